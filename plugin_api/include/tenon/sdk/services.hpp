@@ -1,0 +1,92 @@
+// The host's services and a run's controls, for C++.
+#pragma once
+
+#include <atomic>
+#include <exception>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "tenon/abi/ext/cache.h"
+#include "tenon/abi/run.h"
+#include "tenon/abi/services.h"
+#include "tenon/sdk/shape.hpp"
+
+namespace tenon::sdk {
+
+class Services {
+ public:
+  explicit Services(const tenon_services* services) : services_(services) {}
+
+  size_t worker_count() const { return services_->worker_count; }
+  void log(tenon_log_level level, const std::string& text) const {
+    services_->log(services_->context, level, text.c_str());
+  }
+
+  // Calls `body(begin, end, worker)` over [0, count). If it throws, the rest is skipped and this call throws.
+  template <class Body>
+  void parallel_for(int64_t count, double item_cost, const Body& body) const {
+    struct Job {
+      const Body& body;
+      std::atomic<bool> failed{false};
+      std::exception_ptr error{};
+    } job{body};
+    const tenon_task task = [](void* context, size_t begin, size_t end, size_t worker) noexcept {
+      Job& self = *static_cast<Job*>(context);
+      try {
+        if (!self.failed) self.body(static_cast<int64_t>(begin), static_cast<int64_t>(end), worker);
+      } catch (...) {
+        if (!self.failed.exchange(true)) self.error = std::current_exception();
+      }
+    };
+    if (count > 0) services_->parallel_for(services_->context, static_cast<size_t>(count), item_cost, task, &job);
+    if (job.error) std::rethrow_exception(job.error);
+  }
+
+  std::optional<std::string> cache_get(const std::string& key) const {
+    std::optional<std::string> entry;
+    const tenon_cache_reader reader = [](void* context, const void* data, size_t bytes) noexcept {
+      auto& result = *static_cast<std::optional<std::string>*>(context);
+      // An entry that doesn't fit in memory is a miss.
+      catch_all([&] { result.emplace(static_cast<const char*>(data), bytes); }, [](tenon_status, const char*) {});
+    };
+    if (const tenon_cache* store = cache()) store->get(services_->context, key.c_str(), reader, &entry);
+    return entry;
+  }
+
+  void cache_put(const std::string& key, std::string_view entry) const {
+    if (const tenon_cache* store = cache()) store->put(services_->context, key.c_str(), entry.data(), entry.size());
+  }
+
+ private:
+  const tenon_cache* cache() const {
+    return static_cast<const tenon_cache*>(
+        services_->get_extension(services_->context, TENON_CACHE_EXTENSION, TENON_CACHE_REVISION));
+  }
+
+  const tenon_services* services_;
+};
+
+class RunControl {
+ public:
+  explicit RunControl(const tenon_run_control* control) : control_(control) {}
+
+  const tenon_run_control* abi() const { return control_; }
+
+  void throw_if_cancelled() const {
+    if (control_->is_cancelled(control_->context) != 0) fail(TENON_CANCELLED, "the run was cancelled");
+  }
+
+  void* allocate_output(size_t index, DimsView dims) const {
+    const tenon_shape shape = shape_of(dims);
+    void* data = nullptr;
+    const tenon_status status = control_->allocate_output(control_->context, index, &shape, &data);
+    if (status != TENON_OK) fail(status, "can't allocate an output of shape ", dims);
+    return data;
+  }
+
+ private:
+  const tenon_run_control* control_;
+};
+
+}  // namespace tenon::sdk

@@ -1,0 +1,93 @@
+# Ops that copy elements to places that depend on shapes alone.
+ops:
+  - name: Transpose
+    version: 25
+    doc: Reorders the axes.
+    types: {T: [any]}
+    inputs: {data: T}
+    outputs: {transposed: T}
+    attributes:
+      perm: {type: ints, doc: The old axis for each new one. Without it the axes are reversed.}
+    shape: transpose
+
+  - name: Concat
+    version: 13
+    doc: Joins tensors along an axis.
+    types: {T: [any]}
+    inputs: {inputs: {type: T, variadic: true}}
+    outputs: {concat_result: T}
+    attributes:
+      axis: {type: int, required: true}
+    shape: concatenate
+
+  - name: Split
+    version: 18
+    doc: Cuts a tensor along an axis, into parts of the given sizes, or into equal ones with a shorter last.
+    types: {T: [any]}
+    inputs:
+      input: T
+      split: {type: i64, optional: true, at_bind: true}
+    outputs: {outputs: {type: T, variadic: true}}
+    attributes:
+      axis: {type: int, default: 0}
+      num_outputs: {type: int}
+    shape: split
+
+  - name: Slice
+    version: 13
+    doc: Takes a strided range of each given axis. Negative bounds count from the end, and bounds are clamped.
+    types: {T: [any], Tind: [i32, i64]}
+    inputs:
+      data: T
+      starts: {type: Tind, at_bind: true}
+      ends: {type: Tind, at_bind: true}
+      axes: {type: Tind, optional: true, at_bind: true}
+      steps: {type: Tind, optional: true, at_bind: true}
+    outputs: {output: T}
+    shape: slice
+
+  - name: Expand
+    version: 13
+    doc: Broadcasts a tensor against a shape.
+    types: {T: [any]}
+    inputs:
+      input: T
+      shape: {type: i64, at_bind: true}
+    outputs: {output: T}
+    shape: expand
+
+  - name: Tile
+    version: 13
+    doc: Repeats a tensor along each axis.
+    types: {T: [any]}
+    inputs:
+      input: T
+      repeats: {type: i64, at_bind: true}
+    outputs: {output: T}
+    shape: tile
+
+  - name: Pad
+    version: 25
+    doc: Adds elements around each axis, or crops it where an amount is negative.
+    types: {T: [any], Tind: [i32, i64]}
+    inputs:
+      data: T
+      pads: {type: i64, at_bind: true, doc: "The amount before each axis, then the amount after each."}
+      constant_value: {type: T, optional: true}
+      axes: {type: Tind, optional: true, at_bind: true}
+    outputs: {output: T}
+    attributes:
+      mode: {type: text, default: constant, values: [constant, reflect, edge, wrap]}
+    shape: pad
+
+  - name: Trilu
+    version: 14
+    doc: Keeps the upper or lower triangle of each matrix, and zeroes the rest.
+    types: {T: [any]}
+    inputs:
+      input: T
+      k: {type: i64, optional: true, at_bind: true, doc: How far above the main diagonal the edge lies.}
+    outputs: {output: T}
+    attributes:
+      upper: {type: int, default: 1}
+    shape: trilu

@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.25)
+project(Tenon VERSION 0.1.0 LANGUAGES C CXX)
+
+option(TENON_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TENON_WERROR "Treat compiler warnings as errors" OFF)
+set(TENON_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize")
+
+include(cmake/Build.cmake)
+
+find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS program_options)
+find_package(fmt REQUIRED CONFIG)
+find_package(hwy 1.0.3 REQUIRED CONFIG)
+find_package(nlohmann_json REQUIRED CONFIG)
+find_package(Threads REQUIRED)
+find_package(yaml-cpp REQUIRED CONFIG)
+find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp REQUIRED)
+
+add_custom_target(tenon_plugins)  # each shipped plugin adds itself
+
+add_subdirectory(plugin_api)
+add_subdirectory(framework)
+add_subdirectory(apps/opgen)
+add_subdirectory(plugins/cpu)
+add_subdirectory(apps/cli)
+add_subdirectory(examples/digits)
+
+if(TENON_BUILD_TESTS)
+  enable_testing()
+#  add_subdirectory(tests)
+endif()

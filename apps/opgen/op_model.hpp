@@ -1,0 +1,56 @@
+// The op definitions, as every writer sees them.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tenon/abi/base.h"
+
+namespace tenon::opgen {
+
+struct TypeVariable {
+  std::string name;
+  std::vector<tenon_dtype> allowed;
+};
+
+// An input or an output. Exactly one of `variable`, `fixed` and `type_from` gives its element type.
+struct Argument {
+  std::string name;
+  std::string doc;
+  std::optional<size_t> variable;  // an index into Op::types
+  tenon_dtype fixed = TENON_DTYPE_NONE;
+  std::string type_from;  // an attribute
+  bool optional = false;
+  bool variadic = false;
+  bool at_bind = false;
+};
+
+struct Attribute {
+  std::string name;
+  std::string doc;
+  std::string type;  // int, ints, float, floats, text or tensor
+  bool required = false;
+  std::optional<std::string> default_value;
+  std::vector<std::string> values;  // the legal ones, for text
+};
+
+struct Op {
+  std::string name;
+  std::string family;  // its file's name
+  int64_t version = 0;
+  std::string doc;
+  std::vector<TypeVariable> types;
+  std::vector<Argument> inputs;
+  std::vector<Argument> outputs;
+  std::vector<Attribute> attributes;
+  std::string shape;     // the host's shape rule
+  std::string lowering;  // the host's lowering, for a composite
+  bool dynamic = false;  // an output's shape depends on the data
+};
+
+// Reads every .yaml file in `folder`. The result is sorted by name. An error gives the file and the line.
+std::vector<Op> read_ops(const std::filesystem::path& folder);
+
+}  // namespace tenon::opgen

@@ -1,0 +1,12 @@
+# Tenon's defaults. Every key is optional; docs/configuration.md describes them all.
+version: 1
+policy: priority
+verify: none
+probe_timeout_ms: 20000
+run_timeout_ms: 60000
+startup_wait_ms: 250
+min_offload_flops: 10000000
+backends:
+  vulkan: {priority: 30}
+  opencl: {priority: 20}
+  cpu: {priority: 10, isolation: none}

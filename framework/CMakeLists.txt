@@ -1,0 +1,85 @@
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
+# What the op generator shares with the host.
+add_library(tenon_base STATIC
+  src/base/tensor.cpp
+  src/base/text.cpp
+  src/config/yaml_parser.cpp
+  src/config/yaml_values.cpp
+  src/platform/files_posix.cpp)
+target_include_directories(tenon_base PUBLIC src)
+target_link_libraries(tenon_base PUBLIC tenon_plugin_api PRIVATE yaml-cpp)
+
+file(GLOB op_definitions CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/plugin_api/ops/*.yaml)
+add_custom_command(
+  OUTPUT ${generated}/op_table.cpp
+  COMMAND tenon-opgen --ops ${PROJECT_SOURCE_DIR}/plugin_api/ops --host-table ${generated}/op_table.cpp
+  DEPENDS tenon-opgen ${op_definitions})
+
+set(shipped_yaml ${PROJECT_SOURCE_DIR}/config/tenon.yaml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shipped_yaml})
+file(READ ${shipped_yaml} TENON_SHIPPED_YAML)
+configure_file(src/config/shipped_yaml.hpp.in ${generated}/config/shipped_yaml.hpp @ONLY)
+configure_file(include/tenon/version.h.in ${PROJECT_BINARY_DIR}/include/tenon/version.h @ONLY)
+
+# The host without its C API. Tests link it to reach the parts.
+add_library(tenon_core STATIC
+  ${generated}/op_table.cpp
+  src/base/thread_pool.cpp
+  src/config/config.cpp
+  src/formats/model_files.cpp
+  src/formats/npy.cpp
+  src/formats/onnx_import.cpp
+  src/formats/onnx_reader.cpp
+  src/formats/onnx_tensor.cpp
+  src/formats/onnx_upgrade.cpp
+  src/formats/tensor_file.cpp
+  src/graph/evaluator.cpp
+  src/graph/graph.cpp
+  src/graph/inference.cpp
+  src/graph/lowerings.cpp
+  src/graph/recognize.cpp
+  src/graph/rewriter.cpp
+  src/graph/shapes/elementwise.cpp
+  src/graph/shapes/linear.cpp
+  src/graph/shapes/movement.cpp
+  src/graph/shapes/reshaping.cpp
+  src/graph/simplify.cpp
+  src/graph/validation.cpp
+  src/platform/library_posix.cpp
+  src/platform/system_posix.cpp
+  src/registry/compute_adapter.cpp
+  src/registry/discovery.cpp
+  src/registry/file_cache.cpp
+  src/registry/host.cpp
+  src/registry/lent_services.cpp
+  src/registry/plugin.cpp
+  src/registry/ranking.cpp
+  src/routing/abi_graph.cpp
+  src/routing/partition.cpp
+  src/routing/router.cpp
+  src/runtime/execution.cpp
+  src/runtime/execution_pool.cpp
+  src/runtime/folding.cpp
+  src/runtime/model.cpp
+  src/runtime/plan.cpp
+  src/runtime/session.cpp)
+target_include_directories(tenon_core PRIVATE ${generated})
+target_include_directories(tenon_core SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
+target_compile_definitions(tenon_core PRIVATE BOOST_DLL_USE_STD_FS)
+target_link_libraries(tenon_core PUBLIC tenon_base Threads::Threads PRIVATE Boost::headers ${CMAKE_DL_LIBS})
+
+add_library(tenon SHARED
+  src/api/boundary.cpp
+  src/api/config_api.cpp
+  src/api/host_api.cpp
+  src/api/model_api.cpp
+  src/api/session_api.cpp
+  src/api/tensor_api.cpp)
+target_compile_definitions(tenon PRIVATE TENON_BUILDING_LIBRARY)
+target_include_directories(tenon PUBLIC include ${PROJECT_BINARY_DIR}/include)
+target_link_libraries(tenon PUBLIC tenon_plugin_api PRIVATE tenon_core)
+tenon_export_only(tenon ${CMAKE_CURRENT_SOURCE_DIR}/tenon.map)
+
+install(TARGETS tenon LIBRARY DESTINATION lib)
+install(DIRECTORY include/ ${PROJECT_BINARY_DIR}/include/ DESTINATION include PATTERN *.in EXCLUDE)

@@ -1,0 +1,74 @@
+#include "formats/model_files.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace tenon::core {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_inside(const Path& file, const Path& folder) {
+  return std::mismatch(folder.begin(), folder.end(), file.begin(), file.end()).first == folder.end();
+}
+
+}  // namespace
+
+std::shared_ptr<ModelFiles> ModelFiles::open(const Path& file) {
+  auto files = std::make_shared<ModelFiles>();
+  files->name_ = to_utf8(file);
+  files->main_.emplace(file);
+  files->path_ = fs::absolute(file);
+  return files;
+}
+
+std::shared_ptr<ModelFiles> ModelFiles::copy_of(std::string_view bytes) {
+  auto files = std::make_shared<ModelFiles>();
+  files->name_ = "the model in memory";
+  files->copy_ = bytes;
+  return files;
+}
+
+std::string_view ModelFiles::external(const std::string& location) {
+  std::unique_ptr<MappedFile>& mapped = external_[location];
+  if (mapped) return mapped->bytes();
+  if (path_.empty()) unsupported("its data is in ", quote(location), "; load such a model from its file");
+  const Path file = path_.parent_path() / path_from_utf8(location);
+  const Path real = fs::weakly_canonical(file);
+  // In a download cache, both the model and its data may be links into one other folder.
+  const bool inside = is_inside(real, fs::weakly_canonical(path_.parent_path())) ||
+                      is_inside(real, fs::weakly_canonical(path_).parent_path());
+  if (!inside || path_from_utf8(location).has_root_path()) {
+    invalid("its data file ", quote(location), " is outside the model's folder");
+  }
+  if (fs::exists(real) && !fs::is_regular_file(real)) invalid("its data file ", quote(location), " is not a file");
+  mapped = std::make_unique<MappedFile>(file);
+  return mapped->bytes();
+}
+
+void ModelFiles::release_pages() const {
+  if (main_) main_->release_pages();
+  for (const auto& [location, file] : external_) {
+    if (file) file->release_pages();
+  }
+}
+
+void reject_lookalike(std::string_view bytes, std::string_view expected) {
+  const auto reject = [&](std::string_view what, std::string_view advice) {
+    invalid("this is ", what, ", not ", expected, advice.empty() ? "" : "; ", advice);
+  };
+  const std::string start = to_lower(trim(bytes.substr(0, 64)));
+  if (bytes.empty()) reject("an empty file", "");
+  if (start.starts_with("version https://git-lfs"))
+    reject("a Git LFS pointer", "run \"git lfs pull\" to fetch the file");
+  if (start.starts_with("<!doctype") || start.starts_with("<html")) reject("a web page", "download the raw file");
+  if (bytes.starts_with("PK\x03\x04")) reject("a zip archive, such as a PyTorch checkpoint or an .npz file", "");
+  if (bytes.starts_with("\x1f\x8b")) reject("a gzip archive", "unpack it first");
+  if (bytes.starts_with("\x89PNG") || bytes.starts_with("\xff\xd8\xff")) reject("an image", "");
+  if (bytes.starts_with("\x93NUMPY")) reject("a NumPy array", "");
+  if (bytes.starts_with("GGUF")) reject("a GGUF file", "");
+}
+
+}  // namespace tenon::core

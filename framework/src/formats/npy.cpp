@@ -1,0 +1,119 @@
+#include "formats/npy.hpp"
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace tenon::core {
+namespace {
+
+constexpr std::string_view kMagic = "\x93NUMPY";
+
+// NumPy's name for a type, without the byte order; empty if it has none.
+std::string numpy_code(const sdk::DtypeInfo& info) {
+  return info.dtype == TENON_BF16 ? "" : concat(info.name[0], info.size);
+}
+
+// The header is a Python dict, such as {'descr': '<f4', 'fortran_order': False, 'shape': (2, 3), }
+std::string_view text_after_key(std::string_view header, std::string_view key) {
+  const size_t colon = header.find(':', std::min(header.find(concat('\'', key, '\'')), header.find(quote(key))));
+  if (colon == std::string_view::npos) invalid("the .npy header has no ", quote(key));
+  return trim(header.substr(colon + 1));
+}
+
+std::string_view read_descriptor(std::string_view header) {
+  const std::string_view text = text_after_key(header, "descr");
+  if (!text.starts_with('\'') && !text.starts_with('"')) unsupported("arrays of records are not supported");
+  return text.substr(1, text.find(text[0], 1) - 1);
+}
+
+tenon_dtype dtype_of(std::string_view descriptor) {
+  const std::string_view code = descriptor.substr(descriptor.find_first_of("<>|=") == 0 ? 1 : 0);
+  for (const sdk::DtypeInfo& info : sdk::kDtypes) {
+    if (!code.empty() && numpy_code(info) == code) return info.dtype;
+  }
+  unsupported("the NumPy type ", quote(descriptor), " is not supported; use a bool, integer or float array");
+}
+
+Dims read_shape(std::string_view header) {
+  const std::string_view text = text_after_key(header, "shape");
+  const size_t end = text.find(')');
+  if (!text.starts_with('(') || end == std::string_view::npos) invalid("the .npy header has a malformed shape");
+  Dims dims;
+  for (const std::string& item : split(text.substr(1, end - 1), ',')) {
+    std::string_view digits = trim(item);
+    if (digits.empty()) continue;
+    if (digits.ends_with('L')) digits.remove_suffix(1);  // Python 2's long
+    const int64_t dim = parse_integer(digits).value_or(-1);
+    if (dim < 0) invalid("the .npy header has the dimension ", quote(digits));
+    dims.push_back(dim);
+  }
+  return dims;
+}
+
+void copy_from_fortran_order(const char* source, const Tensor& tensor) {
+  const size_t size = sdk::dtype_size(tensor.dtype);
+  const Dims strides = sdk::dense_strides(tensor.dims);
+  Dims position(tensor.dims.size());
+  int64_t offset = 0;
+  for (const char* end = source + tensor.bytes(); source != end; source += size) {
+    std::memcpy(tensor.data + static_cast<size_t>(offset) * size, source, size);
+    for (size_t axis = 0; axis < position.size(); ++axis) {
+      offset += strides[axis];
+      if (++position[axis] < tensor.dims[axis]) break;
+      offset -= strides[axis] * tensor.dims[axis];
+      position[axis] = 0;
+    }
+  }
+}
+
+}  // namespace
+
+bool is_npy(std::string_view bytes) { return bytes.starts_with(kMagic); }
+
+Tensor read_npy(std::string_view bytes) {
+  constexpr size_t kLengthAt = 8;
+  if (bytes.size() < kLengthAt + 4) invalid("the .npy header is cut short");
+  const int version = static_cast<uint8_t>(bytes[kMagic.size()]);
+  if (version < 1 || version > 3) unsupported(".npy format version ", version, " is not supported");
+  const size_t start = kLengthAt + (version == 1 ? 2 : 4);
+  const size_t length =
+      version == 1 ? sdk::load<uint16_t>(&bytes[kLengthAt], 0) : sdk::load<uint32_t>(&bytes[kLengthAt], 0);
+  if (length > bytes.size() - start) invalid("the .npy header is cut short");
+  const std::string_view header = bytes.substr(start, length);
+  const std::string_view data = bytes.substr(start + length);
+
+  const std::string_view descriptor = read_descriptor(header);
+  const tenon_dtype dtype = dtype_of(descriptor);
+  const Dims dims = read_shape(header);
+  const size_t needed = sdk::byte_count(dtype, dims);
+  if (data.size() < needed) {
+    invalid("the file is cut short: ", sdk::type_text(dtype, dims), " needs ", needed, " bytes, and has ", data.size());
+  }
+  Tensor tensor = Tensor::allocate(dtype, dims);
+  if (text_after_key(header, "fortran_order").starts_with("True")) {
+    copy_from_fortran_order(data.data(), tensor);
+  } else {
+    std::memcpy(tensor.data, data.data(), needed);
+  }
+  const size_t size = sdk::dtype_size(dtype);
+  if (descriptor.starts_with('>')) {
+    for (size_t at = 0; at < needed; at += size) std::reverse(tensor.data + at, tensor.data + at + size);
+  }
+  return tensor;
+}
+
+std::string npy_header(const Tensor& tensor) {
+  const sdk::DtypeInfo info = sdk::dtype_info(tensor.dtype);
+  if (numpy_code(info).empty()) unsupported("NumPy has no ", info.name, " type; write a .pb file instead");
+  std::string shape;
+  for (const int64_t dim : tensor.dims) shape += concat(dim, ",");
+  std::string dict = concat("{'descr': '", info.size == 1 ? '|' : '<', numpy_code(info),
+                            "', 'fortran_order': False, 'shape': (", shape, "), }");
+  constexpr size_t kPrefix = 10;
+  dict.resize(sdk::round_up<size_t>(kPrefix + dict.size() + 1, 64) - kPrefix - 1, ' ');
+  dict += '\n';
+  if (dict.size() > UINT16_MAX) unsupported("a tensor of rank ", tensor.dims.size(), " doesn't fit a .npy file");
+  return concat(kMagic, '\1', '\0', static_cast<char>(dict.size() & 0xff), static_cast<char>(dict.size() >> 8), dict);
+}
+
+}  // namespace tenon::core

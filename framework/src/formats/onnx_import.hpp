@@ -1,0 +1,12 @@
+// ONNX in, a checked graph out.
+#pragma once
+
+#include "formats/onnx_reader.hpp"
+
+namespace tenon::core {
+
+// The nodes come out sorted, upgraded, and with their types and shapes inferred. A node that this version can't run
+// stays in the graph, with its `problem` set; what depends on it stays unchecked, with no `schema`.
+OnnxModel import_onnx(const std::shared_ptr<ModelFiles>& files);
+
+}  // namespace tenon::core

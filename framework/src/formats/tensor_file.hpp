@@ -1,0 +1,15 @@
+// A tensor in a file of its own. Errors name the file.
+#pragma once
+
+#include "base/tensor.hpp"
+#include "platform/files.hpp"
+
+namespace tenon::core {
+
+// The contents tell a .npy file from an ONNX TensorProto; the name doesn't matter.
+Tensor load_tensor(const Path& file);
+
+// The extension, .npy or .pb, picks the format. Only the second keeps `name`.
+void save_tensor(const Tensor& tensor, const Path& file, std::string_view name);
+
+}  // namespace tenon::core

@@ -1,0 +1,14 @@
+// Rewrites of a whole graph that every backend gains from.
+#pragma once
+
+#include "graph/graph.hpp"
+
+namespace tenon::core {
+
+// Infers types and shapes again, folds shape arithmetic, and drops nodes that change nothing or that nothing reads.
+void simplify(Graph& graph);
+
+// Replaces a LayerNormalization or a Gelu that an exporter has spelled out. simplify() then drops the old parts.
+void recognize_composites(Graph& graph);
+
+}  // namespace tenon::core

@@ -1,0 +1,145 @@
+#include <cmath>
+#include <numbers>
+#include <optional>
+
+#include "graph/passes.hpp"
+
+namespace tenon::core {
+namespace {
+
+// Each match starts at the last node of a pattern and walks back. Parts that others also read simply stay.
+class Matcher {
+ public:
+  explicit Matcher(const Graph& graph) : graph_(graph), producers_(producers(graph)) {}
+
+  // 0.5 * x * (1 + erf(x / sqrt(2))), with the three factors in any order.
+  std::optional<Node> gelu(const Node& last) const {
+    if (last.op != "Mul") return std::nullopt;
+    for (const size_t side : {0U, 1U}) {
+      const Node* inner = made_by(last.inputs[side], "Mul");
+      if (inner == nullptr) continue;
+      std::array<ValueId, 3> factors{inner->inputs[0], inner->inputs[1], last.inputs[1 - side]};
+      std::ranges::sort(factors);
+      do {
+        const auto [x, half, gate] = factors;
+        if (is_scalar(half, 0.5, x) && is_erf_gate(gate, x)) return Node{.op = "Gelu", .inputs = {x}};
+      } while (std::ranges::next_permutation(factors).found);
+    }
+    return std::nullopt;
+  }
+
+  // (x - mean) / sqrt(variance + epsilon) * scale + bias, over the last axes.
+  std::optional<Node> layer_normalization(const Node& last) const {
+    if (last.op != "Add") return std::nullopt;
+    const auto [product, bias] = with_constant(&last);
+    const auto [quotient, scale] = with_constant(made_by(product, "Mul"));
+    const Node* divide = made_by(quotient, "Div");
+    const Node* root = made_by(operand(divide, 1), "Sqrt");
+    const auto [variance, epsilon] = with_constant(made_by(operand(root, 0), "Add"));
+    const Node* second_mean = made_by(variance, "ReduceMean");
+    const Node* centre = made_by(operand(divide, 0), "Sub");
+    const Node* first_mean = made_by(operand(centre, 1), "ReduceMean");
+    if (second_mean == nullptr || first_mean == nullptr) return std::nullopt;
+
+    const ValueId x = first_mean->inputs[0];
+    const Node* squared_centre = made_by(squared(second_mean->inputs[0]), "Sub");
+    const size_t count = trailing_axes(*first_mean);
+    if (count == 0 || count != trailing_axes(*second_mean) || centre->inputs[0] != x || squared_centre == nullptr ||
+        squared_centre->inputs != centre->inputs || value(x).dtype != TENON_F32) {
+      return std::nullopt;
+    }
+    const std::optional<double> added = scalar(epsilon, x);
+    const DimsView normalized = DimsView(value(x).dims).last(count);
+    if (!added || !spans(scale, normalized) || !spans(bias, normalized)) return std::nullopt;
+    return Node{.op = "LayerNormalization",
+                .inputs = {x, scale, bias},
+                .attributes = {Attribute::of_integer("axis", -static_cast<int64_t>(count)),
+                               Attribute::of_real("epsilon", static_cast<float>(*added))}};
+  }
+
+ private:
+  const Value& value(ValueId id) const { return graph_.values[id]; }
+
+  static ValueId operand(const Node* node, size_t index) { return node != nullptr ? node->inputs[index] : kNoValue; }
+
+  const Node* made_by(ValueId id, std::string_view op) const {
+    if (id == kNoValue || producers_[id] == kNoNode) return nullptr;
+    const Node& node = graph_.nodes[producers_[id]];
+    return node.op == op ? &node : nullptr;
+  }
+
+  // The inputs of a commutative node, with the constant second.
+  std::pair<ValueId, ValueId> with_constant(const Node* node) const {
+    if (node != nullptr && value(node->inputs[1]).constant) return {node->inputs[0], node->inputs[1]};
+    if (node != nullptr && value(node->inputs[0]).constant) return {node->inputs[1], node->inputs[0]};
+    return {kNoValue, kNoValue};
+  }
+
+  // The number in a one-element constant, unless broadcasting it could raise the rank of `beside`.
+  std::optional<double> scalar(ValueId id, ValueId beside) const {
+    if (id == kNoValue) return std::nullopt;
+    const Tensor& tensor = value(id).constant;
+    if (!tensor || sdk::element_count(tensor.dims) != 1 || tensor.dims.size() > value(beside).dims.size()) {
+      return std::nullopt;
+    }
+    return sdk::load_as<double>(tensor.dtype, tensor.data, 0);
+  }
+
+  bool is_scalar(ValueId id, double wanted, ValueId beside) const {
+    const std::optional<double> number = scalar(id, beside);
+    return number && std::abs(*number - wanted) <= wanted * 1e-7;
+  }
+
+  bool is_erf_gate(ValueId gate, ValueId x) const {
+    const auto [erf, one] = with_constant(made_by(gate, "Add"));
+    const ValueId argument = operand(made_by(erf, "Erf"), 0);
+    const Node* divide = made_by(argument, "Div");
+    const auto [multiplied, factor] = with_constant(made_by(argument, "Mul"));
+    return is_scalar(one, 1, x) &&
+           ((operand(divide, 0) == x && is_scalar(operand(divide, 1), std::numbers::sqrt2, x)) ||
+            (multiplied == x && is_scalar(factor, 1 / std::numbers::sqrt2, x)));
+  }
+
+  // What `id` is the square of.
+  ValueId squared(ValueId id) const {
+    if (const Node* power = made_by(id, "Pow")) {
+      return is_scalar(power->inputs[1], 2, power->inputs[0]) ? power->inputs[0] : kNoValue;
+    }
+    const Node* product = made_by(id, "Mul");
+    return operand(product, 0) == operand(product, 1) ? operand(product, 0) : kNoValue;
+  }
+
+  // How many axes a reduction folds, if they are the last ones and remain with size 1; otherwise 0.
+  size_t trailing_axes(const Node& reduce) const {
+    const Value& data = value(reduce.inputs[0]);
+    if (reduce.integer("keepdims") == 0 || !data.ranked || reduce.input(1) == kNoValue) return 0;
+    const Tensor& axes = value(reduce.inputs[1]).constant;
+    const size_t count = axes ? axes.bytes() / sizeof(int64_t) : 0;
+    const size_t rank = data.dims.size();
+    for (size_t i = 0; i < count; ++i) {
+      if (sdk::normalize_axis(sdk::load<int64_t>(axes.data, i), rank) + count < rank) return 0;
+    }
+    return count;
+  }
+
+  bool spans(ValueId id, DimsView dims) const { return std::ranges::equal(value(id).dims, dims); }
+
+  const Graph& graph_;
+  std::vector<size_t> producers_;
+};
+
+}  // namespace
+
+void recognize_composites(Graph& graph) {
+  const Matcher matcher(graph);
+  for (Node& node : graph.nodes) {
+    std::optional<Node> composite = matcher.gelu(node);
+    if (!composite) composite = matcher.layer_normalization(node);
+    if (!composite) continue;
+    composite->name = node.name;
+    composite->outputs = node.outputs;
+    node = std::move(*composite);
+  }
+}
+
+}  // namespace tenon::core

@@ -1,0 +1,53 @@
+// The op definitions of plugin_api/ops/, as tables. tenon-opgen writes op_schemas().
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "tenon/abi/graph.h"
+
+namespace tenon::core {
+
+class Rewriter;
+class ShapeContext;
+
+struct ArgumentSchema {
+  std::string_view name;
+  uint64_t allowed;            // a bit for each element type
+  int variable;                // arguments with the same one have the same type; -1 for none
+  std::string_view type_from;  // the attribute that gives an output's type
+  bool optional;
+  bool variadic;
+  bool at_bind;  // its contents are known before the node is bound
+};
+
+struct AttributeSchema {
+  std::string_view name;
+  tenon_attribute_kind kind;
+  bool required;
+  std::string_view default_value;  // empty for none
+  std::string_view values;         // the legal words, or empty for any text
+};
+
+struct OpSchema {
+  const char* name;
+  int32_t version;
+  std::span<const ArgumentSchema> inputs;
+  std::span<const ArgumentSchema> outputs;
+  std::span<const AttributeSchema> attributes;
+  void (*infer_shapes)(ShapeContext&);
+  void (*lower)(Rewriter&);  // NULL for a core op
+  bool dynamic;
+
+  // An index past the end belongs to the last, variadic argument.
+  const ArgumentSchema& input(size_t index) const { return index < inputs.size() ? inputs[index] : inputs.back(); }
+  const ArgumentSchema& output(size_t index) const { return index < outputs.size() ? outputs[index] : outputs.back(); }
+};
+
+// Sorted by name.
+std::span<const OpSchema> op_schemas();
+
+const OpSchema* find_op(std::string_view name);
+
+}  // namespace tenon::core

@@ -1,0 +1,108 @@
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <cerrno>
+#include <system_error>
+#include <utility>
+
+#include "base/error.hpp"
+#include "platform/files.hpp"
+
+namespace tenon::core {
+namespace {
+
+[[noreturn]] void fail_with_errno(const Path& path, std::string_view action) {
+  const int code = errno;
+  fail(code == ENOENT ? TENON_NOT_FOUND : TENON_IO_ERROR, to_utf8(path), ": can't ", action, ": ",
+       std::generic_category().message(code));
+}
+
+class Descriptor {
+ public:
+  Descriptor(const Path& path, int flags) : fd_(::open(path.c_str(), flags | O_CLOEXEC, 0666)) {}
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor() { close(); }
+
+  int get() const { return fd_; }
+  bool close() { return fd_ < 0 || ::close(std::exchange(fd_, -1)) == 0; }
+
+ private:
+  int fd_;
+};
+
+std::string read_all(const Descriptor& file, const Path& path) {
+  // A device such as /dev/zero never ends.
+  constexpr size_t kMostBytes = size_t{1} << 30;
+  std::string bytes;
+  std::array<char, 16384> chunk{};
+  while (bytes.size() <= kMostBytes) {
+    const ssize_t count = ::read(file.get(), chunk.data(), chunk.size());
+    if (count == 0) return bytes;
+    if (count < 0 && errno != EINTR) fail_with_errno(path, "read it");
+    if (count > 0) bytes.append(chunk.data(), static_cast<size_t>(count));
+  }
+  fail(TENON_IO_ERROR, to_utf8(path), ": can't read it: it is longer than 1 GiB");
+}
+
+bool write_all(const Descriptor& file, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(file.get(), bytes.data(), bytes.size());
+    if (count < 0 && errno != EINTR) return false;
+    if (count > 0) bytes.remove_prefix(static_cast<size_t>(count));
+  }
+  return true;
+}
+
+}  // namespace
+
+Path path_from_utf8(std::string_view text) { return text; }
+std::string to_utf8(const Path& path) { return path.native(); }
+
+MappedFile::MappedFile(const Path& path) {
+  const Descriptor file(path, O_RDONLY);
+  struct stat status {};
+  if (file.get() < 0 || ::fstat(file.get(), &status) != 0) fail_with_errno(path, "open it");
+  if (!S_ISREG(status.st_mode) || status.st_size == 0) {
+    copy_ = read_all(file, path);
+    bytes_ = copy_;
+    return;
+  }
+  const auto size = static_cast<size_t>(status.st_size);
+  mapping_ = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.get(), 0);
+  if (mapping_ == MAP_FAILED) fail_with_errno(path, "map it");
+  bytes_ = {static_cast<const char*>(mapping_), size};
+}
+
+MappedFile::~MappedFile() {
+  if (mapping_ != nullptr) ::munmap(mapping_, bytes_.size());
+}
+
+void MappedFile::release_pages() const {
+  if (mapping_ != nullptr) ::madvise(mapping_, bytes_.size(), MADV_DONTNEED);
+}
+
+std::string read_file(const Path& path) {
+  const Descriptor file(path, O_RDONLY);
+  if (file.get() < 0) fail_with_errno(path, "open it");
+  return read_all(file, path);
+}
+
+void write_file_atomically(const Path& path, std::initializer_list<std::string_view> parts) {
+  static std::atomic<uint64_t> serial;
+  const Path temporary = path.parent_path() / concat(".tenon-", ::getpid(), "-", ++serial, ".tmp");
+  Descriptor file(temporary, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW);
+  bool written = file.get() >= 0;
+  for (const std::string_view part : parts) written = written && write_all(file, part);
+  if (written && file.close() && ::rename(temporary.c_str(), path.c_str()) == 0) return;
+  const int code = errno;
+  ::unlink(temporary.c_str());
+  errno = code;
+  fail_with_errno(path, "write it");
+}
+
+}  // namespace tenon::core

@@ -1,0 +1,34 @@
+// What the host asks of the operating system about the machine, the user and its own threads.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "platform/files.hpp"
+
+namespace tenon::core {
+
+const char* os_name();
+const char* architecture_name();
+
+// The processors that this process may run on.
+size_t available_processors();
+
+// The folder of the binary that holds the host's code.
+Path library_folder();
+
+// These read the environment. Each result is empty if it isn't set.
+Path environment_path(const char* name);
+std::vector<Path> environment_path_list(const char* name);
+Path user_config_folder();
+Path user_cache_folder();
+
+// A thread that never receives the app's signals.
+std::thread start_thread(std::function<void()> body);
+
+// Call in a loop that waits for another core.
+void relax_processor();
+
+}  // namespace tenon::core

@@ -1,0 +1,33 @@
+// The tenon_services of one plugin.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "base/log.hpp"
+#include "base/thread_pool.hpp"
+#include "registry/file_cache.hpp"
+
+namespace tenon::core {
+
+class LentServices {
+ public:
+  LentServices(std::string backend, std::shared_ptr<ThreadPool> pool, Log log, FileCache cache);
+  LentServices(const LentServices&) = delete;
+  LentServices& operator=(const LentServices&) = delete;
+
+  const std::string& backend() const { return backend_; }
+  const tenon_services* abi() const { return &table_; }
+
+ private:
+  static LentServices& of(void* context) { return *static_cast<LentServices*>(context); }
+  static const void* TENON_CALL get_extension(void* context, const char* name, uint32_t revision);
+
+  std::string backend_;
+  std::shared_ptr<ThreadPool> pool_;
+  Log log_;
+  FileCache cache_;
+  tenon_services table_{};
+};
+
+}  // namespace tenon::core

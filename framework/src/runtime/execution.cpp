@@ -1,0 +1,180 @@
+#include "runtime/execution.hpp"
+
+#include <utility>
+
+#include "base/text.hpp"
+#include "graph/inference.hpp"
+
+namespace tenon::core {
+
+Execution::Execution(const Plan& plan)
+    : plan_(plan), values_(plan.graph().values), places_(values_.size()), states_(plan.stages().size()) {
+  const std::vector<Port>& outputs = plan.graph().outputs;
+  for (size_t i = outputs.size(); i-- > 0;) places_[outputs[i].value].model_output = i;
+}
+
+void Execution::run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, const CancelFlag* cancel) {
+  outputs_ = outputs;
+  cancel_ = cancel;
+  try {
+    for (size_t i = 0; i < inputs.size(); ++i) {
+      const ValueId id = plan_.graph().inputs[i].value;
+      set_shape(id, inputs[i]->dims);
+      places_[id].operand.data = inputs[i]->data;
+    }
+    for (size_t i = 0; i < states_.size(); ++i) {
+      if (cancel != nullptr && *cancel) fail(TENON_CANCELLED, "the run was cancelled");
+      const Stage& stage = plan_.stages()[i];
+      for (const ValueId id : stage.watched) watch(id);
+      if (stale_) bind(stage, states_[i]);
+      if (stage.device) run_stage(stage, states_[i]);
+    }
+    stale_ = false;
+    copy_remaining_outputs();
+  } catch (...) {
+    stale_ = true;
+    throw;
+  }
+}
+
+void Execution::set_shape(ValueId id, DimsView dims) {
+  Value& value = values_[id];
+  if (value.ranked && std::ranges::equal(value.dims, dims)) return;
+  value.ranked = true;
+  value.dims.assign(dims);
+  stale_ = true;
+}
+
+void Execution::watch(ValueId id) {
+  Value& value = values_[id];
+  const auto* data = static_cast<const std::byte*>(places_[id].operand.data);
+  const size_t bytes = sdk::byte_count(value.dtype, value.dims);
+  if (!stale_ && std::equal(data, data + bytes, static_cast<const std::byte*>(value.contents()))) return;
+  std::copy_n(data, bytes, static_cast<std::byte*>(value.hold()));
+  stale_ = true;
+}
+
+void Execution::bind(const Stage& stage, StageState& state) {
+  for (size_t i = stage.partition.begin; i < stage.partition.end; ++i) infer_bound(plan_.graph().nodes[i], values_);
+  if (!stage.device) return;
+
+  const sdk::GraphView graph(stage.graph->abi());
+  state.shapes.clear();
+  state.contents.clear();
+  for (const ValueId id : stage.graph->host_ids()) {
+    const bool bound = graph.value(static_cast<ValueId>(state.shapes.size())).kind == TENON_VALUE_BOUND;
+    const bool told_later = stage.dynamic && std::ranges::count(stage.partition.outputs, id) != 0;
+    const Value& value = told_later ? plan_.graph().values[id] : values_[id];
+    state.shapes.push_back(value.ranked ? sdk::shape_of(value.dims) : tenon_shape{TENON_UNKNOWN, nullptr});
+    state.contents.push_back(bound ? value.contents() : nullptr);
+  }
+  plan_.on_device(stage, [&] {
+    const tenon_plugin& steps = stage.device->steps();
+    if (!state.execution) {
+      state.execution = create_in_plugin(steps.release_execution, steps.create_execution, stage.program.get());
+    }
+    const tenon_bind_args args{sizeof(tenon_bind_args), state.shapes.size(), state.shapes.data(),
+                               state.contents.data()};
+    call_plugin(steps.bind, state.execution.get(), &args);
+  });
+}
+
+void Execution::run_stage(const Stage& stage, StageState& state) {
+  state.inputs.clear();
+  state.outputs.clear();
+  for (const ValueId id : stage.inputs) state.inputs.push_back(places_[id].operand);
+  for (const ValueId id : stage.partition.outputs) {
+    if (!stage.dynamic) place_output(stage, id);
+    state.outputs.push_back(stage.dynamic ? tenon_operand{} : places_[id].operand);
+  }
+  running_ = &stage;
+  allocated_.assign(stage.dynamic ? state.outputs.size() : 0, false);
+
+  const tenon_run_control control{
+      .struct_size = sizeof(tenon_run_control),
+      .context = this,
+      .is_cancelled = [](void* context) -> int32_t {
+        const CancelFlag* cancel = static_cast<Execution*>(context)->cancel_;
+        return cancel != nullptr && cancel->load(std::memory_order_relaxed) ? 1 : 0;
+      },
+      .allocate_output =
+          [](void* context, size_t index, const tenon_shape* shape, void** out_data) {
+            auto& self = *static_cast<Execution*>(context);
+            return sdk::catch_all(
+                [&] { *out_data = self.allocate_dynamic(index, shape); },
+                [&](tenon_status, const char*) { self.allocation_error_ = std::current_exception(); });
+          },
+  };
+  plan_.on_device(stage, [&] {
+    const tenon_plugin& steps = stage.device->steps();
+    try {
+      call_plugin(steps.run, state.execution.get(), state.inputs.data(), state.outputs.data(), &control);
+      if (steps.wait != nullptr) call_plugin(steps.wait, state.execution.get());
+    } catch (const Error&) {
+      if (!allocation_error_) throw;
+    }
+    // We know the cause better than the plugin does.
+    if (allocation_error_) std::rethrow_exception(std::exchange(allocation_error_, nullptr));
+    if (std::ranges::count(allocated_, false) != 0) fail(TENON_FAILED, "the plugin did not allocate an output");
+  });
+}
+
+void Execution::place_output(const Stage& stage, ValueId id) {
+  Place& place = places_[id];
+  const size_t bytes = sdk::byte_count(values_[id].dtype, values_[id].dims);
+  if (place.model_output) {
+    place.operand.data = model_output(*place.model_output).data;
+  } else if (!plan_.stays_on_device(id)) {
+    place.memory.reserve(bytes);
+    place.operand.data = place.memory.data();
+  } else if (bytes > place.buffer_bytes) {
+    const tenon_plugin& steps = stage.device->steps();
+    place = {};
+    plan_.on_device(stage, [&] {
+      place.buffer = create_in_plugin(steps.release_buffer, steps.create_buffer, stage.device->handle(), bytes);
+    });
+    place.buffer_bytes = bytes;
+    place.operand.buffer = place.buffer.get();
+  }
+}
+
+void* Execution::allocate_dynamic(size_t index, const tenon_shape* shape) {
+  if (index >= allocated_.size() || allocated_[index] || shape == nullptr) {
+    fail(TENON_FAILED, "the plugin may not allocate output ", index);
+  }
+  const ValueId id = running_->partition.outputs[index];
+  const Value& declared = plan_.graph().values[id];
+  const DimsView dims = sdk::dims_of(*shape);
+  if (!sdk::all_known(dims) || (declared.ranked && !std::ranges::equal(declared.dims, dims, sdk::may_equal))) {
+    fail(TENON_FAILED, "the plugin gave an output the shape ", dims, "; expected ", sdk::shape_text(declared.dims));
+  }
+  set_shape(id, dims);
+  place_output(*running_, id);
+  allocated_[index] = true;
+  return places_[id].operand.data;
+}
+
+Tensor& Execution::model_output(size_t index) {
+  const Port& port = plan_.graph().outputs[index];
+  const Value& value = values_[port.value];
+  Tensor& tensor = outputs_[index];
+  if (!tensor) tensor = Tensor::allocate(value.dtype, value.dims);
+  if (tensor.dtype != value.dtype || tensor.dims != value.dims) {
+    invalid("output ", quote(port.name), ": the result is ", sdk::type_text(value.dtype, value.dims),
+            ", but the tensor given for it is ", sdk::type_text(tensor.dtype, tensor.dims));
+  }
+  return tensor;
+}
+
+// Those that no stage wrote in place: constants, shapes, inputs, and a value's second appearance.
+void Execution::copy_remaining_outputs() {
+  for (size_t i = 0; i < outputs_.size(); ++i) {
+    const ValueId id = plan_.graph().outputs[i].value;
+    const Value& value = values_[id];
+    const void* source = value.constant || value.on_host ? value.contents() : places_[id].operand.data;
+    const Tensor& target = model_output(i);
+    if (target.data != source) std::copy_n(static_cast<const std::byte*>(source), target.bytes(), target.data);
+  }
+}
+
+}  // namespace tenon::core

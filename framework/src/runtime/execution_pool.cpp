@@ -1,0 +1,40 @@
+#include "runtime/execution_pool.hpp"
+
+namespace tenon::core {
+
+void ExecutionPool::run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, const CancelFlag* cancel) {
+  std::unique_ptr<Execution> execution = take(cancel);
+  try {
+    if (!execution) execution = std::make_unique<Execution>(plan_);
+    execution->run(inputs, outputs, cancel);
+  } catch (...) {
+    give_back(std::move(execution));
+    throw;
+  }
+  give_back(std::move(execution));
+}
+
+// Empty if the caller may make a new one.
+std::unique_ptr<Execution> ExecutionPool::take(const CancelFlag* cancel) {
+  constexpr std::chrono::milliseconds kCancelCheck{10};
+  std::unique_lock lock(mutex_);
+  while (taken_ == limit_) {
+    if (cancel != nullptr && *cancel) fail(TENON_CANCELLED, "the run was cancelled");
+    freed_.wait_for(lock, kCancelCheck);
+  }
+  ++taken_;
+  if (idle_.empty()) return nullptr;
+  // The last one used is the likeliest to be bound to the caller's shapes.
+  std::unique_ptr<Execution> execution = std::move(idle_.back());
+  idle_.pop_back();
+  return execution;
+}
+
+void ExecutionPool::give_back(std::unique_ptr<Execution> execution) {
+  const std::lock_guard lock(mutex_);
+  --taken_;
+  if (execution) idle_.push_back(std::move(execution));
+  freed_.notify_one();
+}
+
+}  // namespace tenon::core

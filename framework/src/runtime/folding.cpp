@@ -1,0 +1,86 @@
+#include "runtime/folding.hpp"
+
+#include "graph/passes.hpp"
+#include "runtime/execution.hpp"
+
+namespace tenon::core {
+namespace {
+
+constexpr size_t kAlwaysFoldedBytes = size_t{64} << 10;
+constexpr size_t kMostGrowth = 2;  // lets f16 weights become f32
+constexpr int kMostRounds = 64;
+
+// SIZE_MAX if a shape isn't known.
+size_t total_bytes(const Graph& graph, std::span<const ValueId> ids) {
+  size_t total = 0;
+  for (const ValueId id : ids) {
+    if (id == kNoValue) continue;
+    if (!graph.values[id].has_shape()) return SIZE_MAX;
+    total += sdk::byte_count(graph.values[id].dtype, graph.values[id].dims);
+  }
+  return total;
+}
+
+bool is_worth_folding(const Graph& graph, const Node& node) {
+  const size_t read = total_bytes(graph, node.inputs);
+  if (node.on_host || read == SIZE_MAX) return false;
+  if (node.schema->dynamic) return read <= kAlwaysFoldedBytes;
+  return total_bytes(graph, node.outputs) <= std::max(kAlwaysFoldedBytes, kMostGrowth * read);
+}
+
+// The foldable nodes as a graph of their own, and the rest.
+std::pair<Graph, std::vector<Node>> split_off_constants(const Graph& graph) {
+  Graph part;
+  std::vector<Node> rest;
+  std::vector<bool> folded(graph.values.size());
+  const auto is_known = [&](ValueId id) { return id == kNoValue || folded[id] || graph.values[id].constant; };
+  for (const Node& node : graph.nodes) {
+    const bool folds = std::ranges::all_of(node.inputs, is_known) && is_worth_folding(graph, node);
+    (folds ? part.nodes : rest).push_back(node);
+    for (const ValueId id : node.outputs) {
+      if (id != kNoValue) folded[id] = folds;
+    }
+  }
+  const auto keep = [&](ValueId id) {
+    if (id == kNoValue || !folded[id]) return;
+    folded[id] = false;
+    part.outputs.push_back({.name = graph.values[id].name, .value = id});
+  };
+  for (const Node& node : rest) std::ranges::for_each(node.inputs, keep);
+  for (const Port& output : graph.outputs) keep(output.value);
+  if (!part.nodes.empty()) part.values = graph.values;
+  return {std::move(part), std::move(rest)};
+}
+
+bool fold_once(Graph& graph, const RoutingPolicy& policy) {
+  auto [part, rest] = split_off_constants(graph);
+  if (part.nodes.empty()) return false;
+  RoutedGraph routed = route(part, policy);
+  if (std::ranges::count(routed.placements, Placement::Kind::kUnsupported, &Placement::kind) != 0) return false;
+  std::vector<Tensor> results(part.outputs.size());
+  try {
+    const Plan plan(std::move(routed));
+    Execution(plan).run({}, results, nullptr);
+  } catch (const Refused&) {
+    return false;
+  }
+  for (size_t i = 0; i < results.size(); ++i) graph.values[part.outputs[i].value].set_constant(results[i]);
+  graph.nodes = std::move(rest);
+  simplify(graph);
+  return true;
+}
+
+}  // namespace
+
+void fold_constants(Graph& graph, const Host& host) {
+  RoutingPolicy policy{.devices = host.devices()};
+  // Results are needed in host memory, so a device that is meant to live in this process is the nearest.
+  std::ranges::stable_partition(policy.devices, [&](const DevicePtr& device) {
+    return host.config().backend(device->backend()).isolation == "none";
+  });
+  // A result can settle a shape, and so make more nodes foldable.
+  for (int round = 0; round < kMostRounds && fold_once(graph, policy); ++round) {
+  }
+}
+
+}  // namespace tenon::core

@@ -1,0 +1,33 @@
+// A model as it is before any device is chosen. Immutable, so that many sessions can share it.
+#pragma once
+
+#include "formats/onnx_reader.hpp"
+
+namespace tenon::core {
+
+class Model {
+ public:
+  // Errors name the file. A model with unsupported ops still loads, so that it can be inspected.
+  explicit Model(std::shared_ptr<ModelFiles> files);
+
+  const std::string& name() const { return files_->name(); }
+  const Graph& graph() const { return onnx_.graph; }
+  int64_t opset() const { return onnx_.opset; }
+  const std::string& producer() const { return onnx_.producer; }
+  bool has_problems() const;
+
+  void release_pages() const { files_->release_pages(); }
+
+  // Throws unless `inputs`, in the model's order, have the types and shapes that it declares.
+  void check_inputs(std::span<const Tensor* const> inputs) const;
+
+  // A sentence about two inputs that give one named dimension different sizes, or nothing. That is legal, since
+  // exporters reuse names freely, but it is the likely cause when shapes clash inside the model.
+  std::string describe_disagreement(std::span<const Tensor* const> inputs) const;
+
+ private:
+  std::shared_ptr<ModelFiles> files_;
+  OnnxModel onnx_;
+};
+
+}  // namespace tenon::core

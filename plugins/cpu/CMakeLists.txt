@@ -1,0 +1,33 @@
+# The kernels are a library of their own, so that tests can reach each instruction set.
+add_library(tenon_cpu_kernels STATIC kernels/kernels.cpp)
+target_include_directories(tenon_cpu_kernels PUBLIC .)
+target_link_libraries(tenon_cpu_kernels PRIVATE hwy::hwy)
+
+tenon_add_plugin(cpu ${PROJECT_BINARY_DIR}/lib/tenon/plugins
+  builder.cpp
+  elementwise.cpp
+  epilogue.cpp
+  op_table.cpp
+  ops/binary.cpp
+  ops/conv.cpp
+  ops/generation.cpp
+  ops/indexing.cpp
+  ops/mat_mul.cpp
+  ops/movement.cpp
+  ops/normalization.cpp
+  ops/pool.cpp
+  ops/reduction.cpp
+  ops/unary.cpp
+  plugin.cpp
+  processor.cpp
+  product.cpp
+  program.cpp
+  step.cpp
+  strided.cpp
+  weights.cpp
+  windows.cpp)
+target_link_libraries(tenon_cpu PRIVATE tenon_cpu_kernels)
+target_compile_definitions(tenon_cpu PRIVATE TENON_CPU_VERSION="${PROJECT_VERSION}")
+set_target_properties(tenon_cpu PROPERTIES INSTALL_RPATH $ORIGIN/../..)
+add_dependencies(tenon_plugins tenon_cpu)
+install(TARGETS tenon_cpu LIBRARY DESTINATION lib/tenon/plugins)

@@ -1,0 +1,127 @@
+#include "builder.hpp"
+
+#include <utility>
+
+#include "strided.hpp"
+
+namespace tenon::cpu {
+
+using Kind = Storage::Kind;
+
+Builder::Builder(GraphView graph, const Context& context)
+    : graph_(graph),
+      context_(context),
+      slots_(graph.value_count()),
+      first_layouts_(graph.value_count(), Layout::kPlain),
+      read_counts_(graph.value_count()),
+      last_readers_(graph.value_count()),
+      absorbed_(graph.value_count()),
+      node_(nullptr) {
+  for (size_t i = 0; i < graph.node_count(); ++i) {
+    for (const ValueId value : graph.node(i).inputs()) {
+      if (value == kNoValue) continue;
+      ++read_counts_[value];
+      last_readers_[value] = i;
+    }
+  }
+  for (const ValueId value : graph.outputs()) read_counts_[value] = SIZE_MAX;
+  for (size_t i = 0; i < graph.inputs().size(); ++i) {
+    add_slot(graph.inputs()[i], Layout::kPlain, {.kind = Kind::kInput, .operand = i});
+  }
+}
+
+Slot Builder::add_slot(ValueId value, Layout layout, Storage storage) {
+  storage.value = value;
+  storage.first_step = storage.last_step = schedule_.steps.size();
+  schedule_.storages.push_back(storage);
+  return slot_of(value, layout) = {value, graph_.dtype(value), layout, schedule_.storages.size() - 1};
+}
+
+// The slot in which a value first appears.
+Slot Builder::source(ValueId value) {
+  if (const Slot existing = slot_of(value, first_layouts_[value])) return existing;
+  const tenon_value& given = graph_.value(value);
+  if (given.kind == TENON_VALUE_COMPUTED) sdk::invalid("a node reads a value before it is written");
+  const Kind kind = given.kind == TENON_VALUE_CONSTANT ? Kind::kConstant : Kind::kBound;
+  return add_slot(value, Layout::kPlain, {.kind = kind, .constant = given.data});
+}
+
+Slot Builder::read(ValueId value, Layout layout) {
+  if (value == kNoValue) return {};
+  const Slot first = source(value);
+  const void*& constant = schedule_.storages[first.storage].constant;
+  if (reinterpret_cast<uintptr_t>(constant) % sdk::dtype_size(first.dtype) != 0) {
+    const size_t bytes = sdk::byte_count(first.dtype, graph_.dims(schedule_.storages[first.storage].value));
+    constant = std::memcpy(schedule_.aligned_constants.emplace_back(bytes).data(), constant, bytes);
+  }
+  if (!slot_of(value, layout)) add_copy(first, add_slot(value, layout, {}));
+  used_.push_back(slot_of(value, layout).storage);
+  return slot_of(value, layout);
+}
+
+Slot Builder::read_unaligned(ValueId value) { return graph_.is_constant(value) ? source(value) : read(value); }
+
+Slot Builder::write(ValueId value, Layout layout) {
+  if (value == kNoValue) return {};
+  first_layouts_[value] = layout;
+  const Slot slot = add_slot(value, layout, {});
+  used_.push_back(slot.storage);
+  written_.push_back(value);
+  return slot;
+}
+
+void Builder::add_step(RunStep run, SizeScratch size_scratch) {
+  const size_t index = schedule_.steps.size();
+  for (const size_t storage : std::exchange(used_, {})) schedule_.storages[storage].last_step = index;
+  const size_t scratch = schedule_.storages.size();
+  if (size_scratch) schedule_.storages.push_back({.kind = Kind::kScratch, .first_step = index, .last_step = index});
+  schedule_.steps.push_back({node_, std::move(run), std::move(size_scratch), scratch, std::exchange(written_, {})});
+}
+
+// It comes before the step being built, and leaves that one's slots pending.
+void Builder::add_copy(Slot from, Slot to) {
+  auto used = std::exchange(used_, {from.storage, to.storage});
+  auto written = std::exchange(written_, {to.value});
+  add_step([from, to](const Frame& frame) { copy(frame, frame.view(from), frame.view(to)); });
+  used_ = std::move(used);
+  written_ = std::move(written);
+}
+
+void Builder::alias(ValueId value, Slot slot) {
+  slot.value = value;
+  slot_of(value, Layout::kPlain) = slot;
+  used_.clear();
+}
+
+Layout Builder::layout_of(ValueId value) const { return value == kNoValue ? Layout::kPlain : first_layouts_[value]; }
+
+bool Builder::is_ready(ValueId value) const {
+  return graph_.value(value).kind != TENON_VALUE_COMPUTED || slots_[value][static_cast<size_t>(layout_of(value))];
+}
+
+std::optional<NodeView> Builder::sole_reader(ValueId value) const {
+  if (read_counts_[value] != 1) return std::nullopt;
+  return graph_.node(last_readers_[value]);
+}
+
+bool Builder::begin_node(NodeView node) {
+  node_ = node;
+  return node.output() == kNoValue || !absorbed_[node.output()];
+}
+
+Schedule Builder::finish() {
+  for (size_t i = 0; i < graph_.outputs().size(); ++i) {
+    const ValueId value = graph_.outputs()[i];
+    const Slot plain = slot_of(value, Layout::kPlain);
+    if (plain && schedule_.storages[plain.storage].kind == Kind::kArena) {
+      schedule_.storages[plain.storage].kind = Kind::kOutput;
+      schedule_.storages[plain.storage].operand = i;
+    } else {
+      const Slot first = source(value);
+      add_copy(first, add_slot(value, Layout::kPlain, {.kind = Kind::kOutput, .operand = i}));
+    }
+  }
+  return std::move(schedule_);
+}
+
+}  // namespace tenon::cpu

@@ -1,0 +1,109 @@
+// Turns a graph into steps. Each op's builder asks for its inputs in the layout that it wants, may absorb the nodes
+// that follow it, and adds a step.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+
+#include "step.hpp"
+#include "tenon/sdk/memory.hpp"
+
+namespace tenon::cpu {
+
+struct Storage {
+  enum class Kind { kArena, kScratch, kConstant, kBound, kInput, kOutput };
+
+  Kind kind = Kind::kArena;
+  ValueId value = kNoValue;  // gives the size of arena memory, and the contents of a bound value
+  size_t operand = 0;        // of an input or an output
+  const void* constant = nullptr;
+  size_t first_step = 0;
+  size_t last_step = 0;
+};
+
+struct Step {
+  NodeView node;  // for messages
+  RunStep run;
+  SizeScratch size_scratch;
+  size_t scratch_storage = 0;
+  std::vector<ValueId> results;  // the step is skipped when all of them are empty
+};
+
+struct Schedule {
+  std::vector<Step> steps;
+  std::vector<Storage> storages;  // in order of first_step
+  std::vector<sdk::AlignedBytes> aligned_constants;
+};
+
+class Builder {
+ public:
+  Builder(GraphView graph, const Context& context);
+
+  GraphView graph() const { return graph_; }
+  const Context& context() const { return context_; }
+
+  // ---- For an op's builder. An absent value gives an absent slot.
+
+  Slot read(ValueId value, Layout layout = Layout::kPlain);
+  Slot read_as_is(ValueId value) { return read(value, layout_of(value)); }
+  Slot read_unaligned(ValueId value);  // plain; saves copying a large constant, for a step that reads with memcpy
+  Slot write(ValueId value, Layout layout = Layout::kPlain);
+
+  // Uses every slot that was read or written since the last step.
+  void add_step(RunStep run, SizeScratch size_scratch = nullptr);
+
+  // A step that needs scratch memory. Job(operands, frame, scratch) takes what it needs and touches no data, since it
+  // also serves to size that memory; Job::run() does the work.
+  template <class Job, class Operands>
+  void add_job(Operands operands) {
+    const auto shared = std::make_shared<const Operands>(std::move(operands));
+    add_step(
+        [shared](const Frame& frame) {
+          Scratch scratch(frame.scratch());
+          Job(*shared, frame, scratch).run();
+        },
+        [shared](const Frame& frame, Scratch& scratch) { const Job sized(*shared, frame, scratch); });
+  }
+
+  // Makes `value` the same elements as a plain slot, with no step.
+  void alias(ValueId value, Slot slot);
+
+  Layout layout_of(ValueId value) const;
+
+  // Whether a step that is added now may read `value`.
+  bool is_ready(ValueId value) const;
+
+  // The node that reads `value`, if nothing else does.
+  std::optional<NodeView> sole_reader(ValueId value) const;
+
+  // The step being built does that node's work too.
+  void absorb(NodeView node) { absorbed_[node.output()] = true; }
+
+  // ---- For the program.
+
+  // False if the node was absorbed.
+  bool begin_node(NodeView node);
+  Schedule finish();
+
+ private:
+  Slot& slot_of(ValueId value, Layout layout) { return slots_[value][static_cast<size_t>(layout)]; }
+  Slot add_slot(ValueId value, Layout layout, Storage storage);
+  Slot source(ValueId value);
+  void add_copy(Slot from, Slot to);
+
+  GraphView graph_;
+  Context context_;
+  Schedule schedule_;
+  std::vector<std::array<Slot, 2>> slots_;  // by value and layout
+  std::vector<Layout> first_layouts_;
+  std::vector<size_t> read_counts_;
+  std::vector<size_t> last_readers_;
+  std::vector<bool> absorbed_;  // by the node's first output
+
+  NodeView node_;
+  std::vector<size_t> used_;
+  std::vector<ValueId> written_;
+};
+
+}  // namespace tenon::cpu

@@ -1,0 +1,164 @@
+// Part of kernels.cpp, once for each instruction set: functions of one element.
+// The coefficients minimise the largest relative error over each stated range. In f32 that error is below 5e-7.
+
+HWY_BEFORE_NAMESPACE();
+namespace tenon::cpu::HWY_NAMESPACE {
+
+// The coefficients start with that of x^0.
+template <class... Rest>
+HWY_INLINE Vec polynomial(Vec x, float first, Rest... rest) {
+  if constexpr (sizeof...(rest) == 0) {
+    return all(first);
+  } else {
+    return hn::MulAdd(polynomial(x, rest...), x, all(first));
+  }
+}
+
+// exp(x) as fraction * 2^exponent, for x within a few hundred of zero.
+struct SplitExp {
+  Vec fraction;
+  hn::Vec<hn::RebindToSigned<Floats>> exponent;
+};
+
+HWY_INLINE SplitExp split_exp(Vec x) {
+  // Adding this rounds to a whole number, and leaves that number in the low bits.
+  const Vec rounder = all(0x1.8p23F);
+  const hn::RebindToSigned<Floats> integers;
+  const Vec shifted = hn::MulAdd(x, all(1.44269504F), rounder);
+  const Vec whole = hn::Sub(shifted, rounder);
+  // ln 2 in two parts, the first so short that its product is exact. What remains is within 0.347 of zero.
+  const Vec rest = hn::NegMulAdd(whole, all(1.42860677e-6F), hn::NegMulAdd(whole, all(0x1.62e4p-1F), x));
+  return {polynomial(rest, 1.0F, 1.0F, 4.999999343e-01F, 1.666652031e-01F, 4.166839185e-02F, 8.368756066e-03F,
+                     1.381451757e-03F),
+          hn::Sub(hn::BitCast(integers, shifted), hn::BitCast(integers, rounder))};
+}
+
+template <class Integers>
+HWY_INLINE Vec two_to_the(Integers exponent) {
+  return hn::BitCast(kD, hn::ShiftLeft<23>(hn::Add(exponent, hn::Set(hn::RebindToSigned<Floats>(), 127))));
+}
+
+// Scaling in two steps reaches both the denormals and infinity.
+HWY_INLINE Vec exp(Vec x) {
+  const SplitExp parts = split_exp(clamp(x, all(-105), all(89)));
+  const auto half = hn::ShiftRight<1>(parts.exponent);
+  return hn::Mul(hn::Mul(parts.fraction, two_to_the(half)), two_to_the(hn::Sub(parts.exponent, half)));
+}
+
+// For x <= 0. It gives zero in place of a denormal, which would slow the arithmetic that follows on many processors.
+HWY_INLINE Vec exp_of_negative(Vec x) {
+  const auto vanishes = hn::Lt(x, all(-87));
+  const SplitExp parts = split_exp(hn::IfThenZeroElse(vanishes, x));
+  return hn::IfThenZeroElse(vanishes, hn::Mul(parts.fraction, two_to_the(parts.exponent)));
+}
+
+HWY_INLINE Vec sigmoid(Vec x) {
+  const Vec small = exp_of_negative(hn::Neg(hn::Abs(x)));
+  return hn::Div(hn::IfThenElse(hn::Lt(x, all(0)), small, all(1)), hn::Add(small, all(1)));
+}
+
+// An odd function that is `fit` up to `limit`, and rounds to 1 beyond.
+HWY_INLINE Vec saturate(Vec x, Vec fit, float limit) {
+  const auto beyond = hn::Or(hn::Gt(hn::Abs(x), all(limit)), hn::Gt(hn::Abs(fit), all(1)));
+  return hn::IfThenElse(beyond, hn::CopySign(all(1), x), fit);
+}
+
+HWY_INLINE Vec erf(Vec x) {
+  const Vec square = hn::Mul(x, x);
+  const Vec above = polynomial(square, 1.128379146e+00F, 1.904070391e-01F, 5.274880403e-02F, 3.765642941e-03F,
+                               2.848835542e-04F, 2.050086048e-06F);
+  const Vec below = polynomial(square, 1.0F, 5.020765856e-01F, 1.141093530e-01F, 1.496926839e-02F, 1.162542270e-03F,
+                               3.809174568e-05F);
+  return saturate(x, hn::Div(hn::Mul(x, above), below), 3.92F);
+}
+
+HWY_INLINE Vec tanh(Vec x) {
+  const Vec square = hn::Mul(x, x);
+  const Vec above = polynomial(square, 1.0F, 1.338102657e-01F, 3.495589212e-03F, 2.060909932e-05F, 1.335468316e-08F);
+  const Vec below = polynomial(square, 1.0F, 4.671434216e-01F, 2.587698637e-02F, 3.285636558e-04F, 7.776567584e-07F);
+  return saturate(x, hn::Div(hn::Mul(x, above), below), 9);
+}
+
+template <Activation::Kind Which>
+HWY_INLINE Vec apply(Vec x, Vec alpha, Vec beta) {
+  using enum Activation::Kind;
+  if constexpr (Which == kClamp) return clamp(x, alpha, beta);
+  if constexpr (Which == kLeakyRelu) return hn::IfThenElse(hn::Lt(x, all(0)), hn::Mul(x, alpha), x);
+  if constexpr (Which == kHardSigmoid) return clamp(hn::MulAdd(x, alpha, beta), all(0), all(1));
+  if constexpr (Which == kHardSwish) return hn::Mul(x, apply<kHardSigmoid>(x, all(1.0F / 6), all(0.5F)));
+  if constexpr (Which == kSigmoid) return sigmoid(x);
+  if constexpr (Which == kTanh) return tanh(x);
+  if constexpr (Which == kGelu) return hn::Mul(x, hn::MulAdd(erf(hn::Mul(x, all(0.707106781F))), all(0.5F), all(0.5F)));
+  if constexpr (Which == kGeluTanh) {
+    // (1 + tanh(u)) / 2 is sigmoid(2u).
+    return hn::Mul(x, sigmoid(hn::Mul(x, polynomial(hn::Mul(x, x), 1.595769122F, 1.595769122F * 0.044715F))));
+  }
+  if constexpr (Which == kErf) return erf(x);
+  if constexpr (Which == kExp) return exp(x);
+  if constexpr (Which == kSqrt) return hn::Sqrt(x);
+  return x;
+}
+
+// Rows of `count` elements, `stride` apart in both x and y.
+struct Rows {
+  const float* x;
+  float* y;
+  int64_t count;
+  int64_t rows;
+  int64_t stride;
+};
+
+template <Activation::Kind Which>
+HWY_NOINLINE void apply_to_rows(const Activation& activation, Rows block) {
+  const Vec alpha = all(activation.alpha);
+  const Vec beta = all(activation.beta);
+  for (int64_t row = 0; row < block.rows; ++row) {
+    const float* x = block.x + row * block.stride;
+    float* y = block.y + row * block.stride;
+    int64_t i = 0;
+    for (; i + kLanes <= block.count; i += kLanes) store(apply<Which>(load(x + i), alpha, beta), y + i);
+    const int64_t left = block.count - i;
+    if (left != 0) store_some(apply<Which>(load_some(x + i, left), alpha, beta), y + i, left);
+  }
+}
+
+inline void activate_rows(const Activation& activation, const Rows& block) {
+  using enum Activation::Kind;
+  switch (activation.kind) {
+    case kNone: return apply_to_rows<kNone>(activation, block);
+    case kClamp: return apply_to_rows<kClamp>(activation, block);
+    case kLeakyRelu: return apply_to_rows<kLeakyRelu>(activation, block);
+    case kHardSigmoid: return apply_to_rows<kHardSigmoid>(activation, block);
+    case kHardSwish: return apply_to_rows<kHardSwish>(activation, block);
+    case kSigmoid: return apply_to_rows<kSigmoid>(activation, block);
+    case kTanh: return apply_to_rows<kTanh>(activation, block);
+    case kGelu: return apply_to_rows<kGelu>(activation, block);
+    case kGeluTanh: return apply_to_rows<kGeluTanh>(activation, block);
+    case kErf: return apply_to_rows<kErf>(activation, block);
+    case kExp: return apply_to_rows<kExp>(activation, block);
+    case kSqrt: return apply_to_rows<kSqrt>(activation, block);
+  }
+}
+
+inline void activate(const Activation& activation, const float* x, float* y, int64_t count) {
+  activate_rows(activation, {x, y, count, 1, 0});
+}
+
+// A producer clamps its results while they are in registers, and applies anything else in a second pass.
+struct Bounds {
+  float low;
+  float high;
+};
+
+inline Bounds bounds_of(const Activation& activation) {
+  if (activation.kind != Activation::Kind::kClamp) return {-kInfinity, kInfinity};
+  return {activation.alpha, activation.beta};
+}
+
+inline void second_pass(const Activation& activation, const Rows& block) {
+  const Activation::Kind kind = activation.kind;
+  if (kind != Activation::Kind::kNone && kind != Activation::Kind::kClamp) activate_rows(activation, block);
+}
+
+}  // namespace tenon::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

@@ -1,0 +1,40 @@
+// The ops that this plugin runs. Each file in ops/ adds its family.
+#pragma once
+
+#include <map>
+
+#include "builder.hpp"
+
+namespace tenon::cpu {
+
+// Why a node can't run here, or nothing.
+using CheckOp = std::string (*)(GraphView graph, NodeView node);
+using BuildOp = void (*)(Builder& builder, NodeView node);
+
+struct Op {
+  int32_t version;
+  CheckOp why_not;
+  BuildOp build;
+};
+
+using OpTable = std::map<std::string_view, Op>;
+
+OpTable make_op_table();
+
+// The usual checks.
+std::string any_type(GraphView graph, NodeView node);
+std::string no_half(GraphView graph, NodeView node);   // declines f16 and bf16 inputs
+std::string only_f32(GraphView graph, NodeView node);  // looks at the first input
+
+void add_binary_ops(OpTable& table);
+void add_conv_ops(OpTable& table);
+void add_generation_ops(OpTable& table);
+void add_indexing_ops(OpTable& table);
+void add_mat_mul_ops(OpTable& table);
+void add_movement_ops(OpTable& table);
+void add_normalization_ops(OpTable& table);
+void add_pool_ops(OpTable& table);
+void add_reduction_ops(OpTable& table);
+void add_unary_ops(OpTable& table);
+
+}  // namespace tenon::cpu

@@ -1,0 +1,115 @@
+// Ops that use or find indexes. They read their data with memcpy, so an embedding table stays in its mapped file.
+#include <cstring>
+#include <utility>
+
+#include "op_table.hpp"
+#include "strided.hpp"
+
+namespace tenon::cpu {
+namespace {
+
+struct Operands {
+  Slot data;
+  Slot indices;
+  Slot y;
+
+  Operands(Builder& builder, NodeView node)
+      : data(builder.read_unaligned(node.input(0))),
+        indices(builder.read(node.input(1))),
+        y(builder.write(node.output())) {}
+
+  int64_t index(const Frame& frame, int64_t at, int64_t size) const {
+    return sdk::normalize_index(
+        indices.dtype == TENON_I64 ? frame.data<int64_t>(indices)[at] : frame.data<int32_t>(indices)[at], size);
+  }
+
+  // Fills the output with blocks of `length` elements; `source(block)` numbers each among the data's blocks.
+  template <class Source>
+  void gather(const Frame& frame, int64_t length, const Source& source) const {
+    const int64_t bytes = length * static_cast<int64_t>(sdk::dtype_size(y.dtype));
+    frame.parallel_for(
+        frame.count(y) / length, 20 + static_cast<double>(bytes) / 8, [&](int64_t begin, int64_t end, int64_t) {
+          for (int64_t i = begin; i < end; ++i) {
+            std::memcpy(frame.data(y) + i * bytes, frame.data(data) + source(i) * bytes, static_cast<size_t>(bytes));
+          }
+        });
+  }
+};
+
+void build_gather(Builder& builder, NodeView node) {
+  builder.add_step([op = Operands(builder, node), given = node.integer("axis")](const Frame& frame) {
+    const DimsView dims = frame.dims(op.data);
+    const size_t axis = sdk::normalize_axis(given, dims.size());
+    const int64_t picks = frame.count(op.indices);
+    op.gather(frame, element_count(dims.subspan(axis + 1)),
+              [&](int64_t block) { return block / picks * dims[axis] + op.index(frame, block % picks, dims[axis]); });
+  });
+}
+
+void build_gather_nd(Builder& builder, NodeView node) {
+  builder.add_step(
+      [op = Operands(builder, node), batch = static_cast<size_t>(node.integer("batch_dims"))](const Frame& frame) {
+        const DimsView dims = frame.dims(op.data);
+        const DimsView tuples = frame.dims(op.indices);
+        const DimsView picked = dims.subspan(batch, static_cast<size_t>(tuples.back()));
+        const int64_t picks = element_count(tuples.subspan(batch, tuples.size() - 1 - batch));
+        op.gather(frame, element_count(dims.subspan(batch + picked.size())), [&](int64_t block) {
+          int64_t source = block / picks;
+          int64_t at = block * tuples.back();
+          for (const int64_t size : picked) source = source * size + op.index(frame, at++, size);
+          return source;
+        });
+      });
+}
+
+void build_gather_elements(Builder& builder, NodeView node) {
+  builder.add_step([op = Operands(builder, node), given = node.integer("axis")](const Frame& frame) {
+    View data = frame.view(op.data);
+    const size_t axis = sdk::normalize_axis(given, data.dims.size());
+    const int64_t stride = std::exchange(data.strides[axis], 0);
+    const Loop loop(frame.dims(op.y), {frame.view(op.y).strides, data.strides});
+    loop.for_all(frame, 4, [&](const Offsets& at, int64_t count) {
+      visit_size(data.dtype, [&]<class T>(T) {
+        for (int64_t i = 0; i < count; ++i) {
+          const int64_t source =
+              at[1] + i * loop.inner().strides[1] + op.index(frame, at[0] + i, data.dims[axis]) * stride;
+          frame.data<T>(op.y)[at[0] + i] = sdk::load<T>(data.data, static_cast<size_t>(source));
+        }
+      });
+    });
+  });
+}
+
+template <class T>
+void non_zero(const Frame& frame, const T* x, DimsView dims) {
+  const auto is_set = [](T value) { return sdk::convert<sdk::Bool>(value).byte != 0; };
+  const int64_t total = element_count(dims);
+  const int64_t found = std::count_if(x, x + total, is_set);
+  auto* y = static_cast<int64_t*>(frame.allocate_output(0, Dims{static_cast<int64_t>(dims.size()), found}));
+  for (int64_t i = 0, column = 0; i < total && column < found; ++i) {
+    if (!is_set(x[i])) continue;
+    int64_t rest = i;
+    for (size_t axis = dims.size(); axis-- > 0; rest /= dims[axis])
+      y[static_cast<int64_t>(axis) * found + column] = rest % dims[axis];
+    ++column;
+  }
+}
+
+void build_non_zero(Builder& builder, NodeView node) {
+  const Slot x = builder.read(node.input(0));
+  builder.write(node.output());
+  builder.add_step([=](const Frame& frame) {
+    sdk::visit_dtype(x.dtype, [&]<class T>(T) { non_zero(frame, frame.data<T>(x), frame.dims(x)); });
+  });
+}
+
+}  // namespace
+
+void add_indexing_ops(OpTable& table) {
+  table["Gather"] = {13, any_type, build_gather};
+  table["GatherElements"] = {13, any_type, build_gather_elements};
+  table["GatherND"] = {13, any_type, build_gather_nd};
+  table["NonZero"] = {13, any_type, build_non_zero};
+}
+
+}  // namespace tenon::cpu

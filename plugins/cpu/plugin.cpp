@@ -1,0 +1,75 @@
+// The CPU backend, and its one device.
+#include "processor.hpp"
+#include "program.hpp"
+
+namespace tenon::cpu {
+namespace {
+
+std::string isa_list() {
+  std::string list;
+  for (const Kernels* kernels : available_kernels()) list += sdk::concat(list.empty() ? "" : " ", kernels->isa);
+  return list;
+}
+
+const Kernels& choose_kernels(const sdk::Properties& options) {
+  const std::vector<const Kernels*> available = available_kernels();
+  const Kernels* chosen = available.front();
+  for (const auto& option : options) {
+    if (option.first != "isa") sdk::invalid("unknown option \"", option.first, R"("; the only one is "isa")");
+    const auto found = std::ranges::find_if(available, [&](const Kernels* kernels) {
+      return std::ranges::equal(option.second, std::string_view(kernels->isa), {}, [](char letter) {
+        return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+      });
+    });
+    if (found == available.end())
+      sdk::invalid("option isa is \"", option.second, "\"; this processor has: ", isa_list());
+    chosen = *found;
+  }
+  return *chosen;
+}
+
+class CpuDevice final : public sdk::Device {
+ public:
+  explicit CpuDevice(const Context& context) : context_(context), table_(make_op_table()) {}
+
+  std::string why_not(GraphView graph, NodeView node) const override {
+    const auto op = node.domain().empty() ? table_.find(node.op()) : table_.end();
+    if (op == table_.end()) return "there is no kernel for this op";
+    if (op->second.version != node.version()) return sdk::concat("version ", node.version(), " is not supported");
+    return op->second.why_not(graph, node);
+  }
+
+  std::unique_ptr<sdk::Program> prepare(GraphView graph) override { return build_program(graph, table_, context_); }
+
+ private:
+  Context context_;
+  OpTable table_;
+};
+
+class CpuBackend final : public sdk::Backend {
+ public:
+  static constexpr const char* kVersion = TENON_CPU_VERSION;
+  static constexpr int32_t kDefaultPriority = 10;
+
+  explicit CpuBackend(sdk::Services services) : services_(services) {}
+
+  std::vector<sdk::DeviceInfo> list_devices() override {
+    sdk::Properties facts = processor_facts();
+    facts["device_type"] = "cpu";
+    facts["compute_units"] = sdk::concat(services_.worker_count());
+    facts["features"] = isa_list();
+    return {{"0", facts}};
+  }
+
+  std::unique_ptr<sdk::Device> open_device(const std::string& /*id*/, const sdk::Properties& options) override {
+    return std::make_unique<CpuDevice>(Context(services_, choose_kernels(options)));
+  }
+
+ private:
+  sdk::Services services_;
+};
+
+}  // namespace
+}  // namespace tenon::cpu
+
+TENON_DEFINE_PLUGIN(tenon::cpu::CpuBackend)

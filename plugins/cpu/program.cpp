@@ -1,0 +1,104 @@
+#include "program.hpp"
+
+namespace tenon::cpu {
+
+class CpuExecution final : public sdk::Execution {
+ public:
+  CpuExecution(GraphView graph, const Schedule& schedule, const Context& context)
+      : graph_(graph), schedule_(schedule), frame_(context, schedule.storages.size()), idle_(schedule.steps.size()) {
+    for (size_t i = 0; i < schedule.storages.size(); ++i) {
+      const Storage& storage = schedule.storages[i];
+      blocks_.push_back({.first = storage.first_step, .last = storage.last_step});
+      if (storage.kind == Kind::kInput || storage.kind == Kind::kOutput) operands_.push_back(i);
+    }
+  }
+
+  void bind(const tenon_bind_args& args) override {
+    frame_.shapes_ = args.shapes;
+    size_blocks();
+    arena_.reserve(planner_.plan(blocks_));
+    for (size_t i = 0; i < blocks_.size(); ++i) {
+      const Storage& storage = schedule_.storages[i];
+      const void* fixed = storage.kind == Kind::kBound ? args.contents[storage.value] : storage.constant;
+      frame_.addresses_[i] =
+          fixed != nullptr ? static_cast<std::byte*>(const_cast<void*>(fixed)) : arena_.data() + blocks_[i].offset;
+    }
+  }
+
+  void run(const tenon_operand* inputs, const tenon_operand* outputs, sdk::RunControl control) override {
+    for (const size_t i : operands_) {
+      const Storage& storage = schedule_.storages[i];
+      frame_.addresses_[i] =
+          static_cast<std::byte*>((storage.kind == Kind::kInput ? inputs : outputs)[storage.operand].data);
+    }
+    frame_.set_control(control);
+    for (size_t i = 0; i < schedule_.steps.size(); ++i) {
+      if (idle_[i]) continue;
+      const Step& step = schedule_.steps[i];
+      control.throw_if_cancelled();
+      frame_.scratch_ = step.size_scratch ? frame_.addresses_[step.scratch_storage] : nullptr;
+      sdk::with_context([&] { return step.node.label(); }, [&] { step.run(frame_); });
+    }
+  }
+
+ private:
+  using Kind = Storage::Kind;
+
+  void size_blocks() {
+    for (size_t i = 0; i < blocks_.size(); ++i) {
+      const Storage& storage = schedule_.storages[i];
+      const bool is_tensor = storage.kind == Kind::kArena;
+      blocks_[i].bytes = is_tensor ? sdk::byte_count(graph_.dtype(storage.value), frame_.dims(storage.value)) : 0;
+    }
+    for (size_t i = 0; i < schedule_.steps.size(); ++i) {
+      const Step& step = schedule_.steps[i];
+      idle_[i] = std::ranges::all_of(step.results, [&](ValueId value) {
+        return sdk::all_known(frame_.dims(value)) && element_count(frame_.dims(value)) == 0;
+      });
+      if (idle_[i] || !step.size_scratch) continue;
+      Scratch scratch;
+      sdk::with_context([&] { return step.node.label(); }, [&] { step.size_scratch(frame_, scratch); });
+      blocks_[step.scratch_storage].bytes = scratch.bytes();
+    }
+  }
+
+  GraphView graph_;
+  const Schedule& schedule_;
+  Frame frame_;
+  std::vector<bool> idle_;          // by step
+  std::vector<sdk::Block> blocks_;  // by storage
+  std::vector<size_t> operands_;    // the storages that are inputs or outputs
+  sdk::MemoryPlanner planner_;
+  sdk::AlignedBytes arena_;
+};
+
+namespace {
+
+class CpuProgram final : public sdk::Program {
+ public:
+  CpuProgram(GraphView graph, Schedule schedule, const Context& context)
+      : graph_(graph), schedule_(std::move(schedule)), context_(context) {}
+
+  std::unique_ptr<sdk::Execution> create_execution() const override {
+    return std::make_unique<CpuExecution>(graph_, schedule_, context_);
+  }
+
+ private:
+  GraphView graph_;
+  Schedule schedule_;
+  Context context_;
+};
+
+}  // namespace
+
+std::unique_ptr<sdk::Program> build_program(GraphView graph, const OpTable& table, const Context& context) {
+  Builder builder(graph, context);
+  for (size_t i = 0; i < graph.node_count(); ++i) {
+    const NodeView node = graph.node(i);
+    if (!builder.begin_node(node)) continue;
+    sdk::with_context([&] { return node.label(); }, [&] { table.at(node.op()).build(builder, node); });
+  }
+  return std::make_unique<CpuProgram>(graph, builder.finish(), context);
+}
+
+}  // namespace tenon::cpu

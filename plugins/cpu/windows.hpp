@@ -1,0 +1,59 @@
+// Walks the outputs of a sliding window over a channels-last tensor, in runs whose taps are alike.
+#pragma once
+
+#include "step.hpp"
+#include "tenon/sdk/window.hpp"
+
+namespace tenon::cpu {
+
+struct Run {
+  std::span<const Tap> taps;  // those inside the input, for the run's first output
+  int64_t padded_taps;        // how many lie inside the input or its padding
+  int64_t first;              // the output's position, counting through the batch and the spatial axes
+  int64_t count;
+};
+
+class WindowWalk {
+ public:
+  // `input` is the whole shape: batch, channels, then the spatial axes.
+  WindowWalk(const Context& context, NodeView node, DimsView input, DimsView kernel, Scratch& scratch);
+
+  // The argument of a window kernel.
+  WindowRun locate(const Run& run, const float* input, float* output) const {
+    return {input, run.taps, input_step(), output + run.first * channels_, run.count, channels_};
+  }
+  int64_t input_step() const { return window_.back().stride * channels_; }
+
+  // Calls `body(run)`, from several threads.
+  template <class Body>
+  void for_each(const Body& body) const {
+    const int64_t width = window_.back().output;
+    const int64_t pieces = ceil_div(width, kPiece);
+    const auto cost = static_cast<double>(std::min(width, kPiece)) * static_cast<double>(channels_ * most_taps_) / 4;
+    context_.parallel_for(row_count_ * pieces, cost, [&](int64_t begin, int64_t end, int64_t worker) {
+      for (int64_t item = begin; item < end; ++item) {
+        const int64_t stop = std::min((item % pieces + 1) * kPiece, width);
+        for (int64_t x = item % pieces * kPiece; x < stop;) {
+          const Run run = run_at(item / pieces, x, stop, taps_ + worker * tap_stride_);
+          body(run);
+          x += run.count;
+        }
+      }
+    });
+  }
+
+ private:
+  static constexpr int64_t kPiece = 512;
+
+  Run run_at(int64_t row, int64_t x, int64_t stop, Tap* taps) const;
+
+  const Context& context_;
+  sdk::Window window_;
+  int64_t channels_;
+  int64_t row_count_;
+  int64_t most_taps_ = 1;
+  int64_t tap_stride_ = 0;
+  Tap* taps_ = nullptr;
+};
+
+}  // namespace tenon::cpu

@@ -1,0 +1,18 @@
+add_executable(tenon_cli
+  arguments.cpp
+  commands/bench.cpp
+  commands/devices.cpp
+  commands/inspect.cpp
+  commands/run.cpp
+  main.cpp
+  output_folder.cpp
+  report.cpp
+  setup.cpp
+  terminal.cpp)
+set_target_properties(tenon_cli PROPERTIES OUTPUT_NAME tenon)
+target_include_directories(tenon_cli PRIVATE .)
+target_link_libraries(tenon_cli PRIVATE
+  tenon Boost::program_options fmt::fmt-header-only nlohmann_json::nlohmann_json Threads::Threads)
+# It does no heavy work of its own, and its libraries are slow to optimise.
+target_compile_options(tenon_cli PRIVATE $<$<CONFIG:Release>:-O1>)
+install(TARGETS tenon_cli RUNTIME DESTINATION bin)

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "arguments.hpp"
+
+namespace tenon::cli {
+
+void bench(const Arguments& arguments);
+void devices(const Arguments& arguments);
+void inspect(const Arguments& arguments);
+void run(const Arguments& arguments);
+
+}  // namespace tenon::cli

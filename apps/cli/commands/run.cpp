@@ -1,0 +1,41 @@
+#include <filesystem>
+#include <iostream>
+#include <nlohmann/json.hpp>
+
+#include "commands/commands.hpp"
+#include "output_folder.hpp"
+#include "report.hpp"
+#include "setup.hpp"
+#include "terminal.hpp"
+
+namespace tenon::cli {
+
+void run(const Arguments& arguments) {
+  std::optional<Progress> progress("Loading the model");
+  const Host host = make_host(arguments);
+  const Model model(arguments.model);
+  const Session session(host, model, session_options(arguments));
+  const InputFiles inputs(arguments, model);
+  progress->set("Running");
+  const std::vector<Tensor> outputs = inputs.run(session);
+  progress.reset();
+
+  const std::vector<tenon_port> ports = model.outputs();
+  const std::vector<std::string> files = write_outputs(arguments.output_dir, arguments.format, ports, outputs);
+  const BackendCounts counts = nodes_by_backend(session.nodes());
+  Json listed = Json::array();
+  std::vector<Row> table{{"OUTPUT", "TYPE", "FILE"}};
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    const Tensor& output = outputs[i];
+    const std::vector<int64_t> dims(output.dims().begin(), output.dims().end());
+    listed.push_back(
+        {{"name", ports[i].name}, {"dtype", tenon_dtype_name(output.dtype())}, {"shape", dims}, {"file", files[i]}});
+    table.push_back({ports[i].name, type_text(output.dtype(), tenon_tensor_shape(output.get())),
+                     (std::filesystem::path(arguments.output_dir) / files[i]).string()});
+  }
+  if (arguments.json) return print_json({{"outputs", listed}, {"nodes_by_backend", counts}});
+  print_table(table);
+  std::cout << "\nNodes: " << counts_text(counts) << '\n';
+}
+
+}  // namespace tenon::cli

@@ -1,0 +1,88 @@
+#include "output_folder.hpp"
+
+#include <filesystem>
+#include <random>
+#include <set>
+
+#include "terminal.hpp"
+
+namespace tenon::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+// An output may be called "../x" or "logits:0". The result is safe on every file system, and can't leave the folder.
+std::string safe_stem(std::string name) {
+  constexpr size_t kLongest = 100;
+  name.resize(std::min(name.size(), kLongest));
+  std::ranges::replace_if(
+      name, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '-' && letter != '.'; }, '_');
+  if (name.starts_with('.') || name.starts_with('-')) name[0] = '_';
+  return name.empty() ? "output" : name;
+}
+
+std::vector<std::string> file_names(const std::vector<tenon_port>& ports, const std::string& format) {
+  std::vector<std::string> names;
+  std::set<std::string> taken;
+  const auto claim = [&](std::string stem) {
+    std::ranges::transform(stem, stem.begin(), [](unsigned char letter) { return std::tolower(letter); });
+    return taken.insert(stem).second;
+  };
+  for (const tenon_port& port : ports) {
+    std::string stem = safe_stem(port.name);
+    for (int copy = 2; !claim(stem); ++copy) stem = safe_stem(port.name) + '_' + std::to_string(copy);
+    names.push_back(stem.append(".").append(format));
+  }
+  return names;
+}
+
+// A hidden folder inside the real one. It goes away again, and so do the folders made for it if they stay empty.
+class Staging {
+ public:
+  explicit Staging(const fs::path& folder) : path_(folder / (".tenon-" + std::to_string(std::random_device()()))) {
+    std::error_code error;
+    for (fs::path above = folder; !above.empty() && fs::symlink_status(above, error).type() == fs::file_type::not_found;
+         above = above.parent_path()) {
+      made_.push_back(above);
+    }
+    fs::create_directories(path_, error);
+    if (!error) return;
+    clean_up();
+    throw std::runtime_error(folder.string() + ": can't write to this folder: " + error.message());
+  }
+  Staging(const Staging&) = delete;
+  Staging& operator=(const Staging&) = delete;
+  ~Staging() { clean_up(); }
+
+  const fs::path& path() const { return path_; }
+
+ private:
+  void clean_up() const noexcept {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+    for (const fs::path& folder : made_) {
+      if (fs::is_directory(folder, ignored)) fs::remove(folder, ignored);
+    }
+  }
+
+  fs::path path_;
+  std::vector<fs::path> made_;
+};
+
+}  // namespace
+
+std::vector<std::string> write_outputs(const std::string& folder, const std::string& format,
+                                       const std::vector<tenon_port>& ports, const std::vector<Tensor>& outputs) {
+  std::vector<std::string> names = file_names(ports, format);
+  const Uninterrupted until_done;
+  const Staging staging(folder);
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    const fs::path target = fs::path(folder) / names[i];
+    if (fs::is_directory(target)) throw std::runtime_error(target.string() + ": a folder is in the way of this output");
+    outputs[i].save((staging.path() / names[i]).string(), ports[i].name);
+  }
+  for (const std::string& name : names) fs::rename(staging.path() / name, fs::path(folder) / name);
+  return names;
+}
+
+}  // namespace tenon::cli

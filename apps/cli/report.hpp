@@ -1,0 +1,29 @@
+// How commands print their results.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "tenon/tenon.hpp"
+
+namespace tenon::cli {
+
+using Json = nlohmann::ordered_json;
+
+void print_json(const Json& json);
+
+using Row = std::vector<std::string>;
+
+// Aligns the columns, and leaves out any that is empty below the first row.
+void print_table(const std::vector<Row>& rows);
+
+// "f32[batch,3,?]". `dim_names` may be NULL.
+std::string type_text(tenon_dtype dtype, tenon_shape shape, const char* const* dim_names = nullptr);
+
+using BackendCounts = std::map<std::string, size_t>;
+
+BackendCounts nodes_by_backend(const NodeList& nodes);
+
+// "49 on cpu, 2 on extra"
+std::string counts_text(const BackendCounts& counts);
+
+}  // namespace tenon::cli

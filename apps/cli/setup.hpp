@@ -1,0 +1,32 @@
+// From the options that commands share to the library's objects.
+#pragma once
+
+#include "arguments.hpp"
+#include "tenon/tenon.hpp"
+
+namespace tenon::cli {
+
+Config make_config(const Arguments& arguments);
+
+// Its warnings go to standard error.
+Host make_host(const Arguments& arguments);
+
+inline SessionOptions session_options(const Arguments& arguments) { return {arguments.backend, arguments.strict}; }
+
+// The tensors that -i names.
+class InputFiles {
+ public:
+  InputFiles(const Arguments& arguments, const Model& model);
+
+  Inputs& tensors() { return tensors_; }
+
+  // An error names the model's file, and that of each input that it mentions.
+  std::vector<Tensor> run(const Session& session) const;
+
+ private:
+  std::string model_file_;
+  std::map<std::string, std::string> files_;
+  Inputs tensors_;
+};
+
+}  // namespace tenon::cli

@@ -1,0 +1,57 @@
+# shellcheck shell=bash
+# Part of ./dev: installs system packages and Python environments, when they are missing.
+
+cache=${TENON_DEV_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/tenon-dev}
+conda_packages=(python=3.13 pip pytorch-cpu=2.10.0 torchvision=0.25.0 timm=1.0.27)
+
+say() { printf '==> %s\n' "$*" >&2; }
+
+is_debian_12() {
+  # shellcheck disable=SC1091
+  [[ -r /etc/os-release && $(. /etc/os-release && echo "$ID ${VERSION_ID:-}") == "debian 12" ]]
+}
+
+# need_packages GROUP...
+need_packages() {
+  local wanted missing=() package sudo=()
+  mapfile -t wanted < <(awk -v groups=" $* " 'index(groups, " " $1 " ") { for (i = 2; i <= NF; i++) print $i }' \
+    packaging/debian-packages.txt)
+  if ! is_debian_12; then
+    say "This is not Debian 12, so nothing is installed. You need your system's versions of: ${wanted[*]}"
+    return
+  fi
+  for package in "${wanted[@]}"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      say "There is no sudo. As root, run: apt-get install ${missing[*]}"
+      exit 1
+    fi
+    sudo=(sudo)
+  fi
+  say "Installing with ${sudo[*]:+sudo }apt-get: ${missing[*]}"
+  "${sudo[@]}" apt-get update -qq
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# need_python NAME sets $python to an interpreter that has tools/requirements-NAME.txt.
+need_python() {
+  local name=$1 folder stamp
+  need_packages python
+  folder=$cache/python-$name
+  python=$folder/bin/python
+  stamp=$(cat "tools/requirements-$name.txt" tools/requirements-test.txt | cksum)
+  [[ -x $python && $(cat "$folder/stamp" 2>/dev/null) == "$stamp" ]] && return
+  say "Making a Python environment in $folder"
+  rm -rf "$folder"
+  # pip's PyTorch comes with several gigabytes of CUDA, and conda-forge's with none.
+  if [[ $name == models ]] && command -v micromamba >/dev/null; then
+    micromamba create -q -y -p "$folder" -c conda-forge "${conda_packages[@]}"
+  else
+    python3 -m venv "$folder"
+  fi
+  "$python" -m pip install -q --disable-pip-version-check --root-user-action ignore -r "tools/requirements-$name.txt"
+  echo "$stamp" >"$folder/stamp"
+}

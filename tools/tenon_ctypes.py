@@ -1,0 +1,101 @@
+"""Just enough of tenon.h, through ctypes, for the tests and the benchmark. TENON_BUILD names the build folder."""
+
+import ctypes as c
+import os
+import weakref
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from onnx import helper
+
+BUILD = Path(os.environ.get("TENON_BUILD", Path(__file__).parent.parent / "build")).resolve()
+UNSUPPORTED = 3
+
+
+class Shape(c.Structure):
+    _fields_ = (("rank", c.c_int64), ("dims", c.POINTER(c.c_int64)))
+
+
+class Input(c.Structure):
+    _fields_ = (("name", c.c_char_p), ("tensor", c.c_void_p))
+
+
+class HostOptions(c.Structure):
+    _fields_ = (("struct_size", c.c_uint32), ("config", c.c_void_p))
+
+
+library = c.CDLL(str(BUILD / "lib" / "libtenon.so"))
+library.tenon_error_message.restype = c.c_char_p
+library.tenon_tensor_shape.restype = Shape
+library.tenon_tensor_data.restype = c.c_void_p
+library.tenon_tensor_bytes.restype = c.c_size_t
+library.tenon_model_output_count.restype = c.c_size_t
+
+
+class TenonError(Exception):
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+def call(function: str, *arguments: object) -> None:
+    error = c.c_void_p()
+    status = getattr(library, f"tenon_{function}")(*arguments, c.byref(error))
+    if status != 0:
+        message = library.tenon_error_message(error).decode()
+        library.tenon_error_release(error)
+        raise TenonError(status, message)
+
+
+def adopt(kind: str, address: int | None) -> c.c_void_p:
+    """A handle that is released when Python lets go of it."""
+    handle = c.c_void_p(address)
+    weakref.finalize(handle, getattr(library, f"tenon_{kind}_release"), c.c_void_p(address))
+    return handle
+
+
+def create(kind: str, verb: str, *arguments: object) -> c.c_void_p:
+    made = c.c_void_p()
+    call(f"{kind}_{verb}", *arguments, c.byref(made))
+    return adopt(kind, made.value)
+
+
+def make_host(*settings: str) -> c.c_void_p:
+    config = create("config", "create")
+    for setting in settings:
+        call("config_set", config, setting.encode())
+    return create("host", "create", c.byref(HostOptions(c.sizeof(HostOptions), config)))
+
+
+def borrow(array: NDArray[Any]) -> c.c_void_p:
+    shape = Shape(array.ndim, (c.c_int64 * array.ndim)(*array.shape))
+    dtype = helper.np_dtype_to_tensor_dtype(array.dtype)
+    return create("tensor", "wrap", dtype, shape, c.c_void_p(array.ctypes.data), c.c_size_t(array.nbytes), None, None)
+
+
+def to_numpy(tensor: c.c_void_p) -> NDArray[Any]:
+    shape = library.tenon_tensor_shape(tensor)
+    array = np.empty(shape.dims[: shape.rank], helper.tensor_dtype_to_np_dtype(library.tenon_tensor_dtype(tensor)))
+    c.memmove(array.ctypes.data, library.tenon_tensor_data(tensor), library.tenon_tensor_bytes(tensor))
+    return array
+
+
+class Session:
+    def __init__(self, host: c.c_void_p, model: bytes | Path) -> None:
+        if isinstance(model, Path):
+            loaded = create("model", "load", bytes(model))
+        else:
+            loaded = create("model", "load_bytes", model, c.c_size_t(len(model)))
+        self.output_count: int = library.tenon_model_output_count(loaded)
+        self.handle = create("session", "create", host, loaded, None)
+
+    def run(self, feeds: Mapping[str, NDArray[Any]]) -> Sequence[NDArray[Any]]:
+        arrays = [np.asarray(array, order="C") for array in feeds.values()]
+        tensors = [borrow(array) for array in arrays]
+        inputs = (Input * len(feeds))(*map(Input, [name.encode() for name in feeds], tensors))
+        outputs = (c.c_void_p * self.output_count)()
+        call("session_run", self.handle, inputs, c.c_size_t(len(inputs)), outputs, c.c_size_t(len(outputs)), None)
+        return [to_numpy(adopt("tensor", output)) for output in outputs]

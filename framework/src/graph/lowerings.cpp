@@ -18,8 +18,20 @@ ValueId with_scalar(Rewriter& r, const char* op, ValueId x, double scalar) {
   return r.op(op, {x, r.scalar(scalar, x)});
 }
 
-ValueId fold(Rewriter& r, const char* op, ValueId x, DimsView axes) {
-  return r.op(op, {x, r.integers(axes)}, {Attribute::of_integer("noop_with_empty_axes", 1)});
+ValueId fold(Rewriter& r, const char* op, ValueId x, ValueId axes) {
+  return r.op(op, {x, axes}, {Attribute::of_integer("noop_with_empty_axes", 1)});
+}
+
+// The axes of the first input from `first` on. Where the model doesn't tell the rank, each run works them out.
+ValueId trailing_axes(Rewriter& r, int64_t first) {
+  const ValueId x = r.input(0);
+  if (first < 0 || r.is_ranked(x)) return r.integers(axes_from(first, first < 0 ? 0 : r.rank(x)));
+  const ValueId rank = r.op("Size", {r.op("Shape", {x})});
+  return r.op("Range", {r.scalar(static_cast<double>(first), rank), rank, r.scalar(1, rank)});
+}
+
+ValueId prepend(Rewriter& r, int64_t first, ValueId list) {
+  return r.op("Concat", {r.integers(Dims{first}), list}, {Attribute::of_integer("axis", 0)});
 }
 
 ValueId unit_ramp(Rewriter& r, ValueId x, double slope, double offset) {
@@ -36,7 +48,7 @@ ValueId sum_of_inputs(Rewriter& r) {
 // ReduceSum over the original's axes.
 ValueId reduce_sum(Rewriter& r, ValueId x) { return r.op("ReduceSum", {x, r.input(1)}, r.node().attributes); }
 
-ValueId below_maximum(Rewriter& r, DimsView axes) {
+ValueId below_maximum(Rewriter& r, ValueId axes) {
   return r.op("Sub", {r.input(0), fold(r, "ReduceMax", r.input(0), axes)});
 }
 
@@ -88,18 +100,18 @@ void gemm(Rewriter& r) {
   r.result(y);
 }
 
-void global_average_pool(Rewriter& r) { r.result(fold(r, "ReduceMean", r.input(0), axes_from(2, r.rank(r.input(0))))); }
+void global_average_pool(Rewriter& r) { r.result(fold(r, "ReduceMean", r.input(0), trailing_axes(r, 2))); }
 
-void global_max_pool(Rewriter& r) { r.result(fold(r, "ReduceMax", r.input(0), axes_from(2, r.rank(r.input(0))))); }
+void global_max_pool(Rewriter& r) { r.result(fold(r, "ReduceMax", r.input(0), trailing_axes(r, 2))); }
 
 void softmax(Rewriter& r) {
-  const Dims axes{r.node().integer("axis")};
+  const ValueId axes = r.integers(Dims{r.node().integer("axis")});
   const ValueId weights = r.op("Exp", {below_maximum(r, axes)});
   r.result(r.op("Div", {weights, fold(r, "ReduceSum", weights, axes)}));
 }
 
 void log_softmax(Rewriter& r) {
-  const Dims axes{r.node().integer("axis")};
+  const ValueId axes = r.integers(Dims{r.node().integer("axis")});
   const ValueId shifted = below_maximum(r, axes);
   r.result(r.op("Sub", {shifted, r.op("Log", {fold(r, "ReduceSum", r.op("Exp", {shifted}), axes)})}));
 }
@@ -117,9 +129,7 @@ void reduce_l2(Rewriter& r) {
 void layer_normalization(Rewriter& r) {
   const tenon_dtype dtype = r.dtype(r.input(0));
   const auto stash = static_cast<tenon_dtype>(r.node().integer("stash_type"));
-  const int64_t axis = r.node().integer("axis");
-  const int64_t rank = axis == -1 ? 0 : r.rank(r.input(0));
-  const Dims axes = axes_from(axis, axis < 0 ? 0 : rank);
+  const ValueId axes = trailing_axes(r, r.node().integer("axis"));
   const ValueId x = r.cast(r.input(0), dtype == TENON_F64 ? TENON_F64 : TENON_F32);
   const ValueId mean = fold(r, "ReduceMean", x, axes);
   const ValueId centred = r.op("Sub", {x, mean});
@@ -134,16 +144,13 @@ void layer_normalization(Rewriter& r) {
 
 void batch_normalization(Rewriter& r) {
   const ValueId x = r.input(0);
-  const int64_t rank = r.rank(x);
-  Dims per_channel(static_cast<size_t>(std::max<int64_t>(rank - 1, 1)), 1);
-  per_channel[0] = -1;
-  const auto spread = [&](ValueId value) {
-    return r.op("Reshape", {r.cast(value, r.dtype(x)), r.integers(per_channel)});
-  };
+  const ValueId spatial_axes = trailing_axes(r, 2);
+  const Attribute one = Attribute::of_tensor("value", Tensor::scalar(TENON_I64, 1));
+  const ValueId per_channel = prepend(r, -1, r.op("ConstantOfShape", {r.op("Shape", {spatial_axes})}, {one}));
+  const auto spread = [&](ValueId value) { return r.op("Reshape", {r.cast(value, r.dtype(x)), per_channel}); };
 
   const bool training = r.node().integer("training_mode") != 0;
-  Dims other_axes{0};
-  other_axes.append(axes_from(2, rank));
+  const ValueId other_axes = training ? prepend(r, 0, spatial_axes) : kNoValue;
   const ValueId mean = training ? fold(r, "ReduceMean", x, other_axes) : spread(r.input(3));
   const ValueId centred = r.op("Sub", {x, mean});
   const ValueId variance =

@@ -5,11 +5,6 @@
 
 namespace tenon::core {
 
-int64_t Rewriter::rank(ValueId value) const {
-  if (!is_ranked(value)) unsupported("the model doesn't tell the rank of its input");
-  return static_cast<int64_t>(graph_.values[value].dims.size());
-}
-
 ValueId Rewriter::op(std::string name, std::vector<ValueId> inputs, std::vector<Attribute> attributes) {
   const ValueId output = graph_.add_value("");
   nodes_.push_back({.op = std::move(name),
@@ -19,6 +14,8 @@ ValueId Rewriter::op(std::string name, std::vector<ValueId> inputs, std::vector<
                     .attributes = std::move(attributes)});
   infer_static(nodes_.back(), graph_.values);
   if (!nodes_.back().problem.empty()) unsupported(nodes_.back().problem);
+  // Folding at once lets the next node infer its shape.
+  if (fold_shape_arithmetic(nodes_.back(), graph_.values)) nodes_.pop_back();
   return output;
 }
 
@@ -31,7 +28,16 @@ ValueId Rewriter::result(ValueId value, size_t output) {
   if (target == kNoValue) return value;
   const bool is_new = std::ranges::any_of(nodes_, [&](const Node& node) { return node.output() == value; }) &&
                       std::ranges::count(original_.outputs, value) == 0;
-  if (!is_new) value = op("Cast", {value}, {Attribute::of_integer("to", dtype(value))});
+  // The result is never shape arithmetic, since the nodes that read it were told that a device computes it.
+  if (!is_new || graph_.values[value].on_host) {
+    nodes_.push_back({.op = "Cast",
+                      .name = original_.name,
+                      .inputs = {value},
+                      .outputs = {target},
+                      .attributes = {Attribute::of_integer("to", dtype(value))}});
+    infer_static(nodes_.back(), graph_.values);
+    return target;
+  }
   for (Node& node : nodes_) {
     std::ranges::replace(node.inputs, value, target);
     std::ranges::replace(node.outputs, value, target);

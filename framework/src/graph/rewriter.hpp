@@ -14,7 +14,7 @@ class Rewriter {
   ValueId input(size_t index) const { return original_.input(index); }
   tenon_dtype dtype(ValueId value) const { return graph_.values[value].dtype; }
   bool is_ranked(ValueId value) const { return graph_.values[value].ranked; }
-  int64_t rank(ValueId value) const;  // throws TENON_UNSUPPORTED if it isn't known
+  int64_t rank(ValueId value) const { return std::ssize(graph_.values[value].dims); }  // if it is ranked
   const Tensor& constant_of(ValueId value) const { return graph_.values[value].constant; }
 
   ValueId constant(Tensor tensor) { return graph_.add_constant(std::move(tensor)); }

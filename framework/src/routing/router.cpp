@@ -5,7 +5,6 @@
 
 #include "base/text.hpp"
 #include "config/yaml.hpp"
-#include "graph/inference.hpp"
 #include "graph/rewriter.hpp"
 #include "routing/abi_graph.hpp"
 
@@ -27,7 +26,7 @@ std::vector<DevicePtr> order_for(const Node& node, const RoutingPolicy& policy) 
   return order;
 }
 
-// Nothing if the op has no lowering, or if that needs something that the model doesn't tell.
+// Nothing if the op has no lowering, or if that needs an element type that Tenon lacks.
 std::vector<Node> lower(Graph& graph, const Node& node) {
   if (node.schema->lower == nullptr) return {};
   Rewriter rewriter(graph, node);
@@ -37,13 +36,7 @@ std::vector<Node> lower(Graph& graph, const Node& node) {
     if (error.status() == TENON_UNSUPPORTED) return {};
     fail(error.status(), node.label(), ": ", error.what());
   }
-  std::vector<Node> nodes;
-  for (Node& part : rewriter.take_nodes()) {
-    // Later nodes count on the original's outputs being computed on a device.
-    const bool is_result = std::ranges::count(node.outputs, part.output()) != 0;
-    if (is_result || !fold_shape_arithmetic(part, graph.values)) nodes.push_back(std::move(part));
-  }
-  return nodes;
+  return rewriter.take_nodes();
 }
 
 class Router {

@@ -26,5 +26,5 @@ add_subdirectory(examples/digits)
 
 if(TENON_BUILD_TESTS)
   enable_testing()
-#  add_subdirectory(tests)
+  add_subdirectory(tests)
 endif()

@@ -37,7 +37,7 @@ def save_sentences(repository: str, folder: Path) -> None:
 
 
 def save_photos(folder: Path) -> None:
-    """The two CC BY 2.0 photos that scikit-learn ships: a flower, and a temple."""
+    """The two CC BY 2.0 photos that scikit-learn ships: a flower, and a pagoda."""
     from sklearn.datasets import load_sample_image
     from torchvision.transforms import functional as transforms
 

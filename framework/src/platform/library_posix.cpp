@@ -38,7 +38,7 @@ void check_whole([[maybe_unused]] const Path& library) {
 
 // Boost wraps the loader's own words in a prefix and a meaningless errno.
 std::string loader_words(std::string_view text) {
-  constexpr std::string_view kBefore = "(dlerror: ";
+  constexpr std::string_view kBefore = "(dlerror system message: ";
   const size_t begin = text.find(kBefore);
   const size_t end = text.rfind("): ");
   if (begin == std::string_view::npos || end == std::string_view::npos || end < begin) return std::string(text);

@@ -19,11 +19,12 @@ bool attempt(DeviceReport& report, const Body& body) {
   return sdk::catch_all(body, mark) == TENON_OK;
 }
 
-FileCache cache_of(const PluginFile& file, const Path& cache_dir) {
-  if (cache_dir.empty() || file.path.empty()) return {{}, ""};
+// A file's size and date tell one build of it from another. A plugin with no file only has its version.
+FileCache cache_of(const PluginFile& file, const tenon_plugin* table, const Path& cache_dir) {
+  const Path folder = cache_dir.empty() ? Path() : cache_dir / "plugins" / path_from_utf8(file.name);
+  if (file.path.empty()) return {folder, table != nullptr && table->version != nullptr ? table->version : ""};
   const auto written = std::filesystem::last_write_time(file.path).time_since_epoch().count();
-  return {cache_dir / "plugins" / path_from_utf8(file.name),
-          concat(std::filesystem::file_size(file.path), " ", written)};
+  return {folder, concat(std::filesystem::file_size(file.path), " ", written)};
 }
 
 std::vector<std::string> backend_names(const std::vector<DeviceReport>& reports) {
@@ -56,7 +57,7 @@ void Host::add_plugin(const PluginFile& file, const tenon_plugin* table) {
                      .plugin_file = to_utf8(file.path)};
   const auto load = [&] {
     if (!file.path.empty()) table = load_plugin_table(file.path);
-    auto services = std::make_unique<LentServices>(file.name, pool_, log(), cache_of(file, config().cache_dir));
+    auto services = std::make_unique<LentServices>(file.name, pool_, log(), cache_of(file, table, config().cache_dir));
     const auto plugin = std::make_shared<const Plugin>(table, std::move(services));
     blank.default_priority = plugin->table().default_priority;
     add_devices(plugin, blank);

@@ -1,0 +1,41 @@
+find_package(GTest REQUIRED CONFIG)
+include(GoogleTest)
+
+# Plugins as files, each in a folder that the host only searches when a test names it.
+tenon_add_plugin(example ${CMAKE_CURRENT_BINARY_DIR}/example ${PROJECT_SOURCE_DIR}/plugin_api/example/example.c)
+foreach(fault no_entry missing_symbol refuses_host)
+  string(TOUPPER ${fault} macro)
+  add_library(tenon_${fault} MODULE support/broken_plugin.c)
+  target_link_libraries(tenon_${fault} PRIVATE tenon_plugin_api)
+  target_compile_definitions(tenon_${fault} PRIVATE ${macro})
+  target_link_options(tenon_${fault} PRIVATE LINKER:--unresolved-symbols=ignore-all)
+  set_target_properties(tenon_${fault} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/broken)
+endforeach()
+
+add_library(tenon_test_support STATIC support/fake_backend.cpp support/onnx_builder.cpp)
+target_include_directories(tenon_test_support PUBLIC .)
+target_include_directories(tenon_test_support SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
+target_compile_definitions(tenon_test_support PUBLIC TENON_BUILD_DIR="${PROJECT_BINARY_DIR}")
+target_compile_options(tenon_test_support PUBLIC -O0)  # tests take longer to optimise than to run
+target_link_libraries(tenon_test_support PUBLIC tenon_plugin_api GTest::gmock_main)
+
+function(tenon_add_tests name library)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE tenon_test_support ${library})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 120)
+endfunction()
+
+tenon_add_tests(host_tests tenon_core
+  framework/base/thread_pool_test.cpp
+  framework/config/config_test.cpp
+  framework/formats/damaged_files_test.cpp
+  framework/graph/passes_test.cpp
+  framework/registry/host_test.cpp
+  framework/registry/ranking_test.cpp
+  framework/routing/partition_test.cpp
+  framework/runtime/session_test.cpp
+  plugin_api/sdk_test.cpp)
+tenon_add_tests(api_tests tenon framework/api/api_test.cpp plugin_api/layout_test.c)
+tenon_add_tests(kernel_tests tenon_cpu_kernels plugins/cpu/kernels_test.cpp)
+set_source_files_properties(plugin_api/layout_test.c PROPERTIES COMPILE_OPTIONS -pedantic-errors)

@@ -1,0 +1,60 @@
+"""Runs the command line in a folder of its own, away from the user's config."""
+
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+import numpy as np
+
+from tests.models import Graph
+from tools.tenon_ctypes import BUILD
+
+TENON = BUILD / "bin/tenon"
+CPU_PLUGIN = BUILD / "lib/tenon/plugins/libtenon_cpu.so"
+DIGITS = Path(__file__).parents[2] / "examples/digits"
+
+
+class CliTest(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.env = {name: value for name, value in os.environ.items() if not name.startswith(("TENON_", "XDG_"))}
+        self.env["HOME"] = str(self.folder)
+
+    def tenon(self, *words, status=0, program=(TENON,), **options):
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "cwd": self.folder} | options
+        result = subprocess.run([*program, *words], env=self.env, text=True, timeout=300, check=False, **options)
+        self.assertEqual(result.returncode, status, result.stderr)
+        return result
+
+    def json(self, *words, **options):
+        return json.loads(self.tenon(*words, "--json", **options).stdout)
+
+    def fails(self, *words, saying, status=1, **options):
+        """The command fails, says each of `saying`, and leaves no file behind."""
+        before = set(self.folder.rglob("*"))
+        result = self.tenon(*words, status=status, **options)
+        for part in saying:
+            self.assertIn(part, result.stderr)
+        self.assertEqual(result.stdout, "")
+        self.assertEqual(set(self.folder.rglob("*")), before)
+
+    def write(self, name, contents):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(contents, np.ndarray):
+            np.save(path, contents)
+        elif hasattr(contents, "SerializeToString"):
+            path.write_bytes(contents.SerializeToString())
+        else:
+            path.write_bytes(contents.encode() if isinstance(contents, str) else contents)
+        return name
+
+    def write_negation(self):
+        """neg.onnx takes x.npy, and gives y."""
+        graph = Graph()
+        x = graph.input(np.array([[1, -2, 3]], "f"), "x", ["batch", 3])
+        self.write("x.npy", graph.feeds[x])
+        return self.write("neg.onnx", graph.model(graph.op("Neg", x, outputs=["y"])))

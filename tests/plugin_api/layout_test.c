@@ -1,0 +1,39 @@
+/* The public headers compile as strict C11, and their structs lie as plugins and apps that were built earlier expect.
+ */
+#include <stddef.h>
+
+#include "tenon/abi/ext/cache.h"
+#include "tenon/abi/plugin.h"
+#include "tenon/tenon.h"
+
+#define FROZEN(type, size) _Static_assert(sizeof(void*) != 8 || sizeof(type) == (size), #type " changed")
+#define FIELD_AT(type, field, offset) \
+  _Static_assert(sizeof(void*) != 8 || offsetof(type, field) == (offset), #type " changed")
+
+FROZEN(tenon_shape, 16);
+FROZEN(tenon_pair, 16);
+FROZEN(tenon_view, 32);
+FROZEN(tenon_message, 16);
+FROZEN(tenon_operand, 16);
+FROZEN(tenon_input, 16);
+
+/* These may grow after the field named. */
+FIELD_AT(tenon_attribute, count, 24);
+FIELD_AT(tenon_value, constant_id, 40);
+FIELD_AT(tenon_node, attribute_count, 72);
+FIELD_AT(tenon_graph, output_count, 64);
+FIELD_AT(tenon_services, get_extension, 40);
+FIELD_AT(tenon_device_info, fact_count, 24);
+FIELD_AT(tenon_device_sink, add, 16);
+FIELD_AT(tenon_open_args, option_count, 24);
+FIELD_AT(tenon_verdict_sink, decline, 24);
+FIELD_AT(tenon_bind_args, contents, 24);
+FIELD_AT(tenon_run_control, allocate_output, 24);
+FIELD_AT(tenon_plugin, get_extension, 168);
+FIELD_AT(tenon_cache, put, 16);
+FIELD_AT(tenon_host_options, log_context, 24);
+FIELD_AT(tenon_device_report, fact_count, 80);
+FIELD_AT(tenon_port, dim_names, 32);
+FIELD_AT(tenon_session_options, max_concurrent_runs, 16);
+FIELD_AT(tenon_run_options, cancel, 8);
+FIELD_AT(tenon_node_report, reason, 40);

@@ -1,0 +1,31 @@
+// Hosts and models for tests of the host's parts.
+#pragma once
+
+#include "runtime/session.hpp"
+#include "support/checks.hpp"
+#include "support/fake_backend.hpp"
+
+namespace tenon::test {
+
+// The CPU plugin, and whatever the caller adds.
+inline core::HostSetup cpu_setup(const std::string& yaml = "") {
+  core::HostSetup setup{.config = core::shipped_config({}), .plugin_folders = {build_path("lib/tenon/plugins")}};
+  setup.config.apply_text("backends: {vulkan: {enabled: false}, opencl: {enabled: false}}", "test", {});
+  setup.config.apply_text(yaml, "test", {});
+  return setup;
+}
+
+inline std::shared_ptr<const core::Model> load_model(std::string_view bytes) {
+  return std::make_shared<const core::Model>(core::ModelFiles::copy_of(bytes));
+}
+
+// "op@backend" for each node that a device computes.
+inline std::vector<std::string> places(const std::vector<core::Placement>& placements) {
+  std::vector<std::string> list;
+  for (const core::Placement& node : placements) {
+    if (node.device) list.push_back(node.op + "@" + node.device->backend());
+  }
+  return list;
+}
+
+}  // namespace tenon::test

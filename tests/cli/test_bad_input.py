@@ -11,7 +11,7 @@ def with_unsupported_ops():
     graph = Graph()
     x = graph.input(np.zeros([1, 3], "f"), "x", ["batch", 3])
     novel = graph.op("Relu", graph.op("Novel", graph.op("Novel", x, domain="org.example"), domain="org.example"))
-    model = graph.model(novel, graph.op("Unheard", novel), graph.op("Exp", x))
+    model = graph.model(novel, graph.op("Unheard", novel), graph.op("Identity", graph.op("Exp", x)))
     model.opset_import.append(helper.make_opsetid("org.example", 1))
     return model
 
@@ -38,7 +38,7 @@ class BadModels(CliTest):
         model = self.write("m.onnx", with_unsupported_ops())
         report = self.json("inspect", model)
         self.assertEqual(report["inputs"], [{"name": "x", "dtype": "f32", "shape": ["batch", 3]}])
-        self.assertEqual(report["ops"], {"Exp": 1, "Relu": 1, "Unheard": 1, "org.example.Novel": 2})
+        self.assertEqual(report["ops"], {"Exp": 1, "Identity": 1, "Relu": 1, "Unheard": 1, "org.example.Novel": 2})
         self.assertEqual(
             {each["op"]: each["nodes"] for each in report["unsupported"]}, {"Unheard": 1, "org.example.Novel": 2}
         )

@@ -125,7 +125,7 @@ def windows_of(size, kernel, attributes):
 
 
 def plain_pool(x, kernel, attributes):
-    """The maxima, their indexes and the means. ONNX Runtime miscounts uneven padding, and misses a maximum of 0 in u8."""
+    """Maxima, their indexes and means. ONNX Runtime departs from ONNX on uneven padding, and on indexes in u8."""
     axes = list(windows_of(x.shape[2:], kernel, attributes))
     indexes = np.arange(x[0, 0].size).reshape(x.shape[2:], order="F" if attributes.get("storage_order") else "C")
     planes = np.arange(x.shape[0] * x.shape[1]).reshape(x.shape[:2]) * indexes.size

@@ -70,7 +70,7 @@ std::string fate(const Group& group) {
     case TENON_NODE_ON_DEVICE: return group.backend;
     case TENON_NODE_ON_HOST: return "the host (shape arithmetic)";
     case TENON_NODE_UNSUPPORTED: return "UNSUPPORTED: " + group.reason;
-    default: return "not checked, as it follows an unsupported op";
+    default: return "not checked, because of the unsupported ops";
   }
 }
 

@@ -232,7 +232,7 @@ enum {
   TENON_NODE_ON_DEVICE = 0,
   TENON_NODE_ON_HOST = 1, /* shape arithmetic */
   TENON_NODE_UNSUPPORTED = 2,
-  TENON_NODE_UNCHECKED = 3 /* it depends on an op that Tenon doesn't know */
+  TENON_NODE_UNCHECKED = 3 /* an op that Tenon doesn't know is in the way */
 };
 
 /* Text is empty, never NULL, where it doesn't apply. */

@@ -49,7 +49,8 @@ class Router {
       const Node& node = nodes_[i];
       Placement& placement =
           result_.placements.emplace_back(Placement{.name = node.name, .op = node.op, .reason = node.problem});
-      if (node.schema == nullptr && node.problem.empty()) continue;
+      // An Identity only gets this far in a model that can't run, and so was never simplified.
+      if (node.problem.empty() && (node.schema == nullptr || node.op == "Identity")) continue;
       placement.kind = node.on_host ? Kind::kHost : Kind::kUnsupported;
       if (!node.on_host && node.problem.empty()) searches_[i].devices = order_for(node, policy);
     }

@@ -33,7 +33,7 @@ def save_sentences(repository: str, folder: Path) -> None:
     for label, texts in batches.items():
         encodings = tokenizer.encode_batch(texts)
         fields = np.array([[each.ids, each.attention_mask, each.type_ids] for each in encodings], dtype=np.int64)
-        np.savez(folder / label, **{name: fields[:, i] for i, name in enumerate(TEXT_INPUTS)})
+        np.savez(folder / label, allow_pickle=False, **{name: fields[:, i] for i, name in enumerate(TEXT_INPUTS)})
 
 
 def save_photos(folder: Path) -> None:

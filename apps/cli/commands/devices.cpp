@@ -19,15 +19,19 @@ constexpr std::array<const char*, 4> kStatusNames{"ready", "denied", "disabled",
 // Facts are text. In JSON, these are numbers and `features` is a list.
 constexpr std::array<std::string_view, 4> kNumericFacts{"memory_mb", "compute_units", "vendor_id", "device_id"};
 
+std::optional<int64_t> whole_number(const std::string& text) {
+  int64_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc() && *end == '\0' ? std::optional(number) : std::nullopt;
+}
+
 Json fact_json(std::string_view name, const std::string& text) {
   if (name == "features") {
     std::istringstream words(text);
     return std::vector<std::string>(std::istream_iterator<std::string>(words), {});
   }
-  int64_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  const bool is_number = error == std::errc() && *end == '\0' && std::ranges::count(kNumericFacts, name) != 0;
-  return is_number ? Json(number) : Json(text);
+  const std::optional<int64_t> number = whole_number(text);
+  return number && std::ranges::count(kNumericFacts, name) != 0 ? Json(*number) : Json(text);
 }
 
 std::string json_text(const Json& value) {
@@ -106,7 +110,7 @@ class SavedDevices {
                         .backend = field("backend"),
                         .id = device.contains("id") ? field("id") : keep(std::to_string(reports_.size())),
                         .reason = device.value("status", Json()) == "failed" ? field("reason") : "",
-                        .default_priority = device.value("default_priority", int64_t{0}),
+                        .default_priority = whole_number(field("default_priority")).value_or(0),
                         .facts = facts.data(),
                         .fact_count = facts.size()});
     pointers_.push_back(&reports_.back());

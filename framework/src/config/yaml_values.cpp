@@ -40,7 +40,7 @@ bool YamlNode::as_bool(std::string_view what) const {
 }
 
 std::string YamlNode::as_choice(std::string_view what, const std::vector<std::string>& choices) const {
-  const std::string word = canonical_key(as_text(what));
+  std::string word = canonical_key(as_text(what));
   if (std::ranges::find(choices, word) == choices.end()) {
     reject("unknown value ", quote(text), " for ", what, suggest(word, choices));
   }

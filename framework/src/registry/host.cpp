@@ -111,6 +111,7 @@ std::string Host::why_missing(const DeviceSelector& selector) const {
     return concat("there is no backend ", quote(selector.backend), suggest(selector.backend, backend_names(reports_)));
   }
   std::vector<std::string> folders;
+  folders.reserve(setup_.plugin_folders.size());
   for (const Path& folder : setup_.plugin_folders) folders.push_back(to_utf8(folder));
   return "no plugin was found in " + join(folders, ", ");
 }

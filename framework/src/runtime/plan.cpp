@@ -5,6 +5,7 @@ namespace tenon::core {
 Plan::Plan(RoutedGraph routed) : routed_(std::move(routed)) {
   std::map<DevicePtr, size_t> numbers;
   std::vector<size_t> devices;
+  devices.reserve(routed_.origins.size());
   for (const size_t origin : routed_.origins) {
     devices.push_back(numbers.try_emplace(placements()[origin].device, numbers.size()).first->second);
   }

@@ -134,7 +134,7 @@ decltype(auto) visit_dtype(tenon_dtype dtype, const Visitor& visitor) {
 // Element `index` of an array at any alignment.
 template <class T>
 T load(const void* data, size_t index) {
-  T value;
+  T value{};
   std::memcpy(&value, static_cast<const char*>(data) + index * sizeof(T), sizeof(T));
   return value;
 }

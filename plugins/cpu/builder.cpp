@@ -13,18 +13,8 @@ Builder::Builder(GraphView graph, const Context& context)
       context_(context),
       slots_(graph.value_count()),
       first_layouts_(graph.value_count(), Layout::kPlain),
-      read_counts_(graph.value_count()),
-      last_readers_(graph.value_count()),
-      absorbed_(graph.value_count()),
+      fusion_(graph),
       node_(nullptr) {
-  for (size_t i = 0; i < graph.node_count(); ++i) {
-    for (const ValueId value : graph.node(i).inputs()) {
-      if (value == kNoValue) continue;
-      ++read_counts_[value];
-      last_readers_[value] = i;
-    }
-  }
-  for (const ValueId value : graph.outputs()) read_counts_[value] = SIZE_MAX;
   for (size_t i = 0; i < graph.inputs().size(); ++i) {
     add_slot(graph.inputs()[i], Layout::kPlain, {.kind = Kind::kInput, .operand = i});
   }
@@ -99,14 +89,9 @@ bool Builder::is_ready(ValueId value) const {
   return graph_.value(value).kind != TENON_VALUE_COMPUTED || slots_[value][static_cast<size_t>(layout_of(value))];
 }
 
-std::optional<NodeView> Builder::sole_reader(ValueId value) const {
-  if (read_counts_[value] != 1) return std::nullopt;
-  return graph_.node(last_readers_[value]);
-}
-
 bool Builder::begin_node(NodeView node) {
   node_ = node;
-  return node.output() == kNoValue || !absorbed_[node.output()];
+  return !fusion_.is_absorbed(node);
 }
 
 Schedule Builder::finish() {

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "step.hpp"
+#include "tenon/sdk/fusion.hpp"
 #include "tenon/sdk/memory.hpp"
 
 namespace tenon::cpu {
@@ -74,11 +75,7 @@ class Builder {
   // Whether a step that is added now may read `value`.
   bool is_ready(ValueId value) const;
 
-  // The node that reads `value`, if nothing else does.
-  std::optional<NodeView> sole_reader(ValueId value) const;
-
-  // The step being built does that node's work too.
-  void absorb(NodeView node) { absorbed_[node.output()] = true; }
+  sdk::Fusion& fusion() { return fusion_; }
 
   // ---- For the program.
 
@@ -97,9 +94,7 @@ class Builder {
   Schedule schedule_;
   std::vector<std::array<Slot, 2>> slots_;  // by value and layout
   std::vector<Layout> first_layouts_;
-  std::vector<size_t> read_counts_;
-  std::vector<size_t> last_readers_;
-  std::vector<bool> absorbed_;  // by the node's first output
+  sdk::Fusion fusion_;
 
   NodeView node_;
   std::vector<size_t> used_;

@@ -1,32 +1,16 @@
 #include "elementwise.hpp"
 
 #include "strided.hpp"
+#include "tenon/sdk/fusion.hpp"
 
 namespace tenon::cpu {
-namespace {
 
 using enum Activation::Kind;
-
-constexpr float kInfinity = std::numeric_limits<float>::infinity();
-
-std::optional<Activation> constant_clip(GraphView graph, NodeView node) {
-  const auto bound = [&](size_t input, float absent) -> std::optional<float> {
-    if (node.input(input) == kNoValue) return absent;
-    if (!graph.is_constant(node.input(input))) return std::nullopt;
-    return graph.constant_at<float>(node.input(input));
-  };
-  const std::optional<float> low = bound(1, -kInfinity);
-  const std::optional<float> high = bound(2, kInfinity);
-  return low && high ? std::optional(Activation{kClamp, *low, *high}) : std::nullopt;
-}
-
-}  // namespace
 
 std::optional<Activation> activation_of(GraphView graph, NodeView node) {
   if (graph.dtype(node.input(0)) != TENON_F32) return std::nullopt;
   const std::string_view op = node.op();
-  if (op == "Relu") return Activation{kClamp, 0, kInfinity};
-  if (op == "Clip") return constant_clip(graph, node);
+  if (const auto bounds = sdk::constant_clamp(graph, node)) return Activation{kClamp, bounds->first, bounds->second};
   if (op == "LeakyRelu") return Activation{kLeakyRelu, node.real("alpha")};
   if (op == "HardSigmoid") return Activation{kHardSigmoid, node.real("alpha"), node.real("beta")};
   if (op == "HardSwish") return Activation{kHardSwish};

@@ -6,14 +6,7 @@
 
 namespace tenon::cpu {
 
-// y = x * scale + shift, with an entry for each channel. Empty for y = x.
-struct ChannelAffine {
-  std::vector<double> scale;
-  std::vector<double> shift;
-
-  // Of a BatchNormalization, if it is for inference and its parameters are constant.
-  static std::optional<ChannelAffine> of_batch_norm(GraphView graph, NodeView node);
-};
+using sdk::ChannelAffine;
 
 // Where a product's results go.
 struct Target {
@@ -22,16 +15,11 @@ struct Target {
   Activation activation;
 };
 
-struct Channels {
-  int64_t count;      // kUnknown if nothing can be folded
-  int64_t axis;       // negative counts from the end
-  bool has_residual;  // whether the kernel can add one
-};
-
 class Epilogue {
  public:
   // Absorbs what it can after `product`, and writes the last value. Gives the part that belongs in the weights.
-  Epilogue(Builder& builder, ValueId product, Layout layout, const Channels& channels, ChannelAffine& affine);
+  Epilogue(Builder& builder, ValueId product, Layout layout, const sdk::Channels& channels, bool takes_residual,
+           ChannelAffine& affine);
 
   Target target(const Frame& frame, Scratch& scratch) const;
 

@@ -11,10 +11,12 @@ std::string isa_list() {
   return list;
 }
 
-const Kernels& choose_kernels(const sdk::Properties& options) {
+const Kernels& choose_kernels(const sdk::OpenArgs& args) {
   const std::vector<const Kernels*> available = available_kernels();
-  const Kernels* chosen = available.front();
-  for (const auto& option : options) {
+  // The last is the baseline, which can't be masked.
+  const Kernels* chosen = *std::find_if(available.begin(), available.end() - 1,
+                                        [&](const Kernels* kernels) { return args.allows(kernels->isa); });
+  for (const auto& option : args.options) {
     if (option.first != "isa") sdk::invalid("unknown option \"", option.first, R"("; the only one is "isa")");
     const auto found = std::ranges::find_if(available, [&](const Kernels* kernels) {
       return std::ranges::equal(option.second, std::string_view(kernels->isa), {}, [](char letter) {
@@ -61,8 +63,8 @@ class CpuBackend final : public sdk::Backend {
     return {{"0", facts}};
   }
 
-  std::unique_ptr<sdk::Device> open_device(const std::string& /*id*/, const sdk::Properties& options) override {
-    return std::make_unique<CpuDevice>(Context(services_, choose_kernels(options)));
+  std::unique_ptr<sdk::Device> open_device(const sdk::OpenArgs& args) override {
+    return std::make_unique<CpuDevice>(Context(services_, choose_kernels(args)));
   }
 
  private:

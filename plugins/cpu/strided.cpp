@@ -51,26 +51,8 @@ void copy_tiles(const Context& context, Loop loop, size_t source_axis, const std
 
 }  // namespace
 
-Loop::Loop(DimsView dims, std::initializer_list<DimsView> strides) {
-  sdk::SmallVector<Axis> sorted;
-  for (size_t i = 0; i < dims.size(); ++i) {
-    if (dims[i] == 1) continue;
-    Axis axis{.size = dims[i]};
-    std::ranges::transform(strides, axis.strides.begin(), [i](DimsView list) { return list[i]; });
-    // An insertion sort, since std::stable_sort would allocate.
-    sorted.push_back(axis);
-    for (size_t k = sorted.size() - 1; k > 0 && sorted[k - 1].strides[0] < axis.strides[0]; --k) {
-      std::swap(sorted[k - 1], sorted[k]);
-    }
-  }
-  for (const Axis& axis : sorted) {
-    const auto continues = [&](int64_t outer, int64_t inner) { return outer == inner * axis.size; };
-    if (!axes_.empty() && std::ranges::equal(axes_.back().strides, axis.strides, continues)) {
-      axes_.back() = {axes_.back().size * axis.size, axis.strides};
-    } else {
-      axes_.push_back(axis);
-    }
-  }
+Loop::Loop(DimsView dims, std::initializer_list<DimsView> strides)
+    : axes_(sdk::loop_axes<std::tuple_size_v<Offsets>>(dims, {strides.begin(), strides.size()})) {
   if (axes_.empty()) axes_.push_back({});
 }
 

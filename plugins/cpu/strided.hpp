@@ -5,20 +5,17 @@
 #include <initializer_list>
 
 #include "step.hpp"
+#include "tenon/sdk/strides.hpp"
 
 namespace tenon::cpu {
 
 // An offset in elements for each operand of a loop.
 using Offsets = std::array<int64_t, 4>;
 
-// The axes of a loop, from the outermost in. They are sorted so that the first operand is walked in the order of its
-// memory, and merged where every operand allows it. There is always at least one.
+// The axes of a loop, as sdk::loop_axes gives them. There is always at least one.
 class Loop {
  public:
-  struct Axis {
-    int64_t size = 1;
-    Offsets strides{};
-  };
+  using Axis = sdk::LoopAxis<std::tuple_size_v<Offsets>>;
 
   Loop(DimsView dims, std::initializer_list<DimsView> strides);
 

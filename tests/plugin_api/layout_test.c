@@ -25,7 +25,7 @@ FIELD_AT(tenon_graph, output_count, 64);
 FIELD_AT(tenon_services, get_extension, 40);
 FIELD_AT(tenon_device_info, fact_count, 24);
 FIELD_AT(tenon_device_sink, add, 16);
-FIELD_AT(tenon_open_args, option_count, 24);
+FIELD_AT(tenon_open_args, disabled_features, 32);
 FIELD_AT(tenon_verdict_sink, decline, 24);
 FIELD_AT(tenon_bind_args, contents, 24);
 FIELD_AT(tenon_run_control, allocate_output, 24);

@@ -107,8 +107,8 @@ struct FakeBackend final : sdk::Backend {
 
   std::vector<sdk::DeviceInfo> list_devices() override { return {{"gpu", {{"device_type", "discrete_gpu"}}}}; }
 
-  std::unique_ptr<sdk::Device> open_device(const std::string& /*id*/, const sdk::Properties& options) override {
-    return std::make_unique<FakeDevice>(options.contains("fail") ? options.at("fail") : "");
+  std::unique_ptr<sdk::Device> open_device(const sdk::OpenArgs& args) override {
+    return std::make_unique<FakeDevice>(args.options.contains("fail") ? args.options.at("fail") : "");
   }
 };
 

@@ -151,7 +151,7 @@ void build_conv(Builder& builder, NodeView node) {
 
   const Slot x = depthwise ? builder.read(node.input(0), Layout::kChannelsLast) : builder.read_as_is(node.input(0));
   WeightFactors factors;
-  const Epilogue epilogue(builder, node.output(), Layout::kChannelsLast, {count, 1, !depthwise}, factors.affine);
+  const Epilogue epilogue(builder, node.output(), Layout::kChannelsLast, {count, 1}, !depthwise, factors.affine);
   const Weights weights(builder, node.input(1), node.input(2), std::move(factors), [=](DimsView dims) {
     return depthwise ? filter_shape(dims, 1, groups) : filter_shape(dims, groups, panel_width);
   });

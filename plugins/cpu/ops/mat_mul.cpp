@@ -94,7 +94,7 @@ void build_float_product(Builder& builder, NodeView node) {
   const ValueId bias = factors.bias != 0 ? node.input(2) : kNoValue;
 
   const Slot a = builder.read(node.input(0));
-  const Epilogue epilogue(builder, node.output(), Layout::kPlain, {columns, -1, true}, factors.affine);
+  const Epilogue epilogue(builder, node.output(), Layout::kPlain, {columns, -1}, true, factors.affine);
   const Weights weights(builder, node.input(1), bias, std::move(factors),
                         [=](DimsView dims) { return matrix_shape(dims, transpose_b, panel_width); });
   builder.add_job<FloatProduct>(Operands{a, is_gemm && node.integer("transA") != 0, node.input(1), weights, epilogue});

@@ -79,14 +79,6 @@ void build_tile(Builder& builder, NodeView node) {
   });
 }
 
-// Which of `size` elements appears at `position`, which lies outside them.
-int64_t padding_source(std::string_view mode, int64_t position, int64_t size) {
-  if (mode == "edge" || size == 1) return std::clamp<int64_t>(position, 0, size - 1);
-  const int64_t period = mode == "wrap" ? size : 2 * size - 2;
-  const int64_t phase = (position % period + period) % period;
-  return phase < size ? phase : period - phase;
-}
-
 void pad(const Frame& frame, View from, const View& y, std::span<const sdk::PadAxis> pads, std::string_view mode,
          const void* value) {
   View inside = y;
@@ -108,7 +100,8 @@ void pad(const Frame& frame, View from, const View& y, std::span<const sdk::PadA
     for (const auto& [begin, end] : {std::pair(int64_t{0}, before), std::pair(before + kept, y.dims[i])}) {
       if (mode == "constant") fill(frame, value, View(inside).narrow(i, begin, end - begin));
       for (int64_t at = begin; mode != "constant" && at < end; ++at) {
-        copy(frame, View(done).narrow(i, padding_source(mode, at - before, kept), 1), View(inside).narrow(i, at, 1));
+        copy(frame, View(done).narrow(i, sdk::padding_source(mode, at - before, kept), 1),
+             View(inside).narrow(i, at, 1));
       }
     }
   }

@@ -27,6 +27,7 @@ typedef struct tenon_open_args {
   const char* id;
   const tenon_pair* options; /* `backends.NAME.options` of the config; refuse one that you don't know */
   size_t option_count;
+  const char* disabled_features; /* words of the `features` fact that rules forbid; never NULL */
 } tenon_open_args;
 
 /* Takes a verdict for each node, by its index in the graph. A node that gets none is declined.

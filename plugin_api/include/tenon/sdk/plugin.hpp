@@ -76,13 +76,23 @@ struct DeviceInfo {
   Properties facts;
 };
 
+struct OpenArgs {
+  std::string id;
+  Properties options;
+  std::string disabled_features;
+
+  bool allows(std::string_view feature) const {
+    return concat(' ', disabled_features, ' ').find(concat(' ', feature, ' ')) == std::string::npos;
+  }
+};
+
 // A derived class has a constructor that takes Services, and the constants kVersion and kDefaultPriority.
 class Backend : public Pinned {
  public:
   static constexpr bool kHasBuffers = false;
 
   virtual std::vector<DeviceInfo> list_devices() = 0;
-  virtual std::unique_ptr<Device> open_device(const std::string& id, const Properties& options) = 0;
+  virtual std::unique_ptr<Device> open_device(const OpenArgs& args) = 0;
 };
 
 namespace detail {
@@ -184,7 +194,8 @@ tenon_plugin plugin_table() {
   table.open_device = [](tenon_backend* backend, const tenon_open_args* args, tenon_device** out,
                          tenon_message* message) {
     return guard(message, [&] {
-      give(out, object<Backend>(backend).open_device(args->id, to_properties(args->options, args->option_count)));
+      const OpenArgs given{args->id, to_properties(args->options, args->option_count), args->disabled_features};
+      give(out, object<Backend>(backend).open_device(given));
     });
   };
   if (Derived::kHasBuffers) detail::add_buffer_functions(table);

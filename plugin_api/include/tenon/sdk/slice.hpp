@@ -62,4 +62,12 @@ inline SmallVector<PadAxis> pad_axes(size_t rank, DimsView pads, DimsView axes) 
   return result;
 }
 
+// Which of `size` elements appears at `position`, in any mode of Pad but "constant".
+inline int64_t padding_source(std::string_view mode, int64_t position, int64_t size) {
+  if (mode == "edge" || size == 1) return std::clamp<int64_t>(position, 0, size - 1);
+  const int64_t period = mode == "wrap" ? size : 2 * size - 2;
+  const int64_t phase = (position % period + period) % period;
+  return phase < size ? phase : period - phase;
+}
+
 }  // namespace tenon::sdk

@@ -16,9 +16,10 @@ add_custom_command(
   COMMAND tenon-opgen --ops ${PROJECT_SOURCE_DIR}/plugin_api/ops --host-table ${generated}/op_table.cpp
   DEPENDS tenon-opgen ${op_definitions})
 
-set(shipped_yaml ${PROJECT_SOURCE_DIR}/config/tenon.yaml)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shipped_yaml})
-file(READ ${shipped_yaml} TENON_SHIPPED_YAML)
+set(shipped ${PROJECT_SOURCE_DIR}/config)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shipped}/tenon.yaml ${shipped}/compatibility.yaml)
+file(READ ${shipped}/tenon.yaml TENON_SHIPPED_YAML)
+file(READ ${shipped}/compatibility.yaml TENON_SHIPPED_RULES)
 configure_file(src/config/shipped_yaml.hpp.in ${generated}/config/shipped_yaml.hpp @ONLY)
 configure_file(include/tenon/version.h.in ${PROJECT_BINARY_DIR}/include/tenon/version.h @ONLY)
 
@@ -27,6 +28,7 @@ add_library(tenon_core STATIC
   ${generated}/op_table.cpp
   src/base/thread_pool.cpp
   src/config/config.cpp
+  src/config/rule_reader.cpp
   src/formats/model_files.cpp
   src/formats/npy.cpp
   src/formats/onnx_import.cpp
@@ -58,6 +60,7 @@ add_library(tenon_core STATIC
   src/routing/abi_graph.cpp
   src/routing/partition.cpp
   src/routing/router.cpp
+  src/rules/rule.cpp
   src/runtime/execution.cpp
   src/runtime/execution_pool.cpp
   src/runtime/folding.cpp

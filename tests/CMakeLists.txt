@@ -34,6 +34,7 @@ tenon_add_tests(host_tests tenon_core
   framework/registry/host_test.cpp
   framework/registry/ranking_test.cpp
   framework/routing/partition_test.cpp
+  framework/rules/rules_test.cpp
   framework/runtime/session_test.cpp
   plugin_api/sdk_test.cpp)
 tenon_add_tests(api_tests tenon framework/api/api_test.cpp plugin_api/layout_test.c)

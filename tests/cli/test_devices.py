@@ -79,7 +79,7 @@ class Devices(CliTest):
             saved = self.write("saved.json", json.dumps({"devices": rows}).encode(encoding))
             ranked = self.json("devices", "--device-info", saved, "--set", "backends.cpu.priority=25")["devices"]
             self.assertEqual(
-                [(row["id"], row["priority"]) for row in ranked], [("b", 30), ("a", 30), ("0", 25), ("", 20)]
+                [(row["id"], row["priority"]) for row in ranked], [("b", 45), ("a", 30), ("0", 25), ("", 20)]
             )
             self.assertEqual([row["facts"] for row in ranked[:2]], [rows[3]["facts"], rows[2]["facts"]])
             self.assertEqual(ranked[3]["reason"], "no driver")

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "config/rule_reader.hpp"
 #include "config/shipped_yaml.hpp"
 #include "config/yaml.hpp"
-#include "graph/schema.hpp"
 
 namespace tenon::core {
 namespace {
@@ -55,16 +55,6 @@ void apply_backend(BackendConfig& backend, const YamlNode& node, const std::stri
   }
 }
 
-std::string read_op_name(const YamlNode& node) {
-  const std::string wanted = to_lower(trim(node.as_text("an op's name")));
-  std::vector<std::string> names;
-  for (const OpSchema& schema : op_schemas()) {
-    names.emplace_back(schema.name);
-    if (to_lower(schema.name) == wanted) return names.back();
-  }
-  node.reject("unknown op ", quote(node.text), suggest(node.text, names));
-}
-
 Route read_route(const YamlNode& node) {
   const YamlFields fields(node, "routes", {"ops", "backend"});
   Route route{.ops = {}, .device = DeviceSelector::parse(fields.require("backend").as_text("a route's backend"))};
@@ -83,16 +73,6 @@ void apply_future_keys(Config& config, const YamlFields& fields) {
   if (const YamlNode* value = fields.find("verify")) {
     config.verify = value->as_choice("verify", {"none", "first_run"});
     if (config.verify != "none") warn(*value, "verify: first_run");
-  }
-  if (const YamlNode* value = fields.find("rules")) {
-    for (const YamlNode* rule : value->as_list("rules")) {
-      rule->as_map("a rule");
-      warn(*rule, "this rule");
-    }
-  }
-  if (const YamlNode* value = fields.find("disable_rules")) {
-    for (const YamlNode* id : value->as_list("disable_rules"))
-      config.disable_rules.push_back(id->as_text("a rule's id"));
   }
 }
 
@@ -133,6 +113,11 @@ void apply_layer(Config& config, const YamlNode& root, const Path& folder) {
   if (const YamlNode* routes = fields.find("routes")) {
     config.routes.clear();
     for (const YamlNode* route : routes->as_list("routes")) config.routes.push_back(read_route(*route));
+  }
+  if (const YamlNode* value = fields.find("rules")) read_rules(*value, config.rules);
+  if (const YamlNode* value = fields.find("disable_rules")) {
+    for (const YamlNode* id : value->as_list("disable_rules"))
+      config.disable_rules.push_back(id->as_text("a rule's id"));
   }
   apply_future_keys(config, fields);
 }
@@ -184,6 +169,7 @@ void Config::apply_setting(std::string_view key_equals_value) {
 Config shipped_config(const Path& library_folder) {
   Config config;
   config.apply_text(kShippedYaml, "the built-in config", {});
+  config.apply_text(kShippedRules, "the built-in rules", {});
   const Path file = library_folder / "tenon" / "tenon.yaml";
   std::error_code unreadable;
   if (!library_folder.empty() && std::filesystem::exists(file, unreadable)) config.apply_file(file);

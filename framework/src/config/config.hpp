@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "platform/files.hpp"
+#include "rules/rule.hpp"
 
 namespace tenon::core {
 
@@ -49,6 +50,7 @@ struct Config {
   int64_t min_offload_flops = 0;
   std::map<std::string, BackendConfig> backends;
   std::vector<Route> routes;
+  std::vector<Rule> rules;
   std::vector<std::string> disable_rules;
   std::vector<std::string> warnings;  // about keys that are legal but have no effect
 

@@ -12,20 +12,24 @@ namespace tenon::core {
 class FileCache {
  public:
   // With an empty `folder` nothing is stored. Caches with different `scope`s never see each other's entries.
-  FileCache(Path folder, std::string scope) : folder_(std::move(folder)), scope_(std::move(scope)) {}
+  FileCache(Path folder, std::string scope, uint64_t most_bytes = uint64_t{256} << 20)
+      : folder_(std::move(folder)), scope_(std::move(scope)), most_bytes_(most_bytes) {}
 
   // A damaged entry is a miss.
   std::optional<std::string> get(std::string_view key) const;
 
-  // Does nothing if the folder can't be written.
+  // Does nothing if the folder can't be written. The entries that were used longest ago make room.
   void put(std::string_view key, std::string_view data) const;
 
  private:
   Path file_of(std::string_view key) const;
   std::string header_of(std::string_view key, std::string_view data) const;
 
+  void evict() const;
+
   Path folder_;
   std::string scope_;
+  uint64_t most_bytes_;
 };
 
 }  // namespace tenon::core

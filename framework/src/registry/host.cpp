@@ -42,7 +42,7 @@ Host::Host(HostSetup setup)
   for (const std::string& warning : config().warnings) log()(TENON_LOG_WARNING, warning);
   for (const LinkedPlugin& linked : setup_.linked_plugins) add_plugin({linked.name, {}}, linked.table);
   for (const PluginFile& file : find_plugins(setup_.plugin_folders, log())) add_plugin(file, nullptr);
-  rank_devices(reports_, config());
+  sort_devices(reports_);
   std::ranges::sort(devices_, {}, [&](const DevicePtr& device) {
     return std::ranges::find_if(reports_, [&](const DeviceReport& report) {
       return report.backend == device->backend() && report.id == device->id();
@@ -62,7 +62,8 @@ void Host::add_plugin(const PluginFile& file, const tenon_plugin* table) {
     blank.default_priority = plugin->table().default_priority;
     add_devices(plugin, blank);
   };
-  if (!config().backend(file.name).enabled || !attempt(blank, load)) reports_.push_back(blank);
+  if (config().backend(file.name).enabled && attempt(blank, load)) return;
+  judge_device(reports_.emplace_back(blank), config());
 }
 
 void Host::add_devices(const std::shared_ptr<const Plugin>& plugin, const DeviceReport& blank) {
@@ -73,9 +74,9 @@ void Host::add_devices(const std::shared_ptr<const Plugin>& plugin, const Device
     DeviceReport& report = reports_.emplace_back(blank);
     report.id = info.id;
     report.facts = info.facts;
-    attempt(report, [&] {
-      devices_.push_back(std::make_shared<const Device>(plugin, info, config().backend(plugin->name()).options));
-    });
+    const Effects effects = judge_device(report, config());
+    if (report.status != DeviceStatus::kReady) continue;
+    attempt(report, [&] { devices_.push_back(std::make_shared<const Device>(plugin, info, effects)); });
   }
 }
 

@@ -104,20 +104,23 @@ std::vector<sdk::DeviceInfo> Plugin::list_devices() const {
   return devices.take();
 }
 
-Owned<tenon_device> Plugin::open_device(const std::string& id, const Properties& options) const {
+Owned<tenon_device> Plugin::open_device(const std::string& id, const Effects& effects) const {
+  const Properties& options = effects.options;
   if (table_.open_device == nullptr) {
     if (!options.empty()) invalid("unknown option ", quote(options.begin()->first), "; this plugin has none");
     return nullptr;
   }
   const std::vector<tenon_pair> pairs = sdk::to_pairs(options);
-  const tenon_open_args args{sizeof(tenon_open_args), id.c_str(), pairs.data(), pairs.size()};
+  const std::string masked = join({effects.disable_features.begin(), effects.disable_features.end()}, " ");
+  const tenon_open_args args{sizeof(tenon_open_args), id.c_str(), pairs.data(), pairs.size(), masked.c_str()};
   return create_in_plugin(table_.release_device, table_.open_device, backend_.get(), &args);
 }
 
-Device::Device(std::shared_ptr<const Plugin> plugin, sdk::DeviceInfo info, const Properties& options)
+Device::Device(std::shared_ptr<const Plugin> plugin, sdk::DeviceInfo info, const Effects& effects)
     : plugin_(std::move(plugin)),
       info_(std::move(info)),
-      opened_(plugin_->open_device(info_.id, options)),
+      disabled_ops_(effects.disable_ops),
+      opened_(plugin_->open_device(info_.id, effects)),
       steps_(plugin_->table()) {
   if (steps_.prepare != nullptr) return;
   adapter_ = adapt_compute(plugin_->table(), opened_.get());

@@ -7,6 +7,7 @@
 
 #include "registry/lent_services.hpp"
 #include "registry/plugin_call.hpp"
+#include "rules/rule.hpp"
 #include "tenon/sdk/plugin.hpp"
 
 namespace tenon::core {
@@ -25,7 +26,7 @@ class Plugin {
   const tenon_plugin& table() const { return table_; }
 
   std::vector<sdk::DeviceInfo> list_devices() const;
-  Owned<tenon_device> open_device(const std::string& id, const Properties& options) const;
+  Owned<tenon_device> open_device(const std::string& id, const Effects& effects) const;
 
  private:
   tenon_plugin table_;  // zero beyond the plugin's own size
@@ -35,12 +36,14 @@ class Plugin {
 
 class Device {
  public:
-  Device(std::shared_ptr<const Plugin> plugin, sdk::DeviceInfo info, const Properties& options);
+  Device(std::shared_ptr<const Plugin> plugin, sdk::DeviceInfo info, const Effects& effects);
 
   const std::string& backend() const { return plugin_->name(); }
   const std::string& id() const { return info_.id; }
   const Properties& facts() const { return info_.facts; }
   std::string label() const { return concat(backend(), ":", id()); }
+
+  bool is_disabled(const std::string& op) const { return disabled_ops_.contains(op); }
 
   // For each node, why this device declines it, or nothing if it accepts.
   std::vector<std::string> judge(const tenon_graph* graph) const;
@@ -52,6 +55,7 @@ class Device {
  private:
   std::shared_ptr<const Plugin> plugin_;
   sdk::DeviceInfo info_;
+  std::set<std::string> disabled_ops_;
   Owned<tenon_device> opened_;
   std::unique_ptr<sdk::Device> adapter_;
   tenon_plugin steps_;

@@ -26,16 +26,30 @@ auto sort_key(const DeviceReport& report) {
 
 }  // namespace
 
-void rank_devices(std::vector<DeviceReport>& reports, const Config& config) {
-  for (DeviceReport& report : reports) {
-    const BackendConfig backend = config.backend(report.backend);
-    report.priority = backend.priority.value_or(report.default_priority);
-    if (!backend.enabled) {
-      report.status = DeviceStatus::kDisabled;
-      report.reason = concat("backends.", report.backend, ".enabled is false");
-    }
+Effects judge_device(DeviceReport& report, const Config& config) {
+  const BackendConfig backend = config.backend(report.backend);
+  Facts facts = report.facts;
+  facts["backend"] = report.backend;
+  // A row with no id is no device, and has too few facts for a rule to mean anything.
+  Verdict verdict = report.id.empty() ? Verdict() : apply_rules(config.rules, config.disable_rules, std::move(facts));
+  report.priority = backend.priority.value_or(report.default_priority) + verdict.effects.adjust;
+  report.rules = verdict.matched;
+  if (!backend.enabled) {
+    report.status = DeviceStatus::kDisabled;
+    report.reason = concat("backends.", report.backend, ".enabled is false");
+  } else if (!verdict.denial.empty()) {
+    report.status = DeviceStatus::kDenied;
+    report.reason = verdict.denial;
   }
-  std::ranges::stable_sort(reports, {}, sort_key);
+  for (const auto& [name, value] : backend.options) verdict.effects.options[name] = value;
+  return verdict.effects;
+}
+
+void sort_devices(std::vector<DeviceReport>& reports) { std::ranges::stable_sort(reports, {}, sort_key); }
+
+void rank_devices(std::vector<DeviceReport>& reports, const Config& config) {
+  for (DeviceReport& report : reports) judge_device(report, config);
+  sort_devices(reports);
 }
 
 }  // namespace tenon::core

@@ -24,7 +24,13 @@ struct DeviceReport {
   std::string plugin_file;
 };
 
-// Applies `config` to each report, and sorts them: the winner first, and those that aren't ready last.
+// Sets the report's priority and rules, and its status if that is denied or disabled. Returns how to use the device.
+Effects judge_device(DeviceReport& report, const Config& config);
+
+// The winner first, and those that aren't ready last.
+void sort_devices(std::vector<DeviceReport>& reports);
+
+// Both of the above.
 void rank_devices(std::vector<DeviceReport>& reports, const Config& config);
 
 }  // namespace tenon::core

@@ -140,7 +140,11 @@ class Router {
     if (batch.empty()) return {};
     const AbiGraph question(result_.graph.values, batch, {});
     try {
-      return device.judge(question.abi());
+      std::vector<std::string> reasons = device.judge(question.abi());
+      for (size_t i = 0; i < batch.size(); ++i) {
+        if (device.is_disabled(batch[i]->op)) reasons[i] = "a rule disables this op";
+      }
+      return reasons;
     } catch (const Error& error) {
       std::vector<std::string> reasons(batch.size(), error.what());
       return reasons;

@@ -108,7 +108,8 @@ TEST(Config, AFileBesideTheLibraryIsALayer) {
 }
 
 TEST(Config, KeysThatHaveNoEffectSaySo) {
-  EXPECT_THAT(read("rules:\n  - {id: a}").warnings, ElementsAre(HasSubstr("tenon.yaml:2:5: this rule has no effect")));
+  EXPECT_THAT(read("policy: fastest").warnings,
+              ElementsAre(HasSubstr("tenon.yaml:1:9: policy: fastest has no effect")));
 }
 
 }  // namespace

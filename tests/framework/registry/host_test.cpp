@@ -115,6 +115,23 @@ TEST(Host, APluginFindsWhatItCachedBefore) {
   EXPECT_EQ(fake_counts().cache_hits, 1);
 }
 
+TEST(FileCache, TheEntryThatWasUsedLongestAgoMakesRoom) {
+  const TemporaryFolder folder;
+  const core::FileCache cache(folder.path(), "build", 2500);
+  const std::string data(1000, 'x');
+  cache.put("used", data);
+  cache.put("idle", data);
+  for (const auto& entry : fs::directory_iterator(folder.path()))
+    fs::last_write_time(entry, entry.last_write_time() - std::chrono::hours(1));
+  EXPECT_EQ(cache.get("used"), data);
+  cache.put("new", data);
+  cache.put("too large", data + data + data);
+  EXPECT_EQ(cache.get("used"), data);
+  EXPECT_EQ(cache.get("new"), data);
+  EXPECT_EQ(cache.get("idle"), std::nullopt);
+  EXPECT_EQ(cache.get("too large"), std::nullopt);
+}
+
 TEST(FileCache, AnEntryIsWholeAndFromTheSameBuildOrMissing) {
   const TemporaryFolder folder;
   const core::FileCache cache(folder.path(), "build 1");

@@ -50,6 +50,14 @@ TEST(Routing, TheFirstRouteThatNamesAnOpWins) {
               ElementsAre("Neg@fake", "Exp@cpu", "Abs@cpu"));
 }
 
+TEST(Routing, RulesDisableOpsAndDenyDevicesEvenWhenOneIsAskedFor) {
+  const std::string rule = "rules: [{id: r, when: {backend: fake}, reason: Broken., then: ";
+  EXPECT_THAT(places(Session(with_fake(rule + "{disable_ops: [exp]}}]"), chain({"Neg", "Exp"}), {}).placements()),
+              ElementsAre("Neg@fake", "Exp@cpu"));
+  EXPECT_THAT(error_of([&] { Session(with_fake(rule + "{deny: true}}]"), chain({"Neg"}), {.backend = {"fake"}}); }),
+              HasSubstr("denied by rule r: Broken."));
+}
+
 TEST(Routing, StrictNamesEveryOpThatWouldFallBack) {
   EXPECT_THAT(error_of([] {
                 Session(with_fake(), chain({"Abs", "Neg", "Relu", "Abs"}), {.strict = true});

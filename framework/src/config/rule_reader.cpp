@@ -1,0 +1,120 @@
+#include "config/rule_reader.hpp"
+
+#include "base/text.hpp"
+#include "graph/schema.hpp"
+
+namespace tenon::core {
+namespace {
+
+using Kind = Condition::Kind;
+
+constexpr int64_t kMostAdjustment = 1'000'000'000;
+
+Condition read_test(const YamlNode& node, const std::string& fact) {
+  if (node.kind == YamlNode::Kind::kList) {
+    Condition any{Kind::kAny};
+    for (const YamlPtr& item : node.items) any.parts.push_back(read_test(*item, fact));
+    return any;
+  }
+  if (node.kind != YamlNode::Kind::kMap) return {Kind::kEqual, fact, node.as_text(fact)};
+
+  const YamlFields fields(node, fact, {"min", "max", "below", "matches", "has", "exists", "not"});
+  Condition all;
+  for (const auto& [name, kind] : {std::pair("min", Kind::kMin), {"max", Kind::kMax}, {"below", Kind::kBelow}}) {
+    const YamlNode* bound = fields.find(name);
+    if (bound == nullptr) continue;
+    if (!parse_version(bound->as_text(name)))
+      bound->reject(quote(bound->text), " is no number or version, such as 101.2111");
+    all.parts.push_back({kind, fact, bound->text});
+  }
+  if (const YamlNode* value = fields.find("matches"))
+    all.parts.push_back({Kind::kMatches, fact, value->as_text("matches")});
+  if (const YamlNode* value = fields.find("has")) all.parts.push_back({Kind::kHas, fact, value->as_text("has")});
+  if (const YamlNode* value = fields.find("exists"))
+    all.parts.push_back({value->as_bool("exists") ? Kind::kExists : Kind::kMissing, fact});
+  if (const YamlNode* value = fields.find("not"))
+    all.parts.push_back({Kind::kNot, fact, "", {read_test(*value, fact)}});
+  // Ignoring it would widen the rule to every device.
+  if (all.parts.empty()) node.reject("the test of ", fact, " is empty");
+  return all;
+}
+
+Condition read_when(const YamlNode& node) {
+  Condition all;
+  for (const auto& [key, value] : node.as_map("when")) {
+    const std::string fact = canonical_text(key->text);
+    if (fact != "any") {
+      all.parts.push_back(read_test(*value, fact));
+      continue;
+    }
+    Condition& any = all.parts.emplace_back(Condition{Kind::kAny});
+    for (const YamlNode* choice : value->as_list("any")) any.parts.push_back(read_when(*choice));
+  }
+  return all;
+}
+
+Facts read_texts(const YamlNode* node, std::string_view what) {
+  Facts texts;
+  if (node == nullptr) return texts;
+  for (const auto& [key, value] : node->as_map(what)) {
+    if (!value->is_null()) texts[canonical_text(key->text)] = value->as_text(key->text);
+  }
+  return texts;
+}
+
+Effects read_then(const YamlNode& node) {
+  const YamlFields fields(node, "then", {"deny", "adjust", "disable_ops", "disable_features", "options", "set"});
+  Effects then{.options = read_texts(fields.find("options"), "options"), .set = read_texts(fields.find("set"), "set")};
+  if (const YamlNode* value = fields.find("deny")) then.deny = value->as_bool("deny");
+  if (const YamlNode* value = fields.find("adjust"))
+    then.adjust = value->as_integer("adjust", -kMostAdjustment, kMostAdjustment);
+  if (const YamlNode* value = fields.find("disable_ops")) {
+    for (const YamlNode* op : value->as_list("disable_ops")) then.disable_ops.insert(read_op_name(*op));
+  }
+  if (const YamlNode* value = fields.find("disable_features")) {
+    for (const YamlNode* name : value->as_list("disable_features"))
+      then.disable_features.insert(canonical_text(name->as_text("a feature")));
+  }
+  return then;
+}
+
+void collect_ids(std::span<const Rule> rules, std::set<std::string>& ids) {
+  for (const Rule& rule : rules) {
+    ids.insert(canonical_text(rule.id));
+    collect_ids(rule.children, ids);
+  }
+}
+
+void read_list(const YamlNode& node, std::vector<Rule>& rules, std::set<std::string>& ids) {
+  for (const YamlNode* item : node.as_list("rules")) {
+    const YamlFields fields(*item, "rules", {"id", "when", "then", "reason", "rules"});
+    const YamlNode& id = fields.require("id");
+    Rule& rule = rules.emplace_back(Rule{.id = std::string(trim(id.as_text("id")))});
+    if (!ids.insert(canonical_text(rule.id)).second)
+      id.reject("there is already a rule ", quote(rule.id), "; give this one another id");
+    if (const YamlNode* value = fields.find("when")) rule.when = read_when(*value);
+    if (const YamlNode* value = fields.find("then")) rule.then = read_then(*value);
+    if (const YamlNode* value = fields.find("reason")) rule.reason = value->as_text("reason");
+    if (const YamlNode* value = fields.find("rules")) read_list(*value, rule.children, ids);
+  }
+}
+
+}  // namespace
+
+void read_rules(const YamlNode& node, std::vector<Rule>& rules) {
+  std::set<std::string> ids;
+  collect_ids(rules, ids);
+  read_list(node, rules, ids);
+}
+
+std::string read_op_name(const YamlNode& node) {
+  const std::string wanted = to_lower(trim(node.as_text("an op's name")));
+  std::vector<std::string> names;
+  for (const OpSchema& schema : op_schemas()) {
+    names.emplace_back(schema.name);
+    if (to_lower(schema.name) == wanted) return names.back();
+  }
+  node.reject("unknown op ", quote(node.text), suggest(node.text, names));
+}
+
+}  // namespace tenon::core

@@ -27,6 +27,10 @@ class HostOptions(c.Structure):
     _fields_ = (("struct_size", c.c_uint32), ("config", c.c_void_p))
 
 
+class SessionOptions(c.Structure):
+    _fields_ = (("struct_size", c.c_uint32), ("strict", c.c_int32), ("backend", c.c_char_p))
+
+
 library = c.CDLL(str(BUILD / "lib" / "libtenon.so"))
 library.tenon_error_message.restype = c.c_char_p
 library.tenon_tensor_shape.restype = Shape
@@ -84,13 +88,19 @@ def to_numpy(tensor: c.c_void_p) -> NDArray[Any]:
 
 
 class Session:
-    def __init__(self, host: c.c_void_p, model: bytes | Path) -> None:
+    def __init__(self, host: c.c_void_p, model: bytes | Path, backend: str = "cpu", strict: bool = True) -> None:
         if isinstance(model, Path):
             loaded = create("model", "load", bytes(model))
         else:
             loaded = create("model", "load_bytes", model, c.c_size_t(len(model)))
         self.output_count: int = library.tenon_model_output_count(loaded)
-        self.handle = create("session", "create", host, loaded, None)
+        self.handle = create(
+            "session",
+            "create",
+            host,
+            loaded,
+            c.byref(SessionOptions(c.sizeof(SessionOptions), strict, backend.encode())),
+        )
 
     def run(self, feeds: Mapping[str, NDArray[Any]]) -> Sequence[NDArray[Any]]:
         arrays = [np.asarray(array, order="C") for array in feeds.values()]

@@ -1,28 +1,72 @@
-"""Seeded cases that run on every instruction set of this machine, and are compared with ONNX Runtime."""
+"""Seeded cases that run on each setup of one backend, and are compared with ONNX Runtime.
+
+TENON_TEST_BACKEND names the backend. For the CPU the setups are this machine's instruction sets.
+"""
 
 import functools
 import json
 import os
+import re
 import subprocess
 import unittest
 
 import numpy as np
 
 from tests.models import Graph, assert_same, reference
-from tools.tenon_ctypes import BUILD, Session, make_host
+from tools.tenon_ctypes import BUILD, UNSUPPORTED, Session, TenonError, make_host
 
 SEEDS = int(os.environ.get("TENON_TEST_SEEDS", "60"))
+BACKEND = os.environ.get("TENON_TEST_BACKEND", "cpu")
+NO_GPUS = ("backends.vulkan.enabled=false", "backends.opencl.enabled=false")
+
+# All that a GPU may leave to the CPU. Any other refusal fails a test.
+LEFT_TO_THE_CPU = re.compile(
+    r"(\b(f16|bf16|f64|[iu](8|16)|u32|u64)\b.* is not supported|only i32|indices are wanted|more than 3 spatial|exponent is neither"
+    r"|^(Div|Pow|ReduceMean|MatMul)\b.*i(32|64) is not supported|^NonZero|^(Mean|Reduce(L1|L2|SumSquare))\b.*no kernel)"
+)
+
+
+def gpu_host(masked="", backend=BACKEND, **options):
+    """Only the CPU and one GPU backend are loaded. Compiled kernels are kept in the build folder."""
+    others = [f"backends.{name}.enabled=false" for name in ("vulkan", "opencl") if name != backend]
+    settings = [f"backends.{backend}.options.{name}={value}" for name, value in options.items()]
+    rule = f"rules=[{{id: test, then: {{disable_features: [{masked}]}}}}]"
+    return make_host(f"cache_dir='{BUILD / 'test-cache'}'", rule, *others, *settings)
+
+
+def gpu_hosts():
+    """A software device picks the schedules that suit a CPU, so the others have it act as a card would."""
+    tight = {"max_groups": 7, "max_submission_flops": 1e5}
+    return {
+        "as it comes": gpu_host(product="direct_32x32"),
+        "as a card": gpu_host("unified_memory", schedule="gpu", product="tiled_64x64"),
+        "with no features and tight limits": gpu_host("subgroups", schedule="gpu", product="direct_1x256", **tight),
+    }
 
 
 @functools.cache
 def hosts():
-    report = subprocess.run([BUILD / "bin/tenon", "devices", "--json"], check=True, capture_output=True).stdout
+    if BACKEND != "cpu":
+        return gpu_hosts()
+    report = subprocess.run(
+        [BUILD / "bin/tenon", "devices", "--json", *[f"--set={each}" for each in NO_GPUS]],
+        check=True,
+        capture_output=True,
+    ).stdout
     isas = next(each for each in json.loads(report)["devices"] if each["backend"] == "cpu")["facts"]["features"]
-    return {isa: make_host(f"backends.cpu.options.isa={isa}", "threads=3") for isa in isas}
+    return {isa: make_host(f"backends.cpu.options.isa={isa}", "threads=3", *NO_GPUS) for isa in isas}
 
 
-def best_host():
-    return next(iter(hosts().values()))
+def open_session(model, host=None):
+    """On BACKEND alone, unless the model has something that is known to be left to the CPU."""
+    host = host or next(iter(hosts().values()))
+    try:
+        return Session(host, model, BACKEND)
+    except TenonError as error:
+        lines = [line.strip() for line in str(error).splitlines()[1:]]
+        if BACKEND == "cpu" or error.status != UNSUPPORTED or not lines or not all(map(LEFT_TO_THE_CPU.search, lines)):
+            raise
+    return Session(host, model, BACKEND, strict=False)
 
 
 class Case(Graph):
@@ -76,7 +120,7 @@ class Comparison(unittest.TestCase):
             expected = reference(model).run(None, graph.feeds)
         for isa, host in hosts().items():
             try:
-                assert_same(Session(host, model).run(graph.feeds), expected, tolerance)
+                assert_same(open_session(model, host).run(graph.feeds), expected, tolerance)
             except Exception as error:
                 steps = [(node.op_type, *node.input, *node.attribute) for node in graph.nodes]
                 error.add_note(f"{isa}, {graph.shapes}: {steps} on { {k: v.shape for k, v in graph.feeds.items()} }")

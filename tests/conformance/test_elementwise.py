@@ -5,8 +5,7 @@ import math
 import numpy as np
 from onnx import helper
 
-from tests.conformance.harness import Case, Comparison, hosts, seeded
-from tools.tenon_ctypes import Session
+from tests.conformance.harness import BACKEND, Case, Comparison, hosts, open_session, seeded
 
 NUMBERS = (np.float32, np.float32, np.float64, np.int32, np.int64)
 ALL_TYPES = (*NUMBERS[1:], np.bool_, np.float16, np.int8, np.int16, np.uint8, np.uint16, np.uint32, np.uint64)
@@ -67,7 +66,11 @@ class Elementwise(Comparison):
                 with self.subTest(op=op, isa=isa):
                     # 1 + erf cancels, and the smallest sigmoids are flushed to zero.
                     floor = {"Gelu": 2e-6, "Sigmoid": 1e-37}.get(op, 2e-45)
-                    np.testing.assert_allclose(Session(host, model).run(case.feeds)[0], expected, rtol=1e-6, atol=floor)
+                    # Vulkan lets exp lose two bits for each unit of its argument, and lets any denormal be zero.
+                    limits = (
+                        {"rtol": 1e-6, "atol": floor} if BACKEND == "cpu" else {"rtol": 3e-5, "atol": floor + 2e-38}
+                    )
+                    np.testing.assert_allclose(open_session(model, host).run(case.feeds)[0], expected, **limits)
 
 
 class Reduction(Comparison):

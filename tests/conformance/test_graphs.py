@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from tests.conformance.harness import Case, Comparison, best_host, seeded
+from tests.conformance.harness import Case, Comparison, open_session, seeded
 from tests.models import Graph, assert_same, reference
-from tools.tenon_ctypes import Session, TenonError
+from tools.tenon_ctypes import TenonError
 
 
 def spelled_layer_norm(graph, x, width, rng):
@@ -54,7 +54,7 @@ def encoder(rng, width=24, heads=3):
 class ChangingShapes(Comparison):
     def check_runs(self, model, runs):
         model = model.SerializeToString()
-        ours, theirs = Session(best_host(), model), reference(model)
+        ours, theirs = open_session(model), reference(model)
         for feeds in runs:
             assert_same(ours.run(feeds), theirs.run(None, feeds))
 
@@ -82,8 +82,8 @@ class ChangingShapes(Comparison):
         g = Graph(shapes="ranked")
         picks = g.input(np.array([1]))
         model = g.model(g.op("Reshape", g.op("Gather", g.constant([5, 6, 7], "f"), picks), g.ints([2, -1])))
-        session = Session(best_host(), model.SerializeToString())
-        for bad, cause in [([0, 3], "index 3 is out of range for an axis of size 3"), ([0, 1, 2], "can't reshape")]:
+        session = open_session(model.SerializeToString())
+        for bad, cause in [([0, 3], r"\(Gather\): .*index.* is out of range"), ([0, 1, 2], "can't reshape")]:
             with self.assertRaisesRegex(TenonError, cause):
                 session.run({picks: np.array(bad)})
             assert_same(session.run({picks: np.array([2, 0])}), [np.array([[7], [5]], "f")])

@@ -8,8 +8,8 @@ import numpy as np
 import onnx
 from onnx import TensorProto, numpy_helper
 
-from tests.conformance.harness import best_host
-from tools.tenon_ctypes import UNSUPPORTED, Session, TenonError
+from tests.conformance.harness import open_session
+from tools.tenon_ctypes import UNSUPPORTED, TenonError
 
 SUITE = Path(onnx.__file__).parent / "backend/test/data/node"
 DEFINITIONS = Path(__file__).parents[2] / "plugin_api/ops"
@@ -35,7 +35,7 @@ def tensors(folder, prefix):
 
 class OnnxSuite(unittest.TestCase):
     def check(self, folder, model):
-        session = Session(best_host(), folder / "model.onnx")
+        session = open_session(folder / "model.onnx")
         for data in folder.glob("test_data_set_*"):
             feeds = dict(zip([port.name for port in model.graph.input], tensors(data, "input"), strict=True))
             for ours, expected in zip(session.run(feeds), tensors(data, "output"), strict=True):

@@ -1,0 +1,100 @@
+#include "folds.hpp"
+
+namespace tenon::gpu {
+namespace {
+
+// No invocation sums more than this, so the error grows as that of a pairwise sum does.
+constexpr int64_t kPiece = 64;
+
+// Where the pieces of an axis lie: `count` of them, each starting `start_step` after the last, with elements `step`
+// apart.
+struct Pieces {
+  int64_t count;
+  int64_t start_step;
+  int64_t step;
+};
+
+Launch piece_launch(const char* name, const Tensor& x, size_t axis, const Pieces& pieces, const Tensor& starts,
+                    const Tensor& base) {
+  Launch launch(variant(name));
+  Dims positions(x.rank());
+  positions[axis] = pieces.start_step;
+  launch.walk(starts.dims, {starts, x.narrowed(axis, 0, pieces.count, pieces.start_step), base, {0, positions}});
+  launch.kernel.constants[3] = type_code(x.dtype).value();
+  launch.set(OWN, {x.dims[axis], kPiece, pieces.step, x.strides[axis] * pieces.step});
+  launch.inputs = {x.storage, base.storage, kNoStorage, kNoStorage};
+  launch.result = starts.storage;
+  launch.cover_elements(kFlopsPerAccess * static_cast<double>(std::min(kPiece, x.dims[axis])));
+  return launch;
+}
+
+Tensor fold_pieces(Recorder& recorder, const Tensor& x, size_t axis, int op, bool interleaved) {
+  const int64_t count = ceil_div(x.dims[axis], kPiece);
+  Dims dims = x.dims;
+  dims[axis] = count;
+  Tensor result = recorder.allocate(x.dtype, dims, x.memory_order());
+  Launch launch =
+      piece_launch("fold", x, axis, interleaved ? Pieces{count, 1, count} : Pieces{count, kPiece, 1}, result, {});
+  launch.kernel.constants[2] = op;
+  recorder.launch(launch);
+  return result;
+}
+
+}  // namespace
+
+Tensor fold(Recorder& recorder, Tensor x, const sdk::AxisSet& axes, int op) {
+  for (const int64_t each : x.memory_order()) {
+    const auto axis = static_cast<size_t>(each);
+    // On a GPU, neighbouring invocations should read neighbouring elements.
+    const bool interleaved = !recorder.gpu().limits().is_cpu && x.strides[axis] == 1;
+    while (axes[axis] != 0 && x.dims[axis] > 1) x = fold_pieces(recorder, x, axis, op, interleaved);
+  }
+  return x;
+}
+
+void scan(Recorder& recorder, const Tensor& x, size_t axis, bool exclusive, const Tensor& result) {
+  const Pieces pieces{ceil_div(x.dims[axis], kPiece), kPiece, 1};
+  Tensor base;
+  if (pieces.count > 1) {
+    const Tensor totals = fold_pieces(recorder, x, axis, OP_ADD, false);
+    base = recorder.allocate(x.dtype, totals.dims);
+    scan(recorder, totals, axis, true, base);
+  }
+  Launch launch = piece_launch("scan", x, axis, pieces, result.narrowed(axis, 0, pieces.count, kPiece), base);
+  launch.set(OWN + 4, {result.strides[axis], base ? 1 : 0, exclusive ? 1 : 0});
+  recorder.launch(launch);
+}
+
+Tensor gather(Recorder& recorder, const Tensor& data, const Tensor& indexes, std::span<const Picked> picked,
+              int64_t index_step, DimsView order) {
+  if (picked.size() > MOST_WALK_AXES) sdk::unsupported("there are too many indexes in a tuple");
+  Tensor result = recorder.allocate(data.dtype, data.dims, order);
+  Launch launch(variant("gather"));
+  launch.walk(result.dims, {result, data, indexes});
+  launch.kernel.constants[2] = words_of(data.dtype);
+  launch.kernel.constants[3] = words_of(indexes.dtype);
+  launch.set(OWN, {std::ssize(picked), index_step});
+  for (size_t i = 0; i < picked.size(); ++i) launch.set(OWN + 2 + 2 * i, {picked[i].size, picked[i].stride});
+  launch.inputs = {data.storage, indexes.storage, kNoStorage, kNoStorage};
+  launch.result = result.storage;
+  launch.may_fail = true;
+  launch.cover_elements(kFlopsPerAccess * static_cast<double>(2 + picked.size()));
+  recorder.launch(launch);
+  return result;
+}
+
+Tensor gather_along(Recorder& recorder, const Tensor& data, size_t axis, const Tensor& indexes) {
+  const auto spliced = [&](DimsView around, DimsView middle) {
+    Dims list = around.first(axis);
+    list.append(middle);
+    list.append(around.subspan(axis + 1));
+    return list;
+  };
+  const Dims dims = spliced(data.dims, indexes.dims);
+  const Tensor from{data.storage, data.dtype, data.offset, dims, spliced(data.strides, Dims(indexes.rank()))};
+  const Tensor by{indexes.storage, indexes.dtype, indexes.offset, dims, spliced(Dims(data.rank()), indexes.strides)};
+  const Picked picked{data.dims[axis], data.strides[axis]};
+  return gather(recorder, from, by, {&picked, 1}, 0, indexes.rank() == 1 ? data.memory_order() : Dims());
+}
+
+}  // namespace tenon::gpu

@@ -1,0 +1,120 @@
+#include "gpu.hpp"
+
+#include "tuning.hpp"
+
+namespace tenon::gpu {
+namespace {
+
+// Kernels count words in 31 bits.
+constexpr uint64_t kMostBytes = uint64_t{4} << 30;
+
+// A few hundredths of a second on the slowest card of each kind, far below the two seconds of a watchdog.
+constexpr double kDiscreteSubmissionFlops = 2e10;
+constexpr double kOtherSubmissionFlops = 4e9;
+
+double positive_number(const std::string& name, const std::string& text) {
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || *end != '\0' || !(number > 0 && number < 1e12)) {
+    sdk::invalid("option ", name, " is \"", text, "\"; expected a number above 0 and below 1e12");
+  }
+  return number;
+}
+
+const Variant& product_named(const std::string& name) {
+  std::string names;
+  for (const Variant& each : variants()) {
+    if (each.number("ACROSS") == 0) continue;
+    if (each.name == name) return each;
+    names += sdk::concat(' ', each.name);
+  }
+  sdk::invalid("option product is \"", name, "\"; expected one of:", names);
+}
+
+}  // namespace
+
+std::string Adapter::cache_key() const {
+  std::string key = info.id;
+  for (const char* name : {"device_name", "driver_name", "driver_version", "driver_info"}) {
+    if (const auto fact = info.facts.find(name); fact != info.facts.end()) key += ' ' + fact->second;
+  }
+  return key;
+}
+
+Gpu::Gpu(const Adapter& adapter, const sdk::OpenArgs& args, sdk::Services services, OpenDriver open)
+    : limits_(adapter.limits),
+      services_(services),
+      cache_key_(adapter.cache_key()),
+      args_(args),
+      open_(std::move(open)) {
+  options_.submission_flops = limits_.is_discrete ? kDiscreteSubmissionFlops : kOtherSubmissionFlops;
+  for (const auto& [name, value] : args.options) set_option(name, value);
+  options_.half_weights &= args.allows("fp16");
+  limits_.has_subgroups &= args.allows("subgroups");
+  limits_.alignment = std::max<uint64_t>(limits_.alignment, 64);
+  limits_.allocation_bytes = std::min(limits_.allocation_bytes, kMostBytes);
+  limits_.buffer_bytes = std::min(limits_.buffer_bytes, limits_.allocation_bytes);
+}
+
+void Gpu::set_option(const std::string& name, const std::string& value) {
+  const auto lower = [&]<class T>(T& limit, double unit) {
+    limit = std::clamp(static_cast<T>(positive_number(name, value) * unit), T{1}, limit);
+  };
+  if (name == "precision") {
+    if (value != "f32" && value != "f16") sdk::invalid("option precision is \"", value, "\"; expected f32 or f16");
+    options_.half_weights = value == "f16";
+  } else if (name == "schedule") {
+    if (value != "gpu" && value != "cpu") sdk::invalid("option schedule is \"", value, "\"; expected gpu or cpu");
+    limits_.is_cpu = value == "cpu";
+    cache_key_ += ' ' + value;
+  } else if (name == "product") {
+    options_.product = &product_named(value);
+  } else if (name == "max_memory_mb") {
+    lower(limits_.memory_bytes, 1 << 20);
+  } else if (name == "max_allocation_mb") {
+    lower(limits_.allocation_bytes, 1 << 20);
+  } else if (name == "max_groups") {
+    lower(limits_.group_count, 1);
+  } else if (name == "max_submission_flops") {
+    options_.submission_flops = positive_number(name, value);
+  } else {
+    sdk::invalid("unknown option \"", name,
+                 "\"; expected precision, schedule, product, max_memory_mb, max_allocation_mb, max_groups or "
+                 "max_submission_flops");
+  }
+}
+
+Driver& Gpu::driver() {
+  const std::lock_guard lock(driver_mutex_);
+  try {
+    if (!driver_) driver_ = open_(args_);
+  } catch (const sdk::Error& error) {
+    sdk::fail(TENON_DEVICE_LOST, "can't open the device: ", error.what());
+  }
+  return *driver_;
+}
+
+Allocation Gpu::allocate(uint64_t bytes, Use use) {
+  if (bytes > limits_.allocation_bytes) {
+    sdk::fail(TENON_OUT_OF_MEMORY, bytes, " bytes are more than the ", limits_.allocation_bytes, " of one allocation");
+  }
+  // Many drivers would page or overcommit rather than say no.
+  if (allocated_ + bytes > limits_.memory_bytes) {
+    sdk::fail(TENON_OUT_OF_MEMORY, bytes, " more bytes would pass the device's budget of ", limits_.memory_bytes);
+  }
+  std::unique_ptr<Memory> memory = driver().allocate(bytes, use);
+  allocated_ += bytes;
+  return {memory.release(), [this, bytes](const Memory* gone) {
+            delete gone;
+            allocated_ -= bytes;
+          }};
+}
+
+const std::vector<ProductRate>& Gpu::product_rates() {
+  const std::lock_guard lock(rates_mutex_);
+  if (rates_.empty())
+    rates_ = options_.product != nullptr ? std::vector<ProductRate>{{options_.product, 1}} : tune_products(*this);
+  return rates_;
+}
+
+}  // namespace tenon::gpu

@@ -1,0 +1,24 @@
+#include "op_table.hpp"
+
+namespace tenon::gpu {
+namespace {
+
+std::string unless(bool supported, tenon_dtype dtype) {
+  return supported ? "" : sdk::concat(sdk::dtype_name(dtype), " is not supported");
+}
+
+}  // namespace
+
+std::string any_type(GraphView /*graph*/, NodeView /*node*/) { return ""; }
+
+std::string only_f32(GraphView graph, NodeView node) {
+  const tenon_dtype dtype = graph.dtype(node.input(0));
+  return unless(dtype == TENON_F32, dtype);
+}
+
+std::string computable(GraphView graph, NodeView node) {
+  const tenon_dtype dtype = graph.dtype(node.input(0));
+  return unless(dtype == TENON_F32 || dtype == TENON_I32 || dtype == TENON_I64 || dtype == TENON_BOOL, dtype);
+}
+
+}  // namespace tenon::gpu

@@ -1,0 +1,34 @@
+// The ops that the GPU plugins run. Each file in ops/ adds its family.
+#pragma once
+
+#include <map>
+
+#include "builder.hpp"
+
+namespace tenon::gpu {
+
+struct Op {
+  int32_t version;
+  std::string (*why_not)(GraphView graph, NodeView node);  // nothing if the node can run
+  void (*build)(Builder& builder, NodeView node);
+};
+
+using OpTable = std::map<std::string_view, Op>;
+
+// The usual checks. They look at the first input.
+std::string any_type(GraphView graph, NodeView node);
+std::string only_f32(GraphView graph, NodeView node);
+std::string computable(GraphView graph, NodeView node);  // f32, i32, i64 or bool
+
+// The activation that an f32 node applies to its first input, if it is one.
+std::optional<Activation> activation_of(GraphView graph, NodeView node);
+
+void add_elementwise_ops(OpTable& table);
+void add_generation_ops(OpTable& table);
+void add_indexing_ops(OpTable& table);
+void add_linear_ops(OpTable& table);
+void add_movement_ops(OpTable& table);
+void add_normalization_ops(OpTable& table);
+void add_reduction_ops(OpTable& table);
+
+}  // namespace tenon::gpu

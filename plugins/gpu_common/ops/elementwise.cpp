@@ -1,0 +1,226 @@
+// Elementwise ops. A run of them, each the only reader of the one before, becomes one chain.
+#include <utility>
+
+#include "op_table.hpp"
+
+namespace tenon::gpu {
+namespace {
+
+// A node in a chain. The input that the node before wrote is the empty operand.
+struct Link {
+  Chain& chain;
+  GraphView graph;
+  NodeView node;
+  std::span<const Operand> inputs;
+
+  tenon_dtype type() const { return graph.dtype(node.input(0)); }
+  void then(int op, const Operand& a, const Operand& b = {}, const Operand& c = {}) const {
+    chain.then(op, type(), a, b, c);
+  }
+};
+
+using Emit = void (*)(const Link& link);
+
+template <int Code>
+void unary(const Link& link) {
+  link.then(Code, link.inputs[0]);
+}
+
+template <int Code>
+void binary(const Link& link) {
+  link.then(Code, link.inputs[0], link.inputs[1]);
+}
+
+template <int Code>
+void swapped(const Link& link) {
+  link.then(Code, link.inputs[1], link.inputs[0]);
+}
+
+// The op commutes, so the chain's own value can go first, before the first instruction replaces it.
+template <int Code>
+void variadic(const Link& link) {
+  const auto own = std::ranges::find(link.inputs, Operand::Kind::kLast, &Operand::kind);
+  const Operand* first = own != link.inputs.end() ? &*own : link.inputs.data();
+  Operand so_far = *first;
+  if (link.inputs.size() == 1) link.then(OP_COPY, so_far);
+  for (const Operand& input : link.inputs) {
+    if (&input != first) link.then(Code, std::exchange(so_far, {}), input);
+  }
+}
+
+void activation(const Link& link) { link.chain.then(activation_of(link.graph, link.node).value(), link.inputs[0]); }
+
+void relu(const Link& link) {
+  link.type() == TENON_F32 ? activation(link) : link.then(OP_MAX, link.inputs[0], Operand::whole(0));
+}
+
+void clip(const Link& link) {
+  const auto bound = [&](size_t input, float real, int64_t whole) {
+    if (link.node.input(input) != kNoValue) return link.inputs[input];
+    if (link.type() == TENON_F32) return Operand(real);
+    return Operand::whole(link.type() == TENON_I64 ? whole : std::clamp<int64_t>(whole, INT32_MIN, INT32_MAX));
+  };
+  constexpr float kInfinity = std::numeric_limits<float>::infinity();
+  link.then(OP_CLAMP, link.inputs[0], bound(1, -kInfinity, INT64_MIN), bound(2, kInfinity, INT64_MAX));
+}
+
+void cast(const Link& link) {
+  switch (link.graph.dtype(link.node.output())) {
+    case TENON_BOOL: return link.then(OP_UNEQUAL, link.inputs[0], Operand::whole(0));
+    case TENON_I32: return link.then(OP_TO_I32, link.inputs[0]);
+    case TENON_I64: return link.then(OP_TO_I64, link.inputs[0]);
+    default: return link.then(link.type() == TENON_F32 ? OP_COPY : OP_TO_F32, link.inputs[0]);
+  }
+}
+
+void power(const Link& link) {
+  const ValueId exponent = link.node.input(1);
+  link.then(OP_POW, link.inputs[0],
+            link.graph.is_constant_scalar(exponent) ? link.graph.constant_at<float>(exponent) : link.inputs[1]);
+}
+
+void mod(const Link& link) { link.node.integer("fmod") != 0 ? binary<OP_REMAINDER>(link) : binary<OP_MODULO>(link); }
+void logical_not(const Link& link) { link.then(OP_EQUAL, link.inputs[0], Operand::whole(0)); }
+void where(const Link& link) { link.then(OP_WHERE, link.inputs[0], link.inputs[1], link.inputs[2]); }
+
+// Only a NaN is not at or below infinity.
+void is_nan(const Link& link) {
+  link.then(OP_LESS_EQUAL, link.inputs[0], std::numeric_limits<float>::infinity());
+  link.chain.then(OP_EQUAL, TENON_BOOL, {}, Operand::whole(0));
+}
+
+std::string check_cast(GraphView graph, NodeView node) {
+  const tenon_dtype from = graph.dtype(node.input(0));
+  const tenon_dtype to = graph.dtype(node.output());
+  const bool writes = to == TENON_F32 || to == TENON_I32 || to == TENON_I64 || to == TENON_BOOL;
+  return type_code(from) && writes
+             ? ""
+             : sdk::concat(sdk::dtype_name(from), " to ", sdk::dtype_name(to), " is not supported");
+}
+
+std::string check_division(GraphView graph, NodeView node) {
+  if (graph.dtype(node.input(0)) == TENON_I32) return "";
+  return node.op() == "Div" ? only_f32(graph, node) : "only i32 is supported";
+}
+
+std::string check_power(GraphView graph, NodeView node) {
+  const bool is_real = graph.dtype(node.input(1)) == TENON_F32 || graph.is_constant_scalar(node.input(1));
+  return is_real ? only_f32(graph, node) : "the exponent is neither f32 nor one constant";
+}
+
+struct Entry {
+  const char* name;
+  int32_t version;
+  decltype(Op::why_not) why_not;
+  Emit emit;
+};
+
+constexpr auto kEntries = std::to_array<Entry>({
+    {"Abs", 13, computable, unary<OP_ABS>},
+    {"Add", 14, computable, binary<OP_ADD>},
+    {"And", 7, any_type, binary<OP_MIN>},
+    {"Cast", 25, check_cast, cast},
+    {"Ceil", 13, only_f32, unary<OP_CEIL>},
+    {"Clip", 13, computable, clip},
+    {"Cos", 22, only_f32, unary<OP_COS>},
+    {"Div", 14, check_division, binary<OP_DIV>},
+    {"Equal", 19, computable, binary<OP_EQUAL>},
+    {"Erf", 13, only_f32, activation},
+    {"Exp", 13, only_f32, unary<OP_EXP>},
+    {"Floor", 13, only_f32, unary<OP_FLOOR>},
+    {"Gelu", 20, only_f32, activation},
+    {"Greater", 13, computable, swapped<OP_LESS>},
+    {"GreaterOrEqual", 16, computable, swapped<OP_LESS_EQUAL>},
+    {"HardSigmoid", 22, only_f32, activation},
+    {"HardSwish", 22, only_f32, activation},
+    {"IsNaN", 20, only_f32, is_nan},
+    {"LeakyRelu", 16, only_f32, activation},
+    {"Less", 13, computable, binary<OP_LESS>},
+    {"LessOrEqual", 16, computable, binary<OP_LESS_EQUAL>},
+    {"Log", 13, only_f32, unary<OP_LOG>},
+    {"Max", 13, computable, variadic<OP_MAX>},
+    {"Min", 13, computable, variadic<OP_MIN>},
+    {"Mod", 13, check_division, mod},
+    {"Mul", 14, computable, binary<OP_MUL>},
+    {"Neg", 13, computable, unary<OP_NEG>},
+    {"Not", 1, any_type, logical_not},
+    {"Or", 7, any_type, binary<OP_MAX>},
+    {"Pow", 15, check_power, power},
+    {"Reciprocal", 13, only_f32, unary<OP_RECIPROCAL>},
+    {"Relu", 14, computable, relu},
+    {"Round", 22, only_f32, unary<OP_ROUND>},
+    {"Sigmoid", 13, only_f32, activation},
+    {"Sign", 13, computable, unary<OP_SIGN>},
+    {"Sin", 22, only_f32, unary<OP_SIN>},
+    {"Sqrt", 13, only_f32, unary<OP_SQRT>},
+    {"Sub", 14, computable, binary<OP_SUB>},
+    {"Sum", 13, only_f32, variadic<OP_ADD>},
+    {"Tanh", 13, only_f32, activation},
+    {"Where", 16, any_type, where},
+    {"Xor", 7, any_type, binary<OP_UNEQUAL>},
+});
+
+const Entry* entry_of(NodeView node) {
+  const auto* found =
+      std::ranges::find(kEntries, node.op(), [](const Entry& entry) { return std::string_view(entry.name); });
+  return found != kEntries.end() ? found : nullptr;
+}
+
+// A node that can fail starts a chain, so that an error names it.
+bool can_follow(const Builder& builder, NodeView node, ValueId last) {
+  if (entry_of(node) == nullptr ||
+      (entry_of(node)->why_not == check_division && builder.graph().dtype(node.output()) != TENON_F32))
+    return false;
+  return std::ranges::all_of(
+      node.inputs(), [&](ValueId input) { return input == last || input == kNoValue || builder.is_ready(input); });
+}
+
+void build_chain(Builder& builder, NodeView first) {
+  std::vector<NodeView> nodes{first};
+  for (auto next = builder.fusion().sole_reader(first.output());
+       next && can_follow(builder, *next, nodes.back().output());
+       next = builder.fusion().sole_reader(builder.fusion().absorb(*next))) {
+    nodes.push_back(*next);
+  }
+  for (const NodeView node : nodes) {
+    for (const ValueId input : node.inputs()) builder.read(input);
+  }
+  const ValueId result = nodes.back().output();
+  builder.compute(result, [=](Frame& frame) {
+    Chain chain(frame, frame.dims(result));
+    ValueId last = kNoValue;
+    for (const NodeView node : nodes) {
+      sdk::SmallVector<Operand, 3> inputs;
+      for (const ValueId input : node.inputs()) {
+        inputs.push_back(input == last || input == kNoValue ? Operand() : frame.operand(input));
+        // Clip's bounds have one element, in any number of axes.
+        if (Tensor& tensor = inputs.back().tensor; tensor && tensor.count() == 1) tensor = tensor.viewed_as({}).value();
+      }
+      entry_of(node)->emit({chain, frame.graph(), node, inputs});
+      last = node.output();
+    }
+    return chain.finish(frame.graph().dtype(result));
+  });
+}
+
+}  // namespace
+
+std::optional<Activation> activation_of(GraphView graph, NodeView node) {
+  if (graph.dtype(node.input(0)) != TENON_F32) return std::nullopt;
+  if (const auto bounds = sdk::constant_clamp(graph, node)) return Activation{OP_CLAMP, bounds->first, bounds->second};
+  const std::string_view op = node.op();
+  if (op == "LeakyRelu") return Activation{OP_LEAKY_RELU, node.real("alpha")};
+  if (op == "HardSigmoid") return Activation{OP_HARD_SIGMOID, node.real("alpha"), node.real("beta")};
+  if (op == "Gelu") return Activation{node.text("approximate") == "tanh" ? OP_GELU_TANH : OP_GELU};
+  for (const auto& [name, code] :
+       {std::pair("HardSwish", OP_HARD_SWISH), {"Sigmoid", OP_SIGMOID}, {"Tanh", OP_TANH}, {"Erf", OP_ERF}}) {
+    if (op == name) return Activation{code};
+  }
+  return std::nullopt;
+}
+
+void add_elementwise_ops(OpTable& table) {
+  for (const Entry& entry : kEntries) table[entry.name] = {entry.version, entry.why_not, build_chain};
+}
+
+}  // namespace tenon::gpu

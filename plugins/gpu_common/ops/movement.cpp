@@ -1,0 +1,128 @@
+// Ops that rearrange elements. Most only make a view, which the next kernel reads through.
+#include "folds.hpp"
+#include "op_table.hpp"
+#include "tenon/sdk/slice.hpp"
+
+namespace tenon::gpu {
+namespace {
+
+using Move = Tensor (*)(Frame& frame, NodeView node, const Tensor& x);
+
+template <Move Function>
+void build(Builder& builder, NodeView node) {
+  builder.read(node.input(0));
+  builder.compute(node.output(), [=](Frame& frame) { return Function(frame, node, frame.get(node.input(0))); });
+}
+
+Tensor reshaped(Frame& frame, NodeView node, const Tensor& x) { return reshape(frame, x, frame.dims(node.output())); }
+
+Tensor transposed(Frame& /*frame*/, NodeView node, const Tensor& x) {
+  return x.permuted(sdk::permutation(node.integers("perm"), x.rank()));
+}
+
+Tensor expanded(Frame& frame, NodeView node, const Tensor& x) { return x.broadcast_to(frame.dims(node.output())); }
+
+Tensor sliced(Frame& frame, NodeView node, const Tensor& x) {
+  const auto list = [&](size_t input) { return frame.integers(node.input(input)); };
+  const auto ranges = sdk::slice_axes(x.dims, list(1), list(2), list(3), list(4));
+  Tensor part = x;
+  for (size_t i = 0; i < ranges.size(); ++i) part = part.narrowed(i, ranges[i].start, ranges[i].count, ranges[i].step);
+  return part;
+}
+
+// Each axis becomes two: the repeat, and the position within it.
+Tensor tiled(Frame& frame, NodeView node, const Tensor& x) {
+  const DimsView dims = frame.dims(node.output());
+  Tensor repeated{x.storage, x.dtype, x.offset};
+  for (size_t i = 0; i < x.rank(); ++i) {
+    repeated.dims.append(Dims{dims[i] / x.dims[i], x.dims[i]});
+    repeated.strides.append(Dims{0, x.strides[i]});
+  }
+  return reshape(frame, repeated, dims);
+}
+
+Tensor padded(Frame& frame, NodeView node, const Tensor& x) {
+  const DimsView dims = frame.dims(node.output());
+  const auto pads = sdk::pad_axes(x.rank(), frame.integers(node.input(1)), frame.integers(node.input(3)));
+  Tensor kept = x;
+  for (size_t i = 0; i < pads.size(); ++i) {
+    const int64_t cropped = std::max<int64_t>(-pads[i].before, 0);
+    kept = kept.narrowed(i, cropped, std::max<int64_t>(x.dims[i] - cropped + std::min<int64_t>(pads[i].after, 0), 0));
+  }
+  const auto before = [&](size_t axis) { return std::max<int64_t>(pads[axis].before, 0); };
+  if (const std::string_view mode = node.text("mode"); mode != "constant") {
+    for (size_t i = 0; i < pads.size(); ++i) {
+      if (kept.dims[i] == dims[i]) continue;
+      std::vector<int32_t> sources(static_cast<size_t>(dims[i]));
+      for (int64_t at = 0; at < dims[i]; ++at) {
+        sources[static_cast<size_t>(at)] =
+            static_cast<int32_t>(sdk::padding_source(mode, at - before(i), kept.dims[i]));
+      }
+      kept = gather_along(frame, kept, i, frame.table(TENON_I32, dims.subspan(i, 1), sources.data()));
+    }
+    return kept;
+  }
+  Tensor y = frame.allocate(x.dtype, dims, x.memory_order());
+  Operand value = node.input(2) != kNoValue ? frame.operand(node.input(2)) : Operand::whole(0);
+  if (value.tensor) value.tensor = value.tensor.viewed_as({}).value();
+  copy(frame, value, y);
+  Tensor inside = y;
+  for (size_t i = 0; i < pads.size(); ++i) inside = inside.narrowed(i, before(i), kept.dims[i]);
+  copy(frame, kept, inside);
+  return y;
+}
+
+Tensor triangle(Frame& frame, NodeView node, const Tensor& x) {
+  const DimsView matrix = DimsView(x.dims).last(2);
+  const Operand diagonal = Operand::whole(node.input(1) != kNoValue ? frame.integers(node.input(1))[0] : 0);
+  const Operand above = Operand::position(matrix, Dims{-1, 1});
+  const bool upper = node.integer("upper") != 0;
+  return Chain(frame, x.dims)
+      .then(OP_LESS_EQUAL, TENON_I64, upper ? diagonal : above, upper ? above : diagonal)
+      .then(OP_WHERE, TENON_BOOL, {}, x, Operand::whole(0))
+      .finish(x.dtype);
+}
+
+void build_concat(Builder& builder, NodeView node) {
+  for (const ValueId input : node.inputs()) builder.read(input);
+  builder.compute(node.output(), [=](Frame& frame) {
+    const Tensor first = frame.get(node.input(0));
+    Tensor y = frame.allocate(first.dtype, frame.dims(node.output()), first.memory_order());
+    const size_t axis = sdk::normalize_axis(node.integer("axis"), y.rank());
+    int64_t start = 0;
+    for (const ValueId input : node.inputs()) {
+      copy(frame, frame.get(input), y.narrowed(axis, start, frame.dims(input)[axis]));
+      start += frame.dims(input)[axis];
+    }
+    return y;
+  });
+}
+
+void build_split(Builder& builder, NodeView node) {
+  builder.read(node.input(0));
+  builder.add_step({node.outputs().begin(), node.outputs().end()}, [=](Frame& frame) {
+    const Tensor x = frame.get(node.input(0));
+    const size_t axis = sdk::normalize_axis(node.integer("axis"), x.rank());
+    int64_t start = 0;
+    for (const ValueId output : node.outputs()) {
+      frame.set(output, x.narrowed(axis, start, frame.dims(output)[axis]));
+      start += frame.dims(output)[axis];
+    }
+  });
+}
+
+}  // namespace
+
+void add_movement_ops(OpTable& table) {
+  for (const char* op : {"Reshape", "Flatten", "Squeeze", "Unsqueeze"}) table[op] = {25, any_type, build<reshaped>};
+  table["Transpose"] = {25, any_type, build<transposed>};
+  table["Expand"] = {13, any_type, build<expanded>};
+  table["Slice"] = {13, any_type, build<sliced>};
+  table["Tile"] = {13, any_type, build<tiled>};
+  table["Pad"] = {25, any_type, build<padded>};
+  table["Trilu"] = {14, any_type, build<triangle>};
+  table["Concat"] = {13, any_type, build_concat};
+  table["Split"] = {18, any_type, build_split};
+}
+
+}  // namespace tenon::gpu

@@ -1,0 +1,19 @@
+// What an OpenCL device says of itself.
+#pragma once
+
+#include "api.hpp"
+#include "backend.hpp"
+
+namespace tenon::opencl {
+
+struct PhysicalDevice {
+  cl_platform_id platform = nullptr;
+  cl_device_id handle = nullptr;
+  gpu::Adapter adapter;
+  std::string problem;
+};
+
+// A platform that fails to list its devices has none. Throws if there is no platform.
+std::vector<PhysicalDevice> find_all_devices();
+
+}  // namespace tenon::opencl

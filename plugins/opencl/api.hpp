@@ -1,0 +1,63 @@
+// OpenCL's results as exceptions, and its handles as values.
+#pragma once
+
+#include <CL/cl.h>
+
+#include <array>
+#include <csignal>
+#include <memory>
+
+#include "tenon/sdk/error.hpp"
+
+namespace tenon::opencl {
+
+// Any failure but lack of memory counts as the loss of the device, so that the host moves on to the next.
+inline void check(cl_int result, const char* call) {
+  if (result == CL_SUCCESS) return;
+  const bool no_memory = result == CL_MEM_OBJECT_ALLOCATION_FAILURE || result == CL_OUT_OF_RESOURCES ||
+                         result == CL_OUT_OF_HOST_MEMORY || result == CL_INVALID_BUFFER_SIZE;
+  sdk::fail(no_memory ? TENON_OUT_OF_MEMORY : TENON_DEVICE_LOST, call, no_memory ? " ran out of memory" : " failed",
+            " (error ", result, ")");
+}
+
+// For a function that returns what it made, and whose last argument receives the result.
+template <class Function, class... Arguments>
+auto create(const char* call, Function function, Arguments... arguments) {
+  cl_int result = CL_SUCCESS;
+  auto made = function(arguments..., &result);
+  check(result, call);
+  return made;
+}
+
+template <auto Release>
+struct Releaser {
+  template <class T>
+  void operator()(T* handle) const {
+    Release(handle);
+  }
+};
+
+template <class Handle, auto Release>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Releaser<Release>>;
+
+// PoCL and its compiler install signal handlers, after which the app's 7 / 0 gives 7. This puts the app's back.
+class KeptSignals {
+ public:
+  KeptSignals() {
+    for (int signal = 1; signal < kCount; ++signal) sigaction(signal, nullptr, &before_.at(signal));
+  }
+  KeptSignals(const KeptSignals&) = delete;
+  KeptSignals& operator=(const KeptSignals&) = delete;
+  ~KeptSignals() {
+    for (int signal = 1; signal < kCount; ++signal) sigaction(signal, &before_.at(signal), nullptr);
+  }
+
+ private:
+  static constexpr int kCount = 32;
+  std::array<struct sigaction, kCount> before_{};
+};
+
+}  // namespace tenon::opencl
+
+#define TENON_CHECK(function, ...) ::tenon::opencl::check(function(__VA_ARGS__), #function)
+#define TENON_CREATE(function, ...) ::tenon::opencl::create(#function, function, __VA_ARGS__)

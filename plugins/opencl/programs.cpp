@@ -1,0 +1,68 @@
+#include "programs.hpp"
+
+#include "sources.hpp"
+
+namespace tenon::opencl {
+namespace {
+
+std::string build_options(const gpu::Kernel& kernel) {
+  // Some drivers print their warnings.
+  std::string options = sdk::concat("-w -cl-std=CL1.2 -DBAKED=", kernel.constants[0], " -D");
+  for (const char letter : kernel.variant->definitions) options += letter == ' ' ? " -D" : std::string(1, letter);
+  return options;
+}
+
+// Empty if the driver gives none.
+std::string binary_of(cl_program program) {
+  size_t size = 0;
+  if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof(size), &size, nullptr) != CL_SUCCESS) return "";
+  std::string binary(size, '\0');
+  char* start = binary.data();
+  return clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof(start), &start, nullptr) == CL_SUCCESS ? binary : "";
+}
+
+}  // namespace
+
+cl_program Programs::get(const gpu::Kernel& kernel) {
+  const std::lock_guard lock(mutex_);
+  Program& program = programs_[{kernel.variant, kernel.constants[0]}];
+  if (program) return program.get();
+  const KeptSignals kept;
+  const std::string options = build_options(kernel);
+  const std::string key = sdk::concat("program ", kernel.variant->name, ' ', options, ' ', cache_key_);
+  if (const std::optional<std::string> saved = services_.cache_get(key)) program = from_binary(*saved, options);
+  if (!program) {
+    program = from_source(kernel.variant->name, options);
+    if (const std::string binary = binary_of(program.get()); !binary.empty()) services_.cache_put(key, binary);
+  }
+  return program.get();
+}
+
+// Empty if the driver turns the binary down.
+Programs::Program Programs::from_binary(const std::string& binary, const std::string& options) const {
+  const size_t size = binary.size();
+  const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
+  Program program(clCreateProgramWithBinary(context_, 1, &device_, &size, &bytes, nullptr, nullptr));
+  if (program && clBuildProgram(program.get(), 1, &device_, options.c_str(), nullptr, nullptr) != CL_SUCCESS)
+    program.reset();
+  return program;
+}
+
+Programs::Program Programs::from_source(std::string_view name, const std::string& options) const {
+  services_.log(TENON_LOG_INFO, sdk::concat("building ", name, " from source"));
+  const std::string source = source_of(name);
+  const char* text = source.c_str();
+  Program program(TENON_CREATE(clCreateProgramWithSource, context_, 1, &text, nullptr));
+  const cl_int result = clBuildProgram(program.get(), 1, &device_, options.c_str(), nullptr, nullptr);
+  if (result == CL_BUILD_PROGRAM_FAILURE) {
+    size_t size = 0;
+    clGetProgramBuildInfo(program.get(), device_, CL_PROGRAM_BUILD_LOG, 0, nullptr, &size);
+    std::string log(size, '\0');
+    clGetProgramBuildInfo(program.get(), device_, CL_PROGRAM_BUILD_LOG, size, log.data(), nullptr);
+    sdk::unsupported("the driver can't build ", name, ": ", log.c_str());
+  }
+  check(result, "clBuildProgram");
+  return program;
+}
+
+}  // namespace tenon::opencl

@@ -1,0 +1,32 @@
+// A device's compiled programs, kept in memory and in the host's cache.
+#pragma once
+
+#include <map>
+
+#include "adapters.hpp"
+
+namespace tenon::opencl {
+
+class Programs {
+ public:
+  Programs(cl_context context, const PhysicalDevice& physical, sdk::Services services)
+      : context_(context), device_(physical.handle), cache_key_(physical.adapter.cache_key()), services_(services) {}
+
+  // Builds it on first use. The hints make no difference.
+  cl_program get(const gpu::Kernel& kernel);
+
+ private:
+  using Program = Owned<cl_program, clReleaseProgram>;
+
+  Program from_binary(const std::string& binary, const std::string& options) const;
+  Program from_source(std::string_view name, const std::string& options) const;
+
+  cl_context context_;
+  cl_device_id device_;
+  std::string cache_key_;
+  sdk::Services services_;
+  std::mutex mutex_;
+  std::map<std::pair<const gpu::Variant*, int32_t>, Program> programs_;
+};
+
+}  // namespace tenon::opencl

@@ -1,0 +1,22 @@
+// What a physical device says of itself.
+#pragma once
+
+#include "api.hpp"
+#include "backend.hpp"
+
+namespace tenon::vulkan {
+
+struct PhysicalDevice {
+  VkPhysicalDevice handle = VK_NULL_HANDLE;
+  uint32_t queue_family = 0;
+  bool is_portability_subset = false;
+  gpu::Adapter adapter;
+  std::string problem;
+};
+
+PhysicalDevice describe(VkPhysicalDevice device);
+
+// Vendors pack a driver's version in different ways. `driver` is 0 where the driver doesn't name itself.
+std::string driver_version(uint32_t packed, VkDriverId driver, uint32_t vendor);
+
+}  // namespace tenon::vulkan

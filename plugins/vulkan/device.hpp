@@ -1,0 +1,76 @@
+// An opened device: its queue and its pipelines.
+#pragma once
+
+#include <map>
+
+#include "adapters.hpp"
+
+namespace tenon::vulkan {
+
+class Device final : public gpu::Driver {
+ public:
+  Device(const PhysicalDevice& physical, sdk::Services services, bool unified_memory);
+
+  std::unique_ptr<gpu::Memory> allocate(uint64_t bytes, gpu::Use use) override;
+  std::unique_ptr<gpu::Commands> create_commands() override;
+
+  VkDevice get() const { return device_.get(); }
+  const PhysicalDevice& physical() const { return physical_; }
+  bool has_unified_memory() const { return unified_memory_; }
+  VkDescriptorSetLayout set_layout() const { return set_layout_.get(); }
+  VkPipelineLayout layout() const { return layout_.get(); }
+
+  // Compiles it on first use.
+  VkPipeline pipeline(const gpu::Kernel& kernel);
+
+  // Stores the driver's pipeline cache, if that has grown.
+  void save_pipelines();
+
+  void submit(VkCommandBuffer commands, VkFence fence);
+
+ private:
+  struct Destroy {
+    void operator()(VkDevice device) const { vkDestroyDevice(device, nullptr); }
+  };
+
+  void create_layouts();
+
+  PhysicalDevice physical_;
+  sdk::Services services_;
+  bool unified_memory_;
+  std::unique_ptr<VkDevice_T, Destroy> device_;
+  Owned<VkDescriptorSetLayout, vkDestroyDescriptorSetLayout> set_layout_;
+  Owned<VkPipelineLayout, vkDestroyPipelineLayout> layout_;
+
+  std::mutex queue_mutex_;
+  VkQueue queue_ = VK_NULL_HANDLE;
+
+  std::mutex pipelines_mutex_;
+  Owned<VkPipelineCache, vkDestroyPipelineCache> cache_;
+  size_t saved_bytes_ = 0;
+  std::map<gpu::Kernel, Owned<VkPipeline, vkDestroyPipeline>> pipelines_;
+};
+
+// Command buffers that one thread records, and runs to their end.
+class CommandBuffers {
+ public:
+  explicit CommandBuffers(Device& device);
+
+  // Forgets what was recorded.
+  void reset(size_t count);
+
+  // `body(commands)` records. It runs after all earlier work on the device, and the host may read what it wrote.
+  void record(size_t index, const std::function<void(VkCommandBuffer)>& body);
+  void run(size_t index);
+
+  // Everything before it is finished and visible to everything after.
+  static void barrier(VkCommandBuffer commands);
+
+ private:
+  Device& device_;
+  Owned<VkCommandPool, vkDestroyCommandPool> pool_;
+  Owned<VkFence, vkDestroyFence> fence_;
+  std::vector<VkCommandBuffer> buffers_;
+};
+
+}  // namespace tenon::vulkan

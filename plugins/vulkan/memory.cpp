@@ -1,0 +1,77 @@
+#include "memory.hpp"
+
+namespace tenon::vulkan {
+namespace {
+
+constexpr VkMemoryPropertyFlags kMappable = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+
+// Reading memory that the host doesn't cache is many times slower than copying it first.
+VkMemoryPropertyFlags host_access(gpu::Use use) {
+  return use == gpu::Use::kDownload ? kMappable | VK_MEMORY_PROPERTY_HOST_CACHED_BIT : kMappable;
+}
+
+}  // namespace
+
+Buffer::Buffer(Device& device, uint64_t bytes, VkMemoryPropertyFlags needed, VkMemoryPropertyFlags wanted)
+    : device_(device.get()) {
+  const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                                .size = bytes,
+                                .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+                                         VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
+  buffer_ = TENON_CREATE(device_, vkCreateBuffer, info);
+  VkMemoryRequirements requirements{};
+  vkGetBufferMemoryRequirements(device_, get(), &requirements);
+  VkPhysicalDeviceMemoryProperties kinds{};
+  vkGetPhysicalDeviceMemoryProperties(device.physical().handle, &kinds);
+
+  // Drivers list the plainest and quickest kinds first. A small heap that fills up leaves the next kind to try.
+  for (const VkMemoryPropertyFlags flags : {needed | wanted, needed}) {
+    for (uint32_t kind = 0; kind < kinds.memoryTypeCount; ++kind) {
+      flags_ = kinds.memoryTypes[kind].propertyFlags;
+      if ((requirements.memoryTypeBits >> kind & 1) == 0 || (flags_ & flags) != flags) continue;
+      try {
+        const VkMemoryAllocateInfo allocation{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, requirements.size, kind};
+        memory_ = TENON_CREATE(device_, vkAllocateMemory, allocation);
+      } catch (const sdk::Error& error) {
+        if (error.status() == TENON_OUT_OF_MEMORY) continue;
+        throw;
+      }
+      TENON_CHECK(vkBindBufferMemory, device_, get(), memory_.get(), 0);
+      return;
+    }
+  }
+  sdk::fail(TENON_OUT_OF_MEMORY, "the device has no room for ", bytes, " bytes");
+}
+
+std::byte* Buffer::map() {
+  if (mapped_ == nullptr) TENON_CHECK(vkMapMemory, device_, memory_.get(), 0, VK_WHOLE_SIZE, 0, &mapped_);
+  return static_cast<std::byte*>(mapped_);
+}
+
+Memory::Memory(Device& device, uint64_t bytes, gpu::Use use)
+    : device_(device),
+      buffer_(device, bytes, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, device.has_unified_memory() ? host_access(use) : 0),
+      is_direct_(device.has_unified_memory() && (buffer_.flags() & host_access(use)) == host_access(use)) {
+  if (!is_direct_ && use != gpu::Use::kDevice) twin_.emplace(device, bytes, kMappable, host_access(use));
+}
+
+void Memory::write(uint64_t offset, uint64_t bytes, const std::function<void(std::byte*)>& fill) {
+  if (is_direct_ || twin_) return fill((twin_ ? *twin_ : buffer_).map() + offset);
+  Buffer staging(device_, bytes, kMappable, 0);
+  fill(staging.map());
+  CommandBuffers once(device_);
+  once.reset(1);
+  const VkBufferCopy range{0, offset, bytes};
+  once.record(0, [&](VkCommandBuffer commands) { vkCmdCopyBuffer(commands, staging.get(), buffer(), 1, &range); });
+  once.run(0);
+}
+
+void Memory::read(uint64_t /*bytes*/, const std::function<void(const std::byte*)>& take) {
+  take((twin_ ? *twin_ : buffer_).map());
+}
+
+std::unique_ptr<gpu::Memory> Device::allocate(uint64_t bytes, gpu::Use use) {
+  return std::make_unique<Memory>(*this, bytes, use);
+}
+
+}  // namespace tenon::vulkan

@@ -1,0 +1,44 @@
+// Device memory. Where the host can't reach it cheaply, transfers go through a second buffer that it can.
+#pragma once
+
+#include "device.hpp"
+
+namespace tenon::vulkan {
+
+class Buffer {
+ public:
+  // The memory has all of `needed`, and all of `wanted` too if there is such a kind.
+  Buffer(Device& device, uint64_t bytes, VkMemoryPropertyFlags needed, VkMemoryPropertyFlags wanted);
+
+  VkBuffer get() const { return buffer_.get(); }
+  VkMemoryPropertyFlags flags() const { return flags_; }
+  std::byte* map();
+
+ private:
+  VkDevice device_;
+  Owned<VkDeviceMemory, vkFreeMemory> memory_;
+  Owned<VkBuffer, vkDestroyBuffer> buffer_;
+  VkMemoryPropertyFlags flags_ = 0;
+  void* mapped_ = nullptr;
+};
+
+class Memory final : public gpu::Memory {
+ public:
+  Memory(Device& device, uint64_t bytes, gpu::Use use);
+
+  static Memory& of(const gpu::Region& region) { return static_cast<Memory&>(*region.memory); }
+
+  void write(uint64_t offset, uint64_t bytes, const std::function<void(std::byte*)>& fill) override;
+  void read(uint64_t bytes, const std::function<void(const std::byte*)>& take) override;
+
+  VkBuffer buffer() const { return buffer_.get(); }
+  VkBuffer twin() const { return twin_ ? twin_->get() : VK_NULL_HANDLE; }
+
+ private:
+  Device& device_;
+  Buffer buffer_;
+  bool is_direct_;
+  std::optional<Buffer> twin_;
+};
+
+}  // namespace tenon::vulkan

@@ -2,6 +2,8 @@
 
 import argparse
 import shutil
+import subprocess
+import sys
 import tempfile
 import warnings
 from collections.abc import Callable
@@ -71,6 +73,13 @@ def export(network: Any, folder: Path, axes: dict[str, dict[int, str]], output: 
 def export_classifier(network: Any, folder: Path) -> None:
     save_photos(folder)
     export(network, folder, {"image": {0: "batch", 2: "height", 3: "width"}}, "logits")
+    # A copy for ncnn, which the GPU benchmark runs beside ours.
+    with tempfile.TemporaryDirectory() as scratch:
+        shutil.copy(folder / "model.onnx", scratch)
+        converter = [str(Path(sys.executable).parent / "pnnx"), "model.onnx", "inputshape=[1,3,224,224]", "fp16=0"]
+        subprocess.run(converter, cwd=scratch, check=True, capture_output=True)
+        for name in ("model.ncnn.param", "model.ncnn.bin"):
+            shutil.copy(Path(scratch) / name, folder)
 
 
 def minilm(folder: Path) -> None:

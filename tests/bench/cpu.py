@@ -1,39 +1,16 @@
 """Times Tenon and ONNX Runtime in turns, in one process. docs/performance.md describes the method."""
 
 import argparse
-import statistics
-import time
-from collections.abc import Callable
-from typing import Any
 
-import numpy as np
 import onnxruntime
 
+from tests.bench.timing import checked_error, in_turns
 from tools.model_cache import DESCRIPTIONS, model_path, sample_inputs
 from tools.tenon_ctypes import Session, make_host
 
 THREADS = (1, 2)
 ROUNDS = 10
 RUNS_PER_TURN = 8
-# ONNX Runtime's workers spin on after a run, and would take a core from whoever came next.
-PAUSE_SECONDS = 0.25
-
-
-def milliseconds(run: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    run()
-    return (time.perf_counter() - start) * 1000
-
-
-def in_turns(runs: list[Callable[[], Any]]) -> list[float]:
-    """Each one's median time. The first run of a turn only warms the caches."""
-    times: list[list[float]] = [[] for _ in runs]
-    for _ in range(ROUNDS):
-        for run, own in zip(runs, times, strict=True):
-            time.sleep(PAUSE_SECONDS)
-            run()
-            own.extend(milliseconds(run) for _ in range(RUNS_PER_TURN))
-    return [statistics.median(own) for own in times]
 
 
 def compare(name: str, threads: int) -> str:
@@ -42,11 +19,8 @@ def compare(name: str, threads: int) -> str:
     options.intra_op_num_threads = threads
     peer = onnxruntime.InferenceSession(model_path(name), options, providers=["CPUExecutionProvider"])
     ours = Session(make_host(f"threads={threads}"), model_path(name))
-    expected = peer.run(None, feeds)[0]
-    error = np.abs(ours.run(feeds)[0] - expected).max() / np.abs(expected).max()
-    if not error <= 1e-4:
-        raise SystemExit(f"{name}: the results differ by {error:.1e}, so the times would mean nothing")
-    our_time, peer_time = in_turns([lambda: ours.run(feeds), lambda: peer.run(None, feeds)])
+    error = checked_error(name, ours.run(feeds)[0], peer.run(None, feeds)[0], 1e-4)
+    our_time, peer_time = in_turns([lambda: ours.run(feeds), lambda: peer.run(None, feeds)], ROUNDS, RUNS_PER_TURN)
     shape = "x".join(map(str, next(iter(feeds.values())).shape))
     return f"{name:15} {shape:12} {threads:7} {our_time:9.2f} {peer_time:9.2f} {our_time / peer_time:6.2f} {error:8.1e}"
 

@@ -36,6 +36,7 @@ add_library(tenon_core STATIC
   src/formats/onnx_tensor.cpp
   src/formats/onnx_upgrade.cpp
   src/formats/tensor_file.cpp
+  src/graph/attention.cpp
   src/graph/evaluator.cpp
   src/graph/graph.cpp
   src/graph/inference.cpp
@@ -45,6 +46,7 @@ add_library(tenon_core STATIC
   src/graph/shapes/elementwise.cpp
   src/graph/shapes/linear.cpp
   src/graph/shapes/movement.cpp
+  src/graph/shapes/resampling.cpp
   src/graph/shapes/reshaping.cpp
   src/graph/simplify.cpp
   src/graph/validation.cpp

@@ -12,6 +12,10 @@ foreach(fault no_entry missing_symbol refuses_host)
   set_target_properties(tenon_${fault} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/broken)
 endforeach()
 
+add_library(sabotage MODULE support/sabotage.c)
+target_link_libraries(sabotage PRIVATE tenon_plugin_api ${CMAKE_DL_LIBS})
+set_target_properties(sabotage PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
 add_library(tenon_test_support STATIC support/fake_backend.cpp support/onnx_builder.cpp)
 target_include_directories(tenon_test_support PUBLIC .)
 target_include_directories(tenon_test_support SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})

@@ -23,8 +23,12 @@ class Input(c.Structure):
     _fields_ = (("name", c.c_char_p), ("tensor", c.c_void_p))
 
 
+LogFunction = c.CFUNCTYPE(None, c.c_void_p, c.c_int32, c.c_char_p)
+log_functions = []  # a host may call one for as long as any of its sessions lives
+
+
 class HostOptions(c.Structure):
-    _fields_ = (("struct_size", c.c_uint32), ("config", c.c_void_p))
+    _fields_ = (("struct_size", c.c_uint32), ("config", c.c_void_p), ("log", LogFunction), ("context", c.c_void_p))
 
 
 class SessionOptions(c.Structure):
@@ -67,11 +71,15 @@ def create(kind: str, verb: str, *arguments: object) -> c.c_void_p:
     return adopt(kind, made.value)
 
 
-def make_host(*settings: str) -> c.c_void_p:
+def make_host(*settings: str, log: list[str] | None = None) -> c.c_void_p:
     config = create("config", "create")
     for setting in settings:
         call("config_set", config, setting.encode())
-    return create("host", "create", c.byref(HostOptions(c.sizeof(HostOptions), config)))
+    options = HostOptions(c.sizeof(HostOptions), config)
+    if log is not None:
+        log_functions.append(LogFunction(lambda _context, _level, text: log.append(text.decode())))
+        options.log = log_functions[-1]
+    return create("host", "create", c.byref(options))
 
 
 def borrow(array: NDArray[Any]) -> c.c_void_p:

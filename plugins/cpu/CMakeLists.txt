@@ -17,6 +17,7 @@ tenon_add_plugin(cpu ${PROJECT_BINARY_DIR}/lib/tenon/plugins
   ops/normalization.cpp
   ops/pool.cpp
   ops/reduction.cpp
+  ops/resize.cpp
   ops/unary.cpp
   plugin.cpp
   processor.cpp

@@ -54,7 +54,7 @@ class Builder {
   // Uses every slot that was read or written since the last step.
   void add_step(RunStep run, SizeScratch size_scratch = nullptr);
 
-  // A step that needs scratch memory. Job(operands, frame, scratch) takes what it needs and touches no data, since it
+  // A step that needs scratch memory. Job(operands, frame, scratch) takes what it needs and touches no tensor, since it
   // also serves to size that memory; Job::run() does the work.
   template <class Job, class Operands>
   void add_job(Operands operands) {

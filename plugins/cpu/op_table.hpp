@@ -35,6 +35,7 @@ void add_movement_ops(OpTable& table);
 void add_normalization_ops(OpTable& table);
 void add_pool_ops(OpTable& table);
 void add_reduction_ops(OpTable& table);
+void add_resize_ops(OpTable& table);
 void add_unary_ops(OpTable& table);
 
 }  // namespace tenon::cpu

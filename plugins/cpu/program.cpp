@@ -15,13 +15,15 @@ class CpuExecution final : public sdk::Execution {
 
   void bind(const tenon_bind_args& args) override {
     frame_.shapes_ = args.shapes;
-    size_blocks();
-    arena_.reserve(planner_.plan(blocks_));
     for (size_t i = 0; i < blocks_.size(); ++i) {
       const Storage& storage = schedule_.storages[i];
       const void* fixed = storage.kind == Kind::kBound ? args.contents[storage.value] : storage.constant;
-      frame_.addresses_[i] =
-          fixed != nullptr ? static_cast<std::byte*>(const_cast<void*>(fixed)) : arena_.data() + blocks_[i].offset;
+      frame_.addresses_[i] = static_cast<std::byte*>(const_cast<void*>(fixed));
+    }
+    size_blocks();
+    arena_.reserve(planner_.plan(blocks_));
+    for (size_t i = 0; i < blocks_.size(); ++i) {
+      if (frame_.addresses_[i] == nullptr) frame_.addresses_[i] = arena_.data() + blocks_[i].offset;
     }
   }
 

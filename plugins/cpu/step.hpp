@@ -92,6 +92,6 @@ class Scratch {
 };
 
 using RunStep = std::function<void(const Frame&)>;
-using SizeScratch = std::function<void(const Frame&, Scratch&)>;  // may read shapes, but no data
+using SizeScratch = std::function<void(const Frame&, Scratch&)>;  // may read shapes and at_bind inputs only
 
 }  // namespace tenon::cpu

@@ -19,6 +19,7 @@ add_library(tenon_gpu_common STATIC
   ops/movement.cpp
   ops/normalization.cpp
   ops/reduction.cpp
+  ops/resize.cpp
   player.cpp
   product.cpp
   program.cpp

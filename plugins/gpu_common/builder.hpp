@@ -22,14 +22,15 @@ class Frame : public Recorder {
   Tensor get(ValueId value);
   Dims integers(ValueId value) const;
 
+  // NULL unless the value is constant or bound.
+  const void* contents(ValueId value) const;
+
   // A literal, where one element is known by now.
   Operand operand(ValueId value);
 
   void set(ValueId value, const Tensor& tensor) { tensors_[value] = tensor; }
 
  private:
-  const void* contents(ValueId value) const;
-
   GraphView graph_;
   const std::vector<Constant>& constants_;
   tenon_bind_args args_{};

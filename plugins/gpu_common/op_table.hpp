@@ -30,5 +30,6 @@ void add_linear_ops(OpTable& table);
 void add_movement_ops(OpTable& table);
 void add_normalization_ops(OpTable& table);
 void add_reduction_ops(OpTable& table);
+void add_resize_ops(OpTable& table);
 
 }  // namespace tenon::gpu

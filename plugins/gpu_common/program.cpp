@@ -103,7 +103,7 @@ class GpuDevice final : public sdk::Device {
   GpuDevice(const Adapter& adapter, const sdk::OpenArgs& args, sdk::Services services, OpenDriver open)
       : gpu_(adapter, args, services, std::move(open)) {
     for (const auto add : {add_elementwise_ops, add_generation_ops, add_indexing_ops, add_linear_ops, add_movement_ops,
-                           add_normalization_ops, add_reduction_ops}) {
+                           add_normalization_ops, add_reduction_ops, add_resize_ops}) {
       add(table_);
     }
   }

@@ -12,6 +12,7 @@ gpu_variant(chain "${scalar} chain" "GROUP=64 LENGTH=6")
 gpu_variant(fold "${scalar} fold" "GROUP=64")
 gpu_variant(scan "${scalar} fold" "GROUP=64 SCAN=1")
 gpu_variant(gather "walk gather" "GROUP=64")
+gpu_variant(resample "walk resample" "GROUP=64")
 gpu_variant(window "walk activation geometry window" "GROUP=64")
 
 gpu_variant(softmax_serial "walk rows" "GROUP=64 LANES=1")

@@ -7,11 +7,14 @@ namespace {
 
 int64_t padded(int64_t count) { return sdk::round_up<int64_t>(count, 4); }
 
+// Rows that lie a multiple of a kilobyte apart would fight over the same cache sets and memory channels.
+int64_t row_pitch(int64_t columns) { return padded(columns) + (padded(columns) % 256 == 0 ? 16 : 0); }
+
 // `view` is [matrices, taps, channels, columns], and `scale(matrix, column)` multiplies each weight.
 template <class Scale>
 std::vector<float> packed(const Tensor& view, const void* source, const Scale& scale) {
   const int64_t channels = padded(view.dims[2]);
-  const int64_t columns = padded(view.dims[3]);
+  const int64_t columns = row_pitch(view.dims[3]);
   std::vector<float> result(static_cast<size_t>(view.dims[0] * view.dims[1] * channels * columns));
   std::vector<float> scales(static_cast<size_t>(view.dims[3]));
   for (int64_t matrix = 0; matrix < view.dims[0]; ++matrix) {
@@ -78,7 +81,7 @@ void Linear::pack(Builder& builder, const LinearNode& linear, const sdk::Channel
     if (!is_half_) return static_cast<void>(std::ranges::copy(weights, reinterpret_cast<float*>(to)));
     std::ranges::transform(weights, reinterpret_cast<sdk::F16*>(to), sdk::F16::from);
   };
-  weights_ = builder.pool().add(TENON_F32, Dims{view.dims[0], view.dims[1] * padded(view.dims[2]), padded(columns)},
+  weights_ = builder.pool().add(TENON_F32, Dims{view.dims[0], view.dims[1] * padded(view.dims[2]), row_pitch(columns)},
                                 write, is_half_);
 
   const ValueId bias = linear.bias_factor != 0 ? node_.input(2) : kNoValue;

@@ -47,7 +47,19 @@ class SquareProduct:
         self.transfer(opencl.clEnqueueWriteBuffer, self.buffers[2], np.zeros_like(right))
 
     def transfer(self, function: Any, buffer: c.c_void_p, array: NDArray[Any]) -> None:
-        check(function(self.queue, buffer, 1, c.c_size_t(0), c.c_size_t(array.nbytes), c.c_void_p(array.ctypes.data), 0, None, None))
+        check(
+            function(
+                self.queue,
+                buffer,
+                1,
+                c.c_size_t(0),
+                c.c_size_t(array.nbytes),
+                c.c_void_p(array.ctypes.data),
+                0,
+                None,
+                None,
+            )
+        )
 
     def run(self, left: NDArray[Any]) -> NDArray[Any]:
         side = c.c_size_t(len(left))

@@ -24,7 +24,9 @@ Run = Callable[[], NDArray[Any]]
 
 
 def best_device(backend: str) -> str:
-    report = json.loads(subprocess.run([BUILD / "bin/tenon", "devices", "--json"], check=True, capture_output=True).stdout)
+    report = json.loads(
+        subprocess.run([BUILD / "bin/tenon", "devices", "--json"], check=True, capture_output=True).stdout
+    )
     row = next(row for row in report["devices"] if row["backend"] == backend)
     if row["status"] != "ready":
         raise SystemExit(f"{backend}: {row['reason']}")
@@ -35,7 +37,10 @@ def compare(what: str, backend: str, ours: Run, peer_name: str, peer: Run, expec
     error = checked_error(f"{what} on {backend}", ours(), expected, 1e-3)
     checked_error(f"{what} on {peer_name}", peer(), expected, 1e-3)
     our_time, peer_time = in_turns([ours, peer], ROUNDS, RUNS_PER_TURN)
-    print(f"{what:12} {backend:8} {our_time:9.1f} {peer_name:8} {peer_time:9.1f} {our_time / peer_time:6.2f} {error:8.1e}", flush=True)
+    print(
+        f"{what:12} {backend:8} {our_time:9.1f} {peer_name:8} {peer_time:9.1f} {our_time / peer_time:6.2f} {error:8.1e}",
+        flush=True,
+    )
 
 
 def compare_product(host: Any) -> None:

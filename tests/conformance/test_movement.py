@@ -89,6 +89,29 @@ class Movement(Comparison):
         return [x, case.op("Neg", case.op("NonZero", x))]
 
     @seeded
+    def test_resize(self, case):
+        x = case.data([2, 3, case.number(2, 9), case.number(2, 9)])
+        mode = case.pick("nearest", "linear", "cubic")
+        places = case.pick("half_pixel", "asymmetric", "pytorch_half_pixel", "align_corners")
+        # Scales that f32 holds exactly, so that no tie depends on rounding.
+        sizes = [2, 3, *[size * case.pick(1, 2, 4) for size in case.feeds["x0"].shape[2:]]]
+        if places == "align_corners" and mode == "nearest":
+            places = "asymmetric"
+        given = case.pick(
+            [case.either(np.divide(sizes, case.feeds["x0"].shape), "f")], ["", case.ints(sizes)]
+        )
+        return case.op("Resize", x, "", *given, mode=mode, coordinate_transformation_mode=places)
+
+    @seeded
+    def test_upsample_and_the_first_resize(self, case):
+        case.opset = case.pick(7, 9, 10)
+        x, mode = case.input(case.array([1, 2, 3, 4])), case.pick("nearest", "linear")
+        scales = [1.0, 1.0, case.pick(1.0, 2.0), case.pick(2.0, 2.5)]
+        if case.opset == 7:
+            return case.op("Upsample", x, scales=scales, mode=mode)
+        return case.op("Upsample" if case.opset == 9 else "Resize", x, case.either(scales, "f"), mode=mode)
+
+    @seeded
     def test_reshaping_chains(self, case):
         shape = case.shape(2, 4)
         wide = case.op("Unsqueeze", case.data(shape), case.either([0, -1], np.int64))

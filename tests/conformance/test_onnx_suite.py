@@ -13,7 +13,7 @@ from tools.tenon_ctypes import UNSUPPORTED, TenonError
 
 SUITE = Path(onnx.__file__).parent / "backend/test/data/node"
 DEFINITIONS = Path(__file__).parents[2] / "plugin_api/ops"
-OPS = {"Constant", "Dropout", "CastLike"} | {
+OPS = {"Constant", "Dropout", "CastLike", "Upsample"} | {
     name for file in DEFINITIONS.glob("*.yaml") for name in re.findall(r"\bname: (\w+)", file.read_text())
 }
 HALVES = {TensorProto.FLOAT16, TensorProto.BFLOAT16}

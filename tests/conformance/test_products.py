@@ -201,6 +201,24 @@ class MatrixProducts(Comparison):
             y = case.op(case.pick("Add", "Mul"), y, case.constant(case.array(case.pick([], [columns], [rows, 1]))))
         return activation(case, case.op("Add", y, case.data(case.pick([2, rows, columns], [2, 1, columns]))))
 
+    @seeded
+    def test_attention_with_a_past_and_shared_heads(self, case):
+        case.opset, case.shapes = 23, case.pick("static", "ranked")
+        past, length, shared = case.number(0, 5), case.number(1, 6), case.pick(1, 2, 4)
+        q, k, v = (
+            case.array([2, 4, length, 8]),
+            case.array([2, shared, past + length, 8]),
+            case.array([2, shared, past + length, 5]),
+        )
+        new, old = (
+            [case.input(each[:, :, past:]) for each in (k, v)],
+            [case.input(each[:, :, :past]) for each in (k, v)],
+        )
+        scores = q @ np.repeat(k, 4 // shared, 1).swapaxes(2, 3) / np.float32(math.sqrt(8))
+        weights = np.tril(np.exp(scores), past)
+        y = weights / weights.sum(-1, keepdims=True) @ np.repeat(v, 4 // shared, 1)
+        return case.op("Attention", case.input(q), *new, "", *old, is_causal=1, outputs=3), [y, k, v]
+
     def test_empty_operands(self):
         for a, b in [([0, 3], [3, 4]), ([2, 0], [0, 4]), ([2, 3], [3, 0]), ([0, 2, 3], [1, 3, 4])]:
             for place in ("input", "constant"):

@@ -4,6 +4,7 @@ import unittest
 
 import numpy as np
 
+from tests.conformance.harness import gpu_host
 from tests.models import assert_same, reference
 from tools.model_cache import DESCRIPTIONS, model_path, sample_inputs
 from tools.tenon_ctypes import Session, make_host
@@ -21,6 +22,15 @@ class RealModels(unittest.TestCase):
                 for label in [*samples, *samples]:
                     with self.subTest(name=name, threads=threads, sample=label):
                         assert_same(session.run(samples[label]), peer.run(None, samples[label]), tolerance=1e-4)
+
+    def test_each_runs_whole_on_each_gpu_backend(self):
+        for backend in ("vulkan", "opencl"):
+            host = gpu_host(backend=backend)
+            for name in DESCRIPTIONS:
+                peer, session = reference(model_path(name)), Session(host, model_path(name), backend, strict=True)
+                for label, feeds in sample_inputs(name).items():
+                    with self.subTest(backend=backend, name=name, sample=label):
+                        assert_same(session.run(feeds), peer.run(None, feeds), tolerance=1e-4)
 
     def test_resnet_takes_the_pagoda_for_a_building(self):
         logits = Session(make_host(), model_path("resnet18")).run(sample_inputs("resnet18")["both"])[0]

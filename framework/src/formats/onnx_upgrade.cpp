@@ -101,6 +101,21 @@ void per_position_normalization(Rewriter& r) {
   r.result(r.op("Add", {r.op("Mul", {r.op("Sub", {r.input(0), r.input(3)}), factor}), r.input(2)}));
 }
 
+// Upsample, and Resize before opset 11, take only scales, and put the first elements of both sizes in one place.
+void old_resize(Rewriter& r) {
+  const Node& node = r.node();
+  ValueId scales = r.input(1);
+  if (node.has("scales")) {
+    const std::vector<float>& given = node.get("scales", TENON_ATTRIBUTE_FLOATS).reals;
+    scales = r.constant(Tensor::copy_of(TENON_F32, Dims{std::ssize(given)}, given.data()));
+  }
+  const std::string_view mode = node.has("mode") ? node.text("mode") : "nearest";
+  r.result(r.op("Resize", {r.input(0), kNoValue, scales},
+                {Attribute::of_text("mode", mode == "bilinear" ? "linear" : std::string(mode)),
+                 Attribute::of_text("coordinate_transformation_mode", "asymmetric"),
+                 Attribute::of_text("nearest_mode", "floor")}));
+}
+
 // Returns false if the node stands as it is.
 bool spell_out(Rewriter& r, int64_t opset) {
   const Node& node = r.node();
@@ -108,6 +123,8 @@ bool spell_out(Rewriter& r, int64_t opset) {
     dropout(r, opset);
   } else if (node.op == "CastLike") {
     cast_like(r);
+  } else if (node.op == "Upsample" || (node.op == "Resize" && opset < 11)) {
+    old_resize(r);
   } else if ((node.op == "Softmax" || node.op == "LogSoftmax") && opset < 13) {
     old_softmax(r);
   } else if (node.op == "BatchNormalization" && node.has("spatial") && node.integer("spatial") == 0) {
@@ -134,7 +151,7 @@ void adjust_attributes(Node& node, int64_t opset) {
 }  // namespace
 
 bool is_importable(std::string_view op) {
-  return find_op(op) != nullptr || op == "Constant" || op == "Dropout" || op == "CastLike";
+  return find_op(op) != nullptr || op == "Constant" || op == "Dropout" || op == "CastLike" || op == "Upsample";
 }
 
 std::vector<Node> upgrade_node(Graph& graph, Node node, int64_t opset) {

@@ -1,0 +1,88 @@
+"""The conformance tests on each GPU backend, under the Vulkan validation layer and oclgrind.
+
+Both checkers exit with 0 whatever they find, so their output is read. Each is also shown a planted fault.
+"""
+
+import os
+import re
+import subprocess
+import sys
+import unittest
+from pathlib import Path
+
+from tools.tenon_ctypes import BUILD
+
+ROOT = Path(__file__).parents[2]
+VALIDATION = {
+    "TENON_TEST_BACKEND": "vulkan",
+    "VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation",
+    "VK_LAYER_ENABLES": "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT",
+}
+OCLGRIND = {
+    "TENON_TEST_BACKEND": "opencl",
+    "OCL_ICD_VENDORS": str(next(Path("/usr/lib").glob("**/oclgrind/liboclgrind-rt-icd.so"), "oclgrind is missing")),
+    "OCLGRIND_DATA_RACES": "1",
+    "OCLGRIND_UNIFORM_WRITES": "1",
+    "OCLGRIND_MAX_ERRORS": "3",
+    "TENON_TEST_SEEDS": "2",
+}
+PLANTED = {"LD_PRELOAD": str(BUILD / "tests/libsabotage.so"), "TENON_TEST_SEEDS": "1"}
+FINDING = re.compile(
+    r"Validation (Error|Warning|Performance)|Invalid (read|write)|data race|divergence|OCLGRIND FATAL|Unaligned"
+)
+
+# oclgrind is an interpreter, so it gets the tests with small tensors. Between them they use every kernel.
+SMALL = (
+    "absorbed_nodes",
+    "test_gemm",
+    "test_depthwise",
+    "test_average",
+    "Normalization",
+    "arg_and",
+    "test_gather",
+    "test_resize",
+    "test_pad",
+    "test_where",
+)
+
+
+def conformance(settings, *names):
+    words = [
+        sys.executable,
+        "-m",
+        "unittest",
+        "discover",
+        "-t",
+        ".",
+        "-s",
+        "tests/conformance",
+        *[f"-k{name}" for name in names],
+    ]
+    env = {"TENON_TEST_SEEDS": "12"} | os.environ | settings
+    return subprocess.run(
+        words, cwd=ROOT, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False
+    )
+
+
+class Checkers(unittest.TestCase):
+    def assert_clean(self, result):
+        self.assertEqual(result.returncode, 0, result.stdout[-6000:])
+        finding = FINDING.search(result.stdout)
+        self.assertIsNone(finding, finding and result.stdout[finding.start() :][:2000])
+
+    def test_vulkan_conforms_and_the_validation_layer_finds_nothing(self):
+        self.assert_clean(conformance(VALIDATION))
+
+    def test_opencl_conforms(self):
+        self.assert_clean(conformance({"TENON_TEST_BACKEND": "opencl"}))
+
+    def test_oclgrind_finds_nothing(self):
+        self.assert_clean(conformance(OCLGRIND, *SMALL))
+
+    def test_the_validation_layer_finds_a_missing_barrier(self):
+        output = conformance(VALIDATION | PLANTED, "test_arg_and").stdout
+        self.assertRegex(output, FINDING)
+        self.assertIn("SYNC-HAZARD", output)
+
+    def test_oclgrind_finds_a_stray_write(self):
+        self.assertRegex(conformance(OCLGRIND | PLANTED, "test_where").stdout, FINDING)

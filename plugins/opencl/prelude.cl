@@ -12,15 +12,21 @@ typedef int2 ivec2;
 #define WRITE4(i, x) ((__global float4*)result)[i] = (x)
 #define REPORT(code) status[0] = (code)
 
-#define INPUT __global const int* restrict
+#ifdef __OPTIMIZE__
 #define FUNCTION static inline __attribute__((always_inline))
-#define BUFFERS INPUT parameters, INPUT in0, INPUT in1, INPUT in2, INPUT in3, __global int* restrict result, __global int* status,
+#else
+#define FUNCTION static inline
+#endif
+#define ARGUMENTS(input, output) input parameters, input in0, input in1, input in2, input in3, output result, __global int* status,
+#define BUFFERS ARGUMENTS(__global const int*, __global int*)
+// oclgrind can't run an inlined function that has restrict pointers.
+#define KERNEL_BUFFERS ARGUMENTS(__global const int* restrict, __global int* restrict)
 #define PASS parameters, in0, in1, in2, in3, result, status,
 #define SHARED __local
 
 // A buffer holds many tensors, so each comes with an offset in words.
 #define KERNEL_SHARING(declarations)                                                                  \
-  __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void run(BUFFERS uint8 offsets) {       \
+  __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void run(KERNEL_BUFFERS uint8 offsets) {\
     declarations parameters += offsets.s0;                                                            \
     in0 += offsets.s1;                                                                                \
     in1 += offsets.s2;                                                                                \

@@ -83,7 +83,7 @@ def compare_model(host: Any, name: str) -> None:
 def main() -> None:
     print(f"\nOpenCL: {best_device('opencl')}\nVulkan: {best_device('vulkan')}")
     print(f"{'WORK':12} {'BACKEND':8}  TENON ms {'PEER':8}   PEER ms  RATIO    ERROR", flush=True)
-    host = make_host()
+    host = make_host(f"cache_dir='{BUILD / 'test-cache'}'")
     compare_product(host)
     for name in ("resnet18", "mobilenetv2"):
         compare_model(host, name)

@@ -97,9 +97,7 @@ class Movement(Comparison):
         sizes = [2, 3, *[size * case.pick(1, 2, 4) for size in case.feeds["x0"].shape[2:]]]
         if places == "align_corners" and mode == "nearest":
             places = "asymmetric"
-        given = case.pick(
-            [case.either(np.divide(sizes, case.feeds["x0"].shape), "f")], ["", case.ints(sizes)]
-        )
+        given = case.pick([case.either(np.divide(sizes, case.feeds["x0"].shape), "f")], ["", case.ints(sizes)])
         return case.op("Resize", x, "", *given, mode=mode, coordinate_transformation_mode=places)
 
     @seeded

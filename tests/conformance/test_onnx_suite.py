@@ -56,4 +56,4 @@ class OnnxSuite(unittest.TestCase):
                 except TenonError as error:
                     if error.status != UNSUPPORTED or must_run(folder.name, model):
                         raise
-        self.assertGreaterEqual(passed, 880)
+        self.assertGreaterEqual(passed, 980)

@@ -21,6 +21,8 @@ VALIDATION = {
 OCLGRIND = {
     "TENON_TEST_BACKEND": "opencl",
     "OCL_ICD_VENDORS": str(next(Path("/usr/lib").glob("**/oclgrind/liboclgrind-rt-icd.so"), "oclgrind is missing")),
+    # It gives wrong results for the optimised form of our kernels, and right ones for this.
+    "OCLGRIND_BUILD_OPTIONS": "-cl-opt-disable",
     "OCLGRIND_DATA_RACES": "1",
     "OCLGRIND_UNIFORM_WRITES": "1",
     "OCLGRIND_MAX_ERRORS": "3",
@@ -85,4 +87,6 @@ class Checkers(unittest.TestCase):
         self.assertIn("SYNC-HAZARD", output)
 
     def test_oclgrind_finds_a_stray_write(self):
-        self.assertRegex(conformance(OCLGRIND | PLANTED, "test_where").stdout, FINDING)
+        output = conformance(OCLGRIND | PLANTED, "test_where").stdout
+        self.assertRegex(output, FINDING)
+        self.assertIn("Invalid write", output)

@@ -46,10 +46,7 @@ class AttentionLowering {
     const ValueId q = split(kQuery);
     const ValueId k = for_each_head(q, r_.result(with_past(kKey), 1));
     const ValueId v = for_each_head(q, r_.result(with_past(kValue), 2));
-    const ValueId scale =
-        node_.has("scale")
-            ? r_.scalar(node_.real("scale"), q)
-            : r_.cast(r_.op("Reciprocal", {r_.op("Sqrt", {r_.cast(dim(q, 3), TENON_F64)})}), r_.dtype(q));
+    const ValueId scale = node_.has("scale") ? r_.scalar(node_.real("scale"), q) : usual_scale(q);
     ValueId scores = report(0, r_.op("MatMul", {r_.op("Mul", {q, scale}), transposed(k, {0, 1, 3, 2})}));
     scores = report(1, hide_keys(add_mask(scores)));
     if (node_.real("softcap") > 0) {
@@ -82,6 +79,12 @@ class AttentionLowering {
   // A list of one size.
   ValueId dim(ValueId x, int64_t axis) { return r_.op("Gather", {r_.op("Shape", {x}), list({axis})}); }
   ValueId positions(ValueId count) { return r_.op("Range", {list({0}), count, list({1})}); }
+
+  // These ops are all shape arithmetic, up to the last.
+  ValueId usual_scale(ValueId q) {
+    const ValueId size = r_.cast(dim(q, 3), TENON_F64);
+    return r_.cast(r_.op("Div", {r_.scalar(1, size), r_.op("Sqrt", {size})}), r_.dtype(q));
+  }
 
   ValueId report(int64_t mode, ValueId scores) {
     return node_.integer("qk_matmul_output_mode") == mode ? r_.result(scores, 3) : scores;

@@ -24,7 +24,7 @@ class Input(c.Structure):
 
 
 LogFunction = c.CFUNCTYPE(None, c.c_void_p, c.c_int32, c.c_char_p)
-log_functions = []  # a host may call one for as long as any of its sessions lives
+log_functions: list[Any] = []  # a host may call one for as long as any of its sessions lives
 
 
 class HostOptions(c.Structure):

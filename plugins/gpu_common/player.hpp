@@ -45,7 +45,7 @@ class Player {
 
   struct Temporary {
     sdk::Block block;
-    size_t storage;
+    size_t storage = 0;
   };
   std::vector<Temporary> temporaries_;
   std::vector<sdk::Block> blocks_;

@@ -97,7 +97,7 @@ Tensor multiply(Recorder& recorder, const Product& product, const Variant* force
       forced != nullptr ? tile(*forced, sizes, recorder.gpu().limits()) : quickest(recorder.gpu(), sizes);
   const int64_t slice_steps = ceil_div(sizes.steps, tiling.slices);
   const Tensor sums = allocate_sums(recorder, product, tiling.slices);
-  const Tensor result = sums.narrowed(0, 0, 1).viewed_as(product.dims).value();
+  Tensor result = sums.narrowed(0, 0, 1).viewed_as(product.dims).value();
 
   const bool whole = tiling.slices == 1;
   const Tensor& residual = product.residual;

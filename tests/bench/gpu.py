@@ -37,10 +37,8 @@ def compare(what: str, backend: str, ours: Run, peer_name: str, peer: Run, expec
     error = checked_error(f"{what} on {backend}", ours(), expected, 1e-3)
     checked_error(f"{what} on {peer_name}", peer(), expected, 1e-3)
     our_time, peer_time = in_turns([ours, peer], ROUNDS, RUNS_PER_TURN)
-    print(
-        f"{what:12} {backend:8} {our_time:9.1f} {peer_name:8} {peer_time:9.1f} {our_time / peer_time:6.2f} {error:8.1e}",
-        flush=True,
-    )
+    times = f"{our_time:9.1f} {peer_name:8} {peer_time:9.1f} {our_time / peer_time:6.2f}"
+    print(f"{what:12} {backend:8} {times} {error:8.1e}", flush=True)
 
 
 def compare_product(host: Any) -> None:

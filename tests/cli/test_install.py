@@ -18,7 +18,8 @@ def exports(library):
 
 class Install(CliTest):
     def test_only_the_c_entry_points_are_exported(self):
-        self.assertEqual(exports(CPU_PLUGIN), ["tenon_plugin_entry"])
+        for plugin in CPU_PLUGIN.parent.iterdir():
+            self.assertEqual(exports(plugin), ["tenon_plugin_entry"])
         self.assertEqual([name for name in exports(LIBRARY) if not name.startswith("tenon_")], [])
 
     def test_the_host_and_the_plugin_do_not_link_each_other(self):

@@ -21,7 +21,8 @@ NO_GPUS = ("backends.vulkan.enabled=false", "backends.opencl.enabled=false")
 
 # All that a GPU may leave to the CPU. Any other refusal fails a test.
 LEFT_TO_THE_CPU = re.compile(
-    r"(\b(f16|bf16|f64|[iu](8|16)|u32|u64)\b.* is not supported|only i32|indices are wanted|more than 3 spatial|exponent is neither"
+    r"(\b(f16|bf16|f64|[iu](8|16)|u32|u64)\b.* is not supported|only i32"
+    r"|indices are wanted|more than 3 spatial|exponent is neither"
     r"|^(Div|Pow|ReduceMean|MatMul)\b.*i(32|64) is not supported|^NonZero|^(Mean|Reduce(L1|L2|SumSquare))\b.*no kernel)"
 )
 

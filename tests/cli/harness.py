@@ -22,6 +22,8 @@ class CliTest(unittest.TestCase):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(("TENON_", "XDG_"))}
         self.env["HOME"] = str(self.folder)
+        # GPU drivers write caches of their own, which are no output of a test, and save the next one some compiling.
+        self.env["XDG_CACHE_HOME"] = str(BUILD / "test-cache/drivers")
 
     def tenon(self, *words, status=0, program=(TENON,), **options):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "cwd": self.folder} | options

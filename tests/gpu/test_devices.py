@@ -16,8 +16,6 @@ UNTUNED = [f"--set=backends.{backend}.options.product=direct_32x32" for backend 
 class GpuDevices(CliTest):
     def setUp(self):
         super().setUp()
-        # The drivers keep their own caches here, which saves compiling the same kernels in each test.
-        self.env["XDG_CACHE_HOME"] = str(BUILD / "test-cache/drivers")
         self.images = np.load(DIGITS / "images.npy")[:8]
         self.write("images.npy", self.images)
 

@@ -18,14 +18,11 @@ void pack_panel(const WeightShape& shape, const Source& source, const WeightFact
   const int64_t first = index % shape.panels() * shape.panel_width;
   const int64_t count = std::min(shape.panel_width, shape.columns - first);
   const int64_t start = matrix * shape.depth() * shape.columns + first * shape.column_stride;
-  const bool affine = !factors.affine.scale.empty();
   if (count < shape.panel_width) std::fill_n(panel, shape.panel_size(), 0.0F);
 
   // The bias line holds each column's scale until the other lines are done.
-  const auto output_of = [&](int64_t column) {
-    return static_cast<size_t>((shape.grouped ? matrix * shape.columns : 0) + first + column);
-  };
-  const auto scale_of = [&](int64_t column) { return affine ? factors.affine.scale[output_of(column)] : 1; };
+  const auto output_of = [&](int64_t column) { return (shape.grouped ? matrix * shape.columns : 0) + first + column; };
+  const auto scale_of = [&](int64_t column) { return factors.affine.scale_of(output_of(column)); };
   for (int64_t i = 0; i < count; ++i) panel[i] = static_cast<float>(factors.weights * scale_of(i));
   const bool verbatim =
       shape.column_stride == 1 && std::all_of(panel, panel + count, [](float scale) { return scale == 1; });
@@ -43,9 +40,9 @@ void pack_panel(const WeightShape& shape, const Source& source, const WeightFact
   }
 
   for (int64_t i = 0; i < count; ++i) {
-    const auto at = static_cast<int64_t>(source.bias_count == 1 ? 0 : output_of(i));
+    const int64_t at = source.bias_count == 1 ? 0 : output_of(i);
     const double bias = source.bias != nullptr ? element(source.bias, at) * factors.bias : 0;
-    panel[i] = static_cast<float>(bias * scale_of(i) + (affine ? factors.affine.shift[output_of(i)] : 0));
+    panel[i] = static_cast<float>(bias * scale_of(i) + factors.affine.shift_of(output_of(i)));
   }
 }
 

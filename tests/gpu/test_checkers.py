@@ -33,7 +33,7 @@ FINDING = re.compile(
     r"Validation (Error|Warning|Performance)|Invalid (read|write)|data race|divergence|OCLGRIND FATAL|Unaligned"
 )
 
-# oclgrind is an interpreter, so it gets the tests with small tensors. Between them they use every kernel.
+# oclgrind is an interpreter, so it gets the tests with small tensors. They reach three of the product kernels.
 SMALL = (
     "absorbed_nodes",
     "test_gemm",

@@ -36,6 +36,17 @@ need_packages() {
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# need_conda NAME PACKAGE... installs programs that Debian lacks into $cache/NAME. It fails if it can't.
+need_conda() {
+  local folder=$cache/$1
+  shift
+  [[ $(cat "$folder/stamp" 2>/dev/null) != "$*" ]] || return 0
+  command -v micromamba >/dev/null || return 1
+  say "Installing from conda-forge into $folder: $*"
+  rm -rf "$folder"
+  micromamba create -q -y -p "$folder" -c conda-forge "$@" >&2 && echo "$*" >"$folder/stamp"
+}
+
 # need_python NAME sets $python to an interpreter that has tools/requirements-NAME.txt.
 need_python() {
   local name=$1 folder stamp

@@ -111,9 +111,16 @@ class Session:
         )
 
     def run(self, feeds: Mapping[str, NDArray[Any]]) -> Sequence[NDArray[Any]]:
+        outputs = (c.c_void_p * self.output_count)()
+        self._run(feeds, outputs)
+        return [to_numpy(adopt("tensor", output)) for output in outputs]
+
+    def run_into(self, feeds: Mapping[str, NDArray[Any]], arrays: Sequence[NDArray[Any]]) -> None:
+        tensors = [borrow(array) for array in arrays]
+        self._run(feeds, (c.c_void_p * len(tensors))(*tensors))
+
+    def _run(self, feeds: Mapping[str, NDArray[Any]], outputs: "c.Array[c.c_void_p]") -> None:
         arrays = [np.asarray(array, order="C") for array in feeds.values()]
         tensors = [borrow(array) for array in arrays]
         inputs = (Input * len(feeds))(*map(Input, [name.encode() for name in feeds], tensors))
-        outputs = (c.c_void_p * self.output_count)()
         call("session_run", self.handle, inputs, c.c_size_t(len(inputs)), outputs, c.c_size_t(len(outputs)), None)
-        return [to_numpy(adopt("tensor", output)) for output in outputs]

@@ -11,6 +11,7 @@ add_library(tenon_gpu_common STATIC
   constants.cpp
   folds.cpp
   gpu.cpp
+  guards.cpp
   op_table.cpp
   ops/elementwise.cpp
   ops/generation.cpp

@@ -22,6 +22,7 @@ struct Limits {
   bool is_cpu = false;
   bool is_discrete = false;
   bool has_subgroups = false;
+  bool has_matrices = false;
 };
 
 // Where a device has memory of its own, the last two have a twin on the host, which Commands copy from or to.

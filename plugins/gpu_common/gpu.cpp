@@ -51,6 +51,8 @@ Gpu::Gpu(const Adapter& adapter, const sdk::OpenArgs& args, sdk::Services servic
   for (const auto& [name, value] : args.options) set_option(name, value);
   options_.half_weights &= args.allows("fp16");
   limits_.has_subgroups &= args.allows("subgroups");
+  limits_.has_matrices &= options_.half_weights && args.allows("cooperative_matrix");
+  if (limits_.has_matrices) cache_key_ += " matrices";
   limits_.alignment = std::max<uint64_t>(limits_.alignment, 64);
   limits_.allocation_bytes = std::min(limits_.allocation_bytes, kMostBytes);
   limits_.buffer_bytes = std::min(limits_.buffer_bytes, limits_.allocation_bytes);
@@ -67,6 +69,9 @@ void Gpu::set_option(const std::string& name, const std::string& value) {
     if (value != "gpu" && value != "cpu") sdk::invalid("option schedule is \"", value, "\"; expected gpu or cpu");
     limits_.is_cpu = value == "cpu";
     cache_key_ += ' ' + value;
+  } else if (name == "check") {
+    if (value != "none" && value != "guards") sdk::invalid("option check is \"", value, "\"; expected none or guards");
+    options_.guards = value == "guards";
   } else if (name == "product") {
     options_.product = &product_named(value);
   } else if (name == "max_memory_mb") {
@@ -79,7 +84,7 @@ void Gpu::set_option(const std::string& name, const std::string& value) {
     options_.submission_flops = positive_number(name, value);
   } else {
     sdk::invalid("unknown option \"", name,
-                 "\"; expected precision, schedule, product, max_memory_mb, max_allocation_mb, max_groups or "
+                 "\"; expected precision, schedule, check, product, max_memory_mb, max_allocation_mb, max_groups or "
                  "max_submission_flops");
   }
 }
@@ -112,8 +117,7 @@ Allocation Gpu::allocate(uint64_t bytes, Use use) {
 
 const std::vector<ProductRate>& Gpu::product_rates() {
   const std::lock_guard lock(rates_mutex_);
-  if (rates_.empty())
-    rates_ = options_.product != nullptr ? std::vector<ProductRate>{{options_.product, 1}} : tune_products(*this);
+  if (rates_.empty()) rates_ = tune_products(*this);
   return rates_;
 }
 

@@ -21,6 +21,7 @@ using OpenDriver = std::function<std::unique_ptr<Driver>(const sdk::OpenArgs& ar
 
 struct Options {
   bool half_weights = false;
+  bool guards = false;
   const Variant* product = nullptr;  // in place of tuning
   double submission_flops = 0;
 };

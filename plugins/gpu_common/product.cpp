@@ -11,11 +11,17 @@ constexpr size_t kMore = OWN + 32;
 constexpr int64_t kLongestSlice = 2048;
 constexpr int64_t kShortestSlice = 32;
 
+// A smaller product takes about as long as its dispatch, whatever the kernel.
+constexpr double kWorthTuningFlops = 2e5;
+constexpr std::string_view kPlainKernel = "direct_32x32";
+
 struct Sizes {
   int64_t batches;
   int64_t rows;
   int64_t vectors;
   int64_t steps;
+
+  double flops() const { return 32 * static_cast<double>(batches * rows * vectors) * static_cast<double>(steps + 2); }
 };
 
 struct Tiling {
@@ -38,8 +44,15 @@ Tiling tile(const Variant& kernel, const Sizes& sizes, const Limits& limits) {
   return {&kernel, groups, slices, each * static_cast<double>(std::max(groups * slices, filling))};
 }
 
-Tiling quickest(Gpu& gpu, const Sizes& sizes) {
+Tiling quickest(Gpu& gpu, const Sizes& sizes, bool b_is_half) {
+  const auto takes = [&](const Variant& kernel) {
+    return kernel.number("MATRICES") == 0 || (b_is_half && gpu.limits().has_matrices);
+  };
+  if (const Variant* forced = gpu.options().product)
+    return tile(takes(*forced) ? *forced : variant(kPlainKernel), sizes, gpu.limits());
+  if (sizes.flops() < kWorthTuningFlops) return tile(variant(kPlainKernel), sizes, gpu.limits());
   const auto seconds = [&](const ProductRate& rate) {
+    if (!takes(*rate.variant)) return std::numeric_limits<double>::infinity();
     return tile(*rate.variant, sizes, gpu.limits()).flops / rate.flops_per_second;
   };
   return tile(*std::ranges::min(gpu.product_rates(), {}, seconds).variant, sizes, gpu.limits());
@@ -93,8 +106,8 @@ Tensor multiply(Recorder& recorder, const Product& product, const Variant* force
   const int64_t tap_steps = ceil_div<int64_t>(product.channels, 4);
   const Sizes sizes{element_count(batch), product.dims[rank - 2], ceil_div<int64_t>(product.dims.back(), 4),
                     product.geometry.taps() * tap_steps};
-  const Tiling tiling =
-      forced != nullptr ? tile(*forced, sizes, recorder.gpu().limits()) : quickest(recorder.gpu(), sizes);
+  const Tiling tiling = forced != nullptr ? tile(*forced, sizes, recorder.gpu().limits())
+                                          : quickest(recorder.gpu(), sizes, product.b_is_half);
   const int64_t slice_steps = ceil_div(sizes.steps, tiling.slices);
   const Tensor sums = allocate_sums(recorder, product, tiling.slices);
   Tensor result = sums.narrowed(0, 0, 1).viewed_as(product.dims).value();
@@ -125,8 +138,7 @@ Tensor multiply(Recorder& recorder, const Product& product, const Variant* force
   launch.inputs = {product.a.storage, product.b.storage, bias.storage, finishes ? residual.storage : kNoStorage};
   launch.result = sums.storage;
   launch.groups = tiling.groups * tiling.slices;
-  launch.flops =
-      8 * static_cast<double>(sizes.batches * sizes.rows * sizes.vectors) * static_cast<double>(sizes.steps + 8);
+  launch.flops = sizes.flops();
   recorder.launch(launch);
   if (finishes) return result;
 

@@ -1,5 +1,6 @@
 #include "program.hpp"
 
+#include "guards.hpp"
 #include "op_table.hpp"
 #include "player.hpp"
 
@@ -23,9 +24,11 @@ class GpuExecution final : public sdk::Execution {
     for (const ValueId value : graph_.outputs()) outputs_.push_back(downloadable(frame_.get(value)));
     checks_status_ = frame_.may_fail();
     if (checks_status_) {
+      const size_t recorded = frame_.launch_count();
       copy(frame_, Operand::whole(0), status_);
-      frame_.move_last_to_front();
+      frame_.move_to_front(recorded);
     }
+    if (frame_.gpu().options().guards) add_guards(frame_);
     player_.load(frame_);
   }
 
@@ -40,6 +43,7 @@ class GpuExecution final : public sdk::Execution {
     player_.run([&] { control.throw_if_cancelled(); });
     int32_t status = 0;
     player_.download([&](const std::byte* memory) {
+      if (frame_.gpu().options().guards) check_guards(frame_, memory);
       if (checks_status_) status = sdk::load<int32_t>(memory + Player::offset_of(frame_, status_), 0);
       for (size_t i = 0; i < outputs_.size(); ++i) {
         to_host_form(outputs_[i].dtype, outputs_[i].count(), memory + Player::offset_of(frame_, outputs_[i]),

@@ -81,7 +81,15 @@ class Recorder {
   void launch(const Launch& launch);
 
   bool may_fail() const { return std::ranges::any_of(launches_, &Launch::may_fail); }
-  void move_last_to_front() { std::rotate(launches_.begin(), launches_.end() - 1, launches_.end()); }
+  size_t launch_count() const { return launches_.size(); }
+
+  // Has the launches from `first` on run before the others.
+  void move_to_front(size_t first) {
+    std::ranges::rotate(launches_, launches_.begin() + static_cast<std::ptrdiff_t>(first));
+  }
+
+  std::span<Storage> storages() { return storages_; }
+  std::span<const Storage> storages() const { return storages_; }
 
  private:
   friend class Player;

@@ -14,18 +14,46 @@ constexpr int64_t kLeastRows = 256;
 constexpr int64_t kMostRows = 65536;
 constexpr double kEnoughSeconds = 0.002;
 
+// Small whole numbers, so that every kernel's sums are exact. Rows of A repeat, which keeps the check short.
+constexpr int64_t kPeriod = 7;
+float left_at(int64_t row, int64_t step) { return static_cast<float>((row + 3 * step) % kPeriod - 2); }
+float right_at(int64_t step, int64_t column) { return static_cast<float>((step * step + 5 * column) % 11 - 4); }
+
+template <class T>
+Tensor filled(Recorder& recorder, ConstantPool& pool, int64_t rows, float (*at)(int64_t, int64_t)) {
+  const auto fill = [&](std::byte* to) {
+    for (int64_t i = 0; i < rows * kSide; ++i)
+      sdk::store_as(sizeof(T) == 2 ? TENON_F16 : TENON_F32, to, static_cast<size_t>(i), at(i / kSide, i % kSide));
+  };
+  return recorder.constant(pool.add(TENON_F32, Dims{rows, kSide}, fill, sizeof(T) == 2));
+}
+
+bool is_right(const std::byte* result, int64_t rows) {
+  for (int64_t i = 0; i < kPeriod * kSide; ++i) {
+    float sum = 0;
+    for (int64_t step = 0; step < kSide; ++step) sum += left_at(i / kSide, step) * right_at(step, i % kSide);
+    for (int64_t at = i; at < rows * kSide; at += kPeriod * kSide) {
+      if (sdk::load<float>(result, static_cast<size_t>(at)) != sum) return false;
+    }
+  }
+  return true;
+}
+
 double seconds_for(Gpu& gpu, const Variant& kernel, int64_t rows) {
   Recorder recorder(gpu);
   ConstantPool constants(gpu);
-  const auto ones = [&](const Dims& dims) {
-    return recorder.constant(constants.add(
-        TENON_F32, dims, [&](std::byte* to) { std::fill_n(reinterpret_cast<float*>(to), element_count(dims), 1.0F); }));
-  };
-  const Tensor a = ones({rows, kSide});
-  const Tensor b = ones({kSide, kSide});
-  const Product product{
-      .dims = a.dims, .a = {a.storage, a.dtype}, .geometry = Geometry::of_rows(rows, kSide), .channels = kSide, .b = b};
-  multiply(recorder, product, &kernel);
+  const bool half = kernel.number("MATRICES") != 0;
+  const Tensor a = filled<float>(recorder, constants, rows, left_at);
+  const Tensor b = (half ? filled<sdk::F16> : filled<float>)(recorder, constants, kSide, right_at);
+  const Product product{.dims = a.dims,
+                        .a = {a.storage, a.dtype},
+                        .geometry = Geometry::of_rows(rows, kSide),
+                        .channels = kSide,
+                        .b = b,
+                        .b_is_half = half};
+  const Tensor result = multiply(recorder, product, &kernel);
+  // Only the smallest product is checked. The larger ones set the rate, which a download would spoil.
+  const bool checks = rows == kLeastRows && recorder.try_download(result);
   Player player(gpu);
   player.load(recorder);
   // The first run may compile, or wake the device.
@@ -34,6 +62,13 @@ double seconds_for(Gpu& gpu, const Variant& kernel, int64_t rows) {
     const auto start = std::chrono::steady_clock::now();
     player.run([] {});
     best = std::min(best, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+  }
+  if (checks) {
+    player.download([&](const std::byte* memory) {
+      if (is_right(memory + Player::offset_of(recorder, result), rows)) return;
+      gpu.services().log(TENON_LOG_WARNING, sdk::concat(kernel.name, " gives wrong answers here, and is not used"));
+      sdk::unsupported("wrong answers");
+    });
   }
   return best;
 }
@@ -66,6 +101,7 @@ std::vector<ProductRate> tune_products(Gpu& gpu) {
       const Variant& kernel = variants()[i];
       // A CPU's shared memory is its ordinary cache, and its barriers are slow to compile and to run.
       if (kernel.number("ACROSS") == 0 || (kernel.number("STEPS") != 0 && gpu.limits().is_cpu)) continue;
+      if (kernel.number("MATRICES") != 0 && !gpu.limits().has_matrices) continue;
       rates[i] = rate_of(gpu, kernel);
       gpu.services().log(TENON_LOG_INFO,
                          sdk::concat("tuned ", kernel.name, ": ", std::round(rates[i] / 1e8) / 10, " GFLOP/s"));
@@ -76,7 +112,8 @@ std::vector<ProductRate> tune_products(Gpu& gpu) {
   for (size_t i = 0; i < rates.size(); ++i) {
     if (rates[i] > 0) usable.push_back({&variants()[i], rates[i]});
   }
-  if (usable.empty()) sdk::unsupported("the device can run none of the product kernels");
+  const auto is_general = [](const ProductRate& rate) { return rate.variant->number("MATRICES") == 0; };
+  if (std::ranges::none_of(usable, is_general)) sdk::unsupported("the device can run none of the product kernels");
   return usable;
 }
 

@@ -5,7 +5,7 @@
 
 namespace tenon::gpu {
 
-// Those that the device can run. Never empty.
+// Those that the device runs, with the right answer. At least one of them takes any product.
 std::vector<ProductRate> tune_products(Gpu& gpu);
 
 }  // namespace tenon::gpu

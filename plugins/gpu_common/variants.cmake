@@ -28,9 +28,11 @@ gpu_variant(direct_1x256 "${product} product_direct" "GROUP=64 ACROSS=64 ROWS=1 
 gpu_variant(direct_64x16 "${product} product_direct" "GROUP=64 ACROSS=4 ROWS=4 VECTORS=1")
 gpu_variant(direct_32x32 "${product} product_direct" "GROUP=32 ACROSS=4 ROWS=4 VECTORS=2")
 gpu_variant(direct_64x32 "${product} product_direct" "GROUP=16 ACROSS=2 ROWS=8 VECTORS=4")
-gpu_variant(tiled_32x32 "${product} product_tiled" "GROUP=64 ACROSS=8 ROWS=4 VECTORS=1 STEPS=4")
-gpu_variant(tiled_64x64 "${product} product_tiled" "GROUP=128 ACROSS=16 ROWS=8 VECTORS=1 STEPS=4")
-gpu_variant(tiled_128x128 "${product} product_tiled" "GROUP=256 ACROSS=16 ROWS=8 VECTORS=2 STEPS=2")
+gpu_variant(tiled_32x32 "${product} staging product_tiled" "GROUP=64 ACROSS=8 ROWS=4 VECTORS=1 STEPS=4")
+gpu_variant(tiled_64x64 "${product} staging product_tiled" "GROUP=128 ACROSS=16 ROWS=8 VECTORS=1 STEPS=4")
+gpu_variant(tiled_128x128 "${product} staging product_tiled" "GROUP=256 ACROSS=16 ROWS=8 VECTORS=2 STEPS=2")
+gpu_variant(matrix_64x64 "${product} staging product_matrix" "GROUP=128 ACROSS=16 ROWS=8 VECTORS=1 STEPS=8 MATRICES=1")
+gpu_variant(matrix_128x128 "${product} staging product_matrix" "GROUP=256 ACROSS=16 ROWS=8 VECTORS=2 STEPS=8 MATRICES=1")
 
 # Sets `out` to the paths of a variant's files, in order.
 function(gpu_variant_paths name out)

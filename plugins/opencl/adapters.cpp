@@ -65,7 +65,7 @@ gpu::Limits limits_of(cl_device_id device) {
 PhysicalDevice describe(cl_platform_id platform, cl_device_id device) {
   const auto text = [&](cl_device_info name) { return text_of(clGetDeviceInfo, device, name); };
   const auto has = [&](const char* extension) {
-    return text(CL_DEVICE_EXTENSIONS).find(extension) != std::string::npos;
+    return (' ' + text(CL_DEVICE_EXTENSIONS) + ' ').find(sdk::concat(' ', extension, ' ')) != std::string::npos;
   };
   PhysicalDevice found{platform, device, {.limits = limits_of(device)}};
   const gpu::Limits& limits = found.adapter.limits;
@@ -86,6 +86,12 @@ PhysicalDevice describe(cl_platform_id platform, cl_device_id device) {
            {"memory_mb", sdk::concat(limits.memory_bytes >> 20)},
            {"compute_units", sdk::concat(limits.compute_units)},
            {"features", limits.is_discrete ? "fp16" : "fp16 unified_memory"}};
+  // A 3.0 driver needn't take 2.0's language.
+  if (has("cl_khr_subgroups") && facts["api_version"] >= "2")
+    found.subgroup_language = facts["api_version"] < "3" ? "CL2.0" : "CL3.0";
+  if (has("cl_intel_subgroups")) found.subgroup_language = "CL1.2";
+  found.adapter.limits.has_subgroups = !found.subgroup_language.empty();
+  if (limits.has_subgroups) facts["features"] += " subgroups";
   if (has("cl_khr_device_uuid")) {
     for (const uint8_t byte : value_of<std::array<uint8_t, 16>>(device, kUuid))
       facts["uuid"] += gpu::hexadecimal(byte, 2);

@@ -11,6 +11,7 @@ struct PhysicalDevice {
   cl_device_id handle = nullptr;
   gpu::Adapter adapter;
   std::string problem;
+  std::string subgroup_language;  // the version of OpenCL C in which it has subgroups, if it does
 };
 
 // A platform that fails to list its devices has none. Throws if there is no platform.

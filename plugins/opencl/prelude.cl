@@ -41,6 +41,15 @@ typedef int2 ivec2;
 #define LOCAL_ID ((int)get_local_id(0))
 #define GROUP_ID ((int)get_group_id(0) + P(0))
 
+#if defined(SUBGROUPS) && defined(cl_khr_subgroups)
+#pragma OPENCL EXTENSION cl_khr_subgroups : enable
+#endif
+#define SUBGROUP_ID get_sub_group_id()
+#define SUBGROUP_COUNT get_num_sub_groups()
+#define LEADS_SUBGROUP (get_sub_group_local_id() == 0)
+#define subgroupAdd sub_group_reduce_add
+#define subgroupMax sub_group_reduce_max
+
 #define INT(x) ((int)(x))
 #define UINT(x) ((uint)(x))
 #define FLOAT(x) ((float)(x))

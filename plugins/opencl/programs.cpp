@@ -5,9 +5,9 @@
 namespace tenon::opencl {
 namespace {
 
-std::string build_options(const gpu::Kernel& kernel) {
+std::string build_options(const gpu::Kernel& kernel, const std::string& language) {
   // Some drivers print their warnings.
-  std::string options = sdk::concat("-w -cl-std=CL1.2 -DBAKED=", kernel.constants[0], " -D");
+  std::string options = sdk::concat("-w -cl-std=", language, " -DBAKED=", kernel.constants[0], " -D");
   for (const char letter : kernel.variant->definitions) options += letter == ' ' ? " -D" : std::string(1, letter);
   return options;
 }
@@ -28,7 +28,8 @@ cl_program Programs::get(const gpu::Kernel& kernel) {
   Program& program = programs_[{kernel.variant, kernel.constants[0]}];
   if (program) return program.get();
   const KeptSignals kept;
-  const std::string options = build_options(kernel);
+  const std::string options =
+      build_options(kernel, kernel.variant->number("SUBGROUPS") != 0 ? subgroup_language_ : "CL1.2");
   const std::string key = sdk::concat("program ", kernel.variant->name, ' ', options, ' ', cache_key_);
   if (const std::optional<std::string> saved = services_.cache_get(key)) program = from_binary(*saved, options);
   if (!program) {

@@ -10,7 +10,11 @@ namespace tenon::opencl {
 class Programs {
  public:
   Programs(cl_context context, const PhysicalDevice& physical, sdk::Services services)
-      : context_(context), device_(physical.handle), cache_key_(physical.adapter.cache_key()), services_(services) {}
+      : context_(context),
+        device_(physical.handle),
+        cache_key_(physical.adapter.cache_key()),
+        subgroup_language_(physical.subgroup_language),
+        services_(services) {}
 
   // Builds it on first use. The hints make no difference.
   cl_program get(const gpu::Kernel& kernel);
@@ -24,6 +28,7 @@ class Programs {
   cl_context context_;
   cl_device_id device_;
   std::string cache_key_;
+  std::string subgroup_language_;
   sdk::Services services_;
   std::mutex mutex_;
   std::map<std::pair<const gpu::Variant*, int32_t>, Program> programs_;

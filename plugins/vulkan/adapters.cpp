@@ -2,6 +2,8 @@
 
 #include <thread>
 
+#include "shaders.hpp"
+
 namespace tenon::vulkan {
 namespace {
 
@@ -138,6 +140,7 @@ sdk::Properties facts_of(const Properties& all, const gpu::Limits& limits) {
                                                     VK_API_VERSION_PATCH(api))},
                         {"memory_mb", sdk::concat(all.heap().first >> 20)},
                         {"features", sdk::concat("fp16", limits.has_subgroups ? " subgroups" : "",
+                                                 limits.has_matrices ? " cooperative_matrix" : "",
                                                  limits.is_discrete ? "" : " unified_memory")}};
   if (all.driver.driverID != 0)
     facts.insert({{"driver_name", driver_name(all.driver.driverID)}, {"driver_info", all.driver.driverInfo}});
@@ -170,12 +173,17 @@ std::string driver_version(uint32_t packed, VkDriverId driver, uint32_t vendor) 
   return sdk::concat(packed >> 22, '.', packed >> 12 & 0x3ff, '.', packed & 0xfff);
 }
 
-PhysicalDevice describe(VkPhysicalDevice device) {
+PhysicalDevice describe(VkInstance instance, VkPhysicalDevice device) {
   const Properties all(device);
   const VkPhysicalDeviceProperties& core = all.core.properties;
   const std::optional<uint32_t> family = compute_family(device);
   PhysicalDevice found{device, family.value_or(0), all.has("VK_KHR_portability_subset")};
   found.adapter.limits = limits_of(all);
+  if (!shader_words("matrix_64x64").empty() &&
+      std::ranges::all_of(kMatrixExtensions, [&](const char* name) { return all.has(name); })) {
+    found.matrices = find_matrix_sizes(instance, device, all.subgroups.subgroupSize);
+    found.adapter.limits.has_matrices = found.matrices.has_value();
+  }
   found.adapter.info.facts = facts_of(all, found.adapter.limits);
 
   // Unlike a UUID, these outlast a driver update.

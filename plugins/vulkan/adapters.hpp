@@ -3,6 +3,7 @@
 
 #include "api.hpp"
 #include "backend.hpp"
+#include "matrices.hpp"
 
 namespace tenon::vulkan {
 
@@ -10,11 +11,12 @@ struct PhysicalDevice {
   VkPhysicalDevice handle = VK_NULL_HANDLE;
   uint32_t queue_family = 0;
   bool is_portability_subset = false;
+  std::optional<MatrixSizes> matrices;
   gpu::Adapter adapter;
   std::string problem;
 };
 
-PhysicalDevice describe(VkPhysicalDevice device);
+PhysicalDevice describe(VkInstance instance, VkPhysicalDevice device);
 
 // Vendors pack a driver's version in different ways. `driver` is 0 where the driver doesn't name itself.
 std::string driver_version(uint32_t packed, VkDriverId driver, uint32_t vendor);

@@ -11,12 +11,16 @@ VkDevice open(const PhysicalDevice& physical) {
                                       .queueFamilyIndex = physical.queue_family,
                                       .queueCount = 1,
                                       .pQueuePriorities = &priority};
-  const char* const portability = "VK_KHR_portability_subset";
+  std::vector<const char*> extensions;
+  if (physical.is_portability_subset) extensions.push_back("VK_KHR_portability_subset");
+  if (physical.matrices) extensions.insert(extensions.end(), kMatrixExtensions.begin(), kMatrixExtensions.end());
+  MatrixFeatures features;
   const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                .pNext = physical.matrices ? features.chain() : nullptr,
                                 .queueCreateInfoCount = 1,
                                 .pQueueCreateInfos = &queue,
-                                .enabledExtensionCount = physical.is_portability_subset ? 1U : 0U,
-                                .ppEnabledExtensionNames = &portability};
+                                .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
+                                .ppEnabledExtensionNames = extensions.data()};
   VkDevice device = VK_NULL_HANDLE;
   TENON_CHECK(vkCreateDevice, physical.handle, &info, nullptr, &device);
   return device;
@@ -62,17 +66,24 @@ VkPipeline Device::pipeline(const gpu::Kernel& kernel) {
   const VkShaderModuleCreateInfo code{
       .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = words.size_bytes(), .pCode = words.data()};
   const Owned<VkShaderModule, vkDestroyShaderModule> module = TENON_CREATE(get(), vkCreateShaderModule, code);
-  std::array<VkSpecializationMapEntry, 1 + gpu::kHints> entries{};
+  const struct {
+    decltype(kernel.constants) own;
+    MatrixSizes matrices;
+  } values{kernel.constants, physical_.matrices.value_or(MatrixSizes{})};
+  std::array<VkSpecializationMapEntry, sizeof(values) / 4> entries{};
   for (uint32_t i = 0; i < entries.size(); ++i) entries.at(i) = {i, 4 * i, 4};
-  const VkSpecializationInfo constants{entries.size(), entries.data(), sizeof(kernel.constants),
-                                       kernel.constants.data()};
-  const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                         .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                                                   .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                                                   .module = module.get(),
-                                                   .pName = "main",
-                                                   .pSpecializationInfo = &constants},
-                                         .layout = layout()};
+  const VkSpecializationInfo constants{entries.size(), entries.data(), sizeof(values), &values};
+  // This also fixes their size at the one that the device reports.
+  const VkPipelineShaderStageCreateFlags full_subgroups = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
+  const VkComputePipelineCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+      .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                .flags = kernel.variant->number("MATRICES") != 0 ? full_subgroups : 0,
+                .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                .module = module.get(),
+                .pName = "main",
+                .pSpecializationInfo = &constants},
+      .layout = layout()};
   const auto create = [&](VkDevice device, const auto* given, std::nullptr_t, VkPipeline* out) {
     return vkCreateComputePipelines(device, cache_.get(), 1, given, nullptr, out);
   };

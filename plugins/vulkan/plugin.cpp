@@ -45,9 +45,11 @@ class VulkanBackend final : public gpu::GpuBackend {
     for (VkPhysicalDevice handle : list_of<VkPhysicalDevice>([&](uint32_t* count, auto list) {
            if (vkEnumeratePhysicalDevices(instance_.get(), count, list) < VK_SUCCESS) *count = 0;
          })) {
-      const PhysicalDevice physical = describe(handle);
+      const PhysicalDevice physical = describe(instance_.get(), handle);
       const auto open = [physical, lent = services()](const sdk::OpenArgs& args) {
-        return std::make_unique<Device>(physical, lent,
+        PhysicalDevice allowed = physical;
+        if (!args.allows("cooperative_matrix")) allowed.matrices.reset();
+        return std::make_unique<Device>(allowed, lent,
                                         !physical.adapter.limits.is_discrete && args.allows("unified_memory"));
       };
       found.push_back({physical.adapter, open, physical.problem});

@@ -3,6 +3,12 @@
 #ifdef SUBGROUPS
 #extension GL_KHR_shader_subgroup_arithmetic : require
 #endif
+#ifdef MATRICES
+#extension GL_KHR_cooperative_matrix : require
+#extension GL_KHR_memory_scope_semantics : require
+#extension GL_KHR_shader_subgroup_basic : require
+#extension GL_EXT_shader_explicit_arithmetic_types_float16 : require
+#endif
 
 layout(local_size_x = GROUP) in;
 
@@ -42,6 +48,9 @@ CONSTANT(0) CONSTANT(1) CONSTANT(2) CONSTANT(3) CONSTANT(4) CONSTANT(5) CONSTANT
 #define UNROLL [[unroll]]
 #define LOCAL_ID int(gl_LocalInvocationID.x)
 #define GROUP_ID (int(gl_WorkGroupID.x) + P(0))
+#define SUBGROUP_ID gl_SubgroupID
+#define SUBGROUP_COUNT gl_NumSubgroups
+#define LEADS_SUBGROUP subgroupElect()
 
 #define INT(x) int(x)
 #define UINT(x) uint(x)

@@ -7,6 +7,7 @@
 
 namespace tenon::vulkan {
 
+// Empty for one that this build left out.
 std::span<const uint32_t> shader_words(std::string_view name);
 
 }  // namespace tenon::vulkan

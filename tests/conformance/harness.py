@@ -40,7 +40,7 @@ def gpu_hosts():
     tight = {"max_groups": 7, "max_submission_flops": 1e5}
     return {
         "as it comes": gpu_host(product="direct_32x32"),
-        "as a card": gpu_host("unified_memory", schedule="gpu", product="tiled_64x64"),
+        "as a card": gpu_host("unified_memory", schedule="gpu", product="tiled_64x64", check="guards"),
         "with no features and tight limits": gpu_host("subgroups", schedule="gpu", product="direct_1x256", **tight),
     }
 

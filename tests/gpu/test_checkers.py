@@ -90,3 +90,7 @@ class Checkers(unittest.TestCase):
         output = conformance(OCLGRIND | PLANTED, "test_where").stdout
         self.assertRegex(output, FINDING)
         self.assertIn("Invalid write", output)
+
+    def test_the_guards_find_a_write_just_past_a_tensor(self):
+        settings = PLANTED | {"TENON_TEST_BACKEND": "opencl", "SABOTAGE_SLIGHTLY": "1"}
+        self.assertIn("past the end of a tensor", conformance(settings, "test_rank_6").stdout)

@@ -92,7 +92,7 @@ class Kernels(unittest.TestCase):
             lines = []
             assert_same(
                 *run(
-                    *product(4, 8, 4),
+                    *product(64, 64, 64),
                     make_host(f"cache_dir='{cache}'", "backends.vulkan.enabled=no", log=lines),
                     "opencl",
                 )

@@ -1,0 +1,67 @@
+"""The features that only conda-forge's drivers have: cooperative matrices on lavapipe, and subgroups on PoCL."""
+
+import os
+import unittest
+from pathlib import Path
+
+import numpy as np
+
+from tests.cli.harness import CliTest
+from tests.conformance.harness import Case
+from tests.models import assert_same, reference
+from tools.tenon_ctypes import BUILD
+
+DRIVERS = Path(os.environ.get("TENON_NEW_DRIVERS", "/nonexistent"))
+
+
+def halves(case, shape):
+    """Values that f16 holds exactly, so that only the order of a sum can differ."""
+    return case.array(shape).astype(np.float16).astype("f")
+
+
+@unittest.skipUnless(DRIVERS.exists() or os.environ.get("CI"), "./dev test installs these drivers with micromamba")
+class NewDrivers(CliTest):
+    def setUp(self):
+        super().setUp()
+        self.env["VK_DRIVER_FILES"] = str(next(DRIVERS.glob("vulkan/share/vulkan/icd.d/lvp*.json")))
+        self.env["OCL_ICD_VENDORS"] = str(DRIVERS / "opencl/etc/OpenCL/vendors")
+
+    def run_case(self, case, output, backend, masked="", **options):
+        model = case.model(output).SerializeToString()
+        words = [f"--set=backends.{backend}.options.{name}={value}" for name, value in options.items()]
+        words += [f"-i{name}={self.write(name + '.npy', array)}" for name, array in case.feeds.items()]
+        words += [f"--set=rules=[{{id: test, then: {{disable_features: [{masked}]}}}}]", "--strict"]
+        words += [f"--backend={backend}", f"--cache-dir={BUILD / 'test-cache'}"]
+        words.append(f"--set=backends.{'vulkan' if backend == 'opencl' else 'opencl'}.enabled=false")
+        report = self.json("run", self.write("model.onnx", model), "-o", "out", *words)
+        return [np.load(self.folder / "out" / report["outputs"][0]["file"])], reference(model).run(None, case.feeds)
+
+    def test_cooperative_matrices_handle_ragged_edges_windows_and_epilogues(self):
+        for product in ("matrix_64x64", "matrix_128x128"):
+            options = {"precision": "f16", "product": product, "check": "guards"}
+            case = Case(0)
+            y = case.op("MatMul", case.input(halves(case, [131, 67])), case.constant(halves(case, [67, 261])))
+            assert_same(*self.run_case(case, y, "vulkan", **options))
+            case = Case(1)
+            x, weights = case.input(halves(case, [2, 8, 9, 11])), case.constant(halves(case, [8, 8, 3, 3]))
+            y = case.op("Conv", x, weights, case.constant(case.array([8])), pads=[1] * 4)
+            assert_same(*self.run_case(case, case.op("Relu", case.op("Add", y, x)), "vulkan", **options))
+
+    def test_they_round_the_activations_unless_a_rule_masks_them(self):
+        case = Case(0)
+        x = case.array([40, 50])
+        y = case.op("MatMul", case.input(x), case.constant(halves(case, [50, 29])))
+        options = {"precision": "f16", "product": "matrix_64x64"}
+        ours, exact = self.run_case(case, y, "vulkan", **options)
+        assert_same(ours, exact, 2e-3)
+        self.assertGreater(np.abs(ours[0] - exact[0]).max(), 1e-3)
+        assert_same(*self.run_case(case, y, "vulkan", "cooperative_matrix", **options))
+
+    def test_opencl_sums_rows_with_subgroups(self):
+        self.assertIn("subgroups", self.device("opencl")["facts"]["features"])
+        case = Case(0)
+        x = case.op("LayerNormalization", case.input(case.array([5, 301])), case.constant(case.array([301])))
+        assert_same(*self.run_case(case, case.op("Softmax", x), "opencl", schedule="gpu"))
+
+    def device(self, backend):
+        return next(row for row in self.json("devices")["devices"] if row["backend"] == backend)

@@ -21,6 +21,7 @@ add_custom_target(tenon_plugins)  # each shipped plugin adds itself
 add_subdirectory(plugin_api)
 add_subdirectory(framework)
 add_subdirectory(apps/opgen)
+add_subdirectory(apps/worker)
 add_subdirectory(plugins/cpu)
 if(TENON_BUILD_GPU)
   include(plugins/gpu_common/variants.cmake)

@@ -6,7 +6,8 @@ add_library(tenon_base STATIC
   src/base/text.cpp
   src/config/yaml_parser.cpp
   src/config/yaml_values.cpp
-  src/platform/files_posix.cpp)
+  src/platform/files_posix.cpp
+  src/platform/handle_posix.cpp)
 target_include_directories(tenon_base PUBLIC src)
 target_link_libraries(tenon_base PUBLIC tenon_plugin_api PRIVATE yaml-cpp)
 
@@ -26,8 +27,11 @@ configure_file(include/tenon/version.h.in ${PROJECT_BINARY_DIR}/include/tenon/ve
 # The host without its C API. Tests link it to reach the parts.
 add_library(tenon_core STATIC
   ${generated}/op_table.cpp
+  src/base/jobs.cpp
   src/base/thread_pool.cpp
   src/config/config.cpp
+  src/config/flag.cpp
+  src/config/flag_values.cpp
   src/config/rule_reader.cpp
   src/formats/model_files.cpp
   src/formats/npy.cpp
@@ -50,24 +54,52 @@ add_library(tenon_core STATIC
   src/graph/shapes/reshaping.cpp
   src/graph/simplify.cpp
   src/graph/validation.cpp
+  src/loading/compute_adapter.cpp
+  src/loading/file_cache.cpp
+  src/loading/lent_services.cpp
+  src/loading/link.cpp
+  src/loading/plugin.cpp
+  src/loading/source.cpp
+  src/platform/channel_posix.cpp
   src/platform/library_posix.cpp
+  src/platform/machine_posix.cpp
+  src/platform/process_posix.cpp
+  src/platform/shared_memory_posix.cpp
   src/platform/system_posix.cpp
-  src/registry/compute_adapter.cpp
+  src/registry/backend.cpp
   src/registry/discovery.cpp
-  src/registry/file_cache.cpp
+  src/registry/events.cpp
+  src/registry/health.cpp
   src/registry/host.cpp
-  src/registry/lent_services.cpp
-  src/registry/plugin.cpp
   src/registry/ranking.cpp
+  src/registry/roster.cpp
+  src/registry/settings.cpp
+  src/registry/trial.cpp
+  src/remote/graph_transfer.cpp
+  src/remote/lane.cpp
+  src/remote/proxy.cpp
+  src/remote/remote_source.cpp
+  src/remote/worker.cpp
   src/routing/abi_graph.cpp
+  src/routing/cost.cpp
+  src/routing/grouping.cpp
+  src/routing/offload.cpp
   src/routing/partition.cpp
   src/routing/router.cpp
+  src/routing/summary.cpp
+  src/rules/lint.cpp
   src/rules/rule.cpp
+  src/runtime/comparison.cpp
+  src/runtime/deployment.cpp
   src/runtime/execution.cpp
   src/runtime/execution_pool.cpp
   src/runtime/folding.cpp
+  src/runtime/known_answers.cpp
   src/runtime/model.cpp
+  src/runtime/placer.cpp
   src/runtime/plan.cpp
+  src/runtime/race.cpp
+  src/runtime/self_test.cpp
   src/runtime/session.cpp)
 target_include_directories(tenon_core PRIVATE ${generated})
 target_include_directories(tenon_core SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
@@ -77,13 +109,17 @@ target_link_libraries(tenon_core PUBLIC tenon_base Threads::Threads PRIVATE Boos
 add_library(tenon SHARED
   src/api/boundary.cpp
   src/api/config_api.cpp
+  src/api/devices_api.cpp
+  src/api/documents.cpp
   src/api/host_api.cpp
   src/api/model_api.cpp
   src/api/session_api.cpp
   src/api/tensor_api.cpp)
 target_compile_definitions(tenon PRIVATE TENON_BUILDING_LIBRARY)
 target_include_directories(tenon PUBLIC include ${PROJECT_BINARY_DIR}/include)
-target_link_libraries(tenon PUBLIC tenon_plugin_api PRIVATE tenon_core)
+target_link_libraries(tenon PUBLIC tenon_plugin_api PRIVATE tenon_core nlohmann_json::nlohmann_json)
+# A thread may be left waiting for a worker that is stuck in the kernel.
+target_link_options(tenon PRIVATE LINKER:-z,nodelete)
 tenon_export_only(tenon ${CMAKE_CURRENT_SOURCE_DIR}/tenon.map)
 
 install(TARGETS tenon LIBRARY DESTINATION lib)

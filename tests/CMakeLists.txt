@@ -12,6 +12,16 @@ foreach(fault no_entry missing_symbol refuses_host)
   set_target_properties(tenon_${fault} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/broken)
 endforeach()
 
+tenon_add_plugin(fault ${CMAKE_CURRENT_BINARY_DIR}/faults faults/fault_plugin.cpp)
+target_compile_definitions(tenon_fault PRIVATE TENON_CPU_PLUGIN="$<TARGET_FILE:tenon_cpu>")
+target_link_libraries(tenon_fault PRIVATE ${CMAKE_DL_LIBS})
+
+if(TENON_BUILD_GPU)
+  add_library(fake_drivers MODULE faults/fake_drivers.c)
+  target_link_libraries(fake_drivers PRIVATE tenon_plugin_api ${CMAKE_DL_LIBS})
+  set_target_properties(fake_drivers PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endif()
+
 add_library(sabotage MODULE support/sabotage.c)
 target_link_libraries(sabotage PRIVATE tenon_plugin_api ${CMAKE_DL_LIBS})
 set_target_properties(sabotage PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
@@ -21,6 +31,7 @@ target_include_directories(tenon_test_support PUBLIC .)
 target_include_directories(tenon_test_support SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
 target_compile_definitions(tenon_test_support PUBLIC TENON_BUILD_DIR="${PROJECT_BINARY_DIR}")
 target_compile_options(tenon_test_support PUBLIC -O0)  # tests take longer to optimise than to run
+target_compile_options(tenon_test_support PUBLIC -Wno-dangling-else)  # each EXPECT hides an else
 target_link_libraries(tenon_test_support PUBLIC tenon_plugin_api GTest::gmock_main)
 
 function(tenon_add_tests name library)
@@ -35,12 +46,28 @@ tenon_add_tests(host_tests tenon_core
   framework/config/config_test.cpp
   framework/formats/damaged_files_test.cpp
   framework/graph/passes_test.cpp
+  framework/registry/health_test.cpp
   framework/registry/host_test.cpp
   framework/registry/ranking_test.cpp
+  framework/remote/proxy_test.cpp
   framework/routing/partition_test.cpp
+  framework/routing/random_routes_test.cpp
+  framework/rules/lint_test.cpp
   framework/rules/rules_test.cpp
+  framework/rules/shipped_rules_test.cpp
   framework/runtime/session_test.cpp
   plugin_api/sdk_test.cpp)
 tenon_add_tests(api_tests tenon framework/api/api_test.cpp plugin_api/layout_test.c)
+tenon_add_tests(fault_tests tenon
+  faults/choice_test.cpp
+  faults/every_call_test.cpp
+  faults/health_test.cpp
+  faults/recovery_test.cpp
+  faults/rig.cpp)
 tenon_add_tests(kernel_tests tenon_cpu_kernels plugins/cpu/kernels_test.cpp)
 set_source_files_properties(plugin_api/layout_test.c PROPERTIES COMPILE_OPTIONS -pedantic-errors)
+
+add_executable(host_costs EXCLUDE_FROM_ALL bench/host_costs.cpp)
+target_link_libraries(host_costs PRIVATE tenon_test_support tenon)
+set_target_properties(host_costs PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_dependencies(host_costs tenon_fault tenon_plugins)

@@ -107,7 +107,9 @@ def main() -> None:
         row for row in rows if row["status"] == "ready" and (arguments.software or row["facts"]["device_type"] != "cpu")
     ]
     if not devices:
-        raise SystemExit("\n  ".join(["No GPU is ready.", *(f"{r['backend']}: {r['reason'] or r['id']}" for r in rows)]))
+        raise SystemExit(
+            "\n  ".join(["No GPU is ready.", *(f"{r['backend']}: {r['reason'] or r['id']}" for r in rows)])
+        )
     gigaflop = 2e-9 * arguments.rows * SIDE * SIDE
     with tempfile.TemporaryDirectory() as folder:
         timed = save_input(Path(folder, "timed.npy"), arguments.rows)

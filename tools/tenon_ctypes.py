@@ -72,8 +72,9 @@ def create(kind: str, verb: str, *arguments: object) -> c.c_void_p:
 
 
 def make_host(*settings: str, log: list[str] | None = None) -> c.c_void_p:
+    """Its sessions wait for the verdicts that they need."""
     config = create("config", "create")
-    for setting in settings:
+    for setting in ("startup_wait_ms=600000", *settings):
         call("config_set", config, setting.encode())
     options = HostOptions(c.sizeof(HostOptions), config)
     if log is not None:

@@ -2,11 +2,16 @@ add_executable(tenon_cli
   arguments.cpp
   commands/bench.cpp
   commands/devices.cpp
+  commands/explain.cpp
   commands/inspect.cpp
   commands/run.cpp
+  commands/settings.cpp
+  dot.cpp
   main.cpp
   output_folder.cpp
+  profile.cpp
   report.cpp
+  saved_devices.cpp
   setup.cpp
   terminal.cpp)
 set_target_properties(tenon_cli PROPERTIES OUTPUT_NAME tenon)

@@ -26,8 +26,13 @@ po::options_description describe(const Command& command, Arguments& into) {
     add("output,o", po::value(&into.output_dir)->value_name("DIR")->required(), "the folder for the outputs");
     add("format", po::value(&into.format)->value_name("npy|pb"), "the outputs' format (default: npy)");
   }
-  if ((command.takes & kRuns) != 0)
+  if ((command.takes & kRuns) != 0) {
     add("runs", maybe(into.runs, "N"), "how many runs to time (default: about 2 seconds' worth)");
+    add("profile", maybe(into.profile, "FILE"), "also write a trace that Perfetto opens, and list the slowest ops");
+  }
+  if ((command.takes & kRetest) != 0)
+    add("retest", po::bool_switch(&into.retest), "forget every verdict and quarantine first");
+  if ((command.takes & kDot) != 0) add("dot", po::bool_switch(&into.dot), "print the routed graph, for Graphviz");
   if ((command.takes & kDeviceInfo) != 0) {
     add("device-info", maybe(into.device_info, "FILE"),
         "rank the devices of a saved --json report, and load no plugin");
@@ -39,7 +44,7 @@ po::options_description describe(const Command& command, Arguments& into) {
   add("config", maybe(into.config, "FILE"), "use this config in place of TENON_CONFIG or your own tenon.yaml");
   add("set", po::value(&into.settings)->value_name("KEY=VALUE"), "change one config key; may be repeated");
   add("plugin-dir", po::value(&into.plugin_dirs)->value_name("DIR"), "search here for plugins first; may be repeated");
-  add("cache-dir", maybe(into.cache_dir, "DIR"), "where plugins may cache what they compile");
+  add("cache-dir", maybe(into.cache_dir, "DIR"), "where compiled kernels and devices' health are kept");
   add("threads", maybe(into.threads, "N"), "how many threads compute (default: one for each processor)");
   add("json", po::bool_switch(&into.json), "print JSON in place of tables");
   add("help,h", "show this help");
@@ -50,7 +55,8 @@ void check(const Command& command, const Arguments& arguments) {
   const auto require = [](bool condition, const std::string& message) {
     if (!condition) throw UsageError(message);
   };
-  require((command.takes & kModel) == 0 || !arguments.model.empty(), "the model's file is missing");
+  require((command.takes & (kModel | kOptionalFile)) != kModel || !arguments.model.empty(),
+          "the model's file is missing");
   require((command.takes & kOutputs) == 0 || !arguments.output_dir.empty(), "--output is empty");
   require(arguments.format == "npy" || arguments.format == "pb", "--format is npy or pb, not " + arguments.format);
   require(arguments.runs.value_or(1) >= 1, "--runs must be at least 1");
@@ -75,7 +81,7 @@ std::optional<Arguments> parse_arguments(const Command& command, const std::vect
     if (given.count("help") != 0) return std::nullopt;
     po::notify(given);
     for (const std::string& word : po::collect_unrecognized(parsed.options, po::include_positional)) {
-      if ((command.takes & kModel) == 0 || !arguments.model.empty())
+      if ((command.takes & (kModel | kOptionalFile)) == 0 || !arguments.model.empty())
         throw UsageError("unexpected argument \"" + word + "\"");
       arguments.model = word;
     }

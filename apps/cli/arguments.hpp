@@ -22,7 +22,7 @@ struct Arguments {
   std::optional<int> threads;
   bool json = false;
 
-  std::string model;
+  std::string model;  // or the file that another command takes
   std::string backend;
   bool strict = false;
 
@@ -31,10 +31,22 @@ struct Arguments {
   std::string format = "npy";
   std::optional<int> runs;
   std::optional<std::string> device_info;
+  std::optional<std::string> profile;
+  bool retest = false;
+  bool dot = false;
 };
 
 // The groups of options that a command takes, beside those that all do.
-enum Takes : unsigned { kModel = 1, kInputs = 2, kOutputs = 4, kRuns = 8, kDeviceInfo = 16 };
+enum Takes : unsigned {
+  kModel = 1,
+  kInputs = 2,
+  kOutputs = 4,
+  kRuns = 8,
+  kDeviceInfo = 16,
+  kRetest = 32,
+  kDot = 64,
+  kOptionalFile = 128
+};
 
 struct Command {
   const char* name;

@@ -11,22 +11,28 @@
 namespace tenon::cli {
 namespace {
 
-constexpr std::array<Command, 4> kCommands{{
+constexpr std::array<Command, 7> kCommands{{
     {"devices", "", "Rank this machine's devices, the winner first.", "tenon devices --set backends.cpu.priority=50",
-     kDeviceInfo, devices},
+     kDeviceInfo | kRetest, devices},
     {"run", " MODEL -i NAME=FILE... -o DIR", "Run an ONNX model, and write its outputs to files.",
      "tenon run resnet18.onnx -i image=photo.npy -o results", kModel | kInputs | kOutputs, run},
     {"bench", " MODEL [-i NAME=FILE]...", "Time a model, from inputs to outputs in host memory.",
      "tenon bench resnet18.onnx --threads 2 --runs 100", kModel | kInputs | kRuns, bench},
     {"inspect", " MODEL", "List a model's inputs, outputs and ops, with every op that is unsupported.",
      "tenon inspect resnet18.onnx", kModel, inspect},
+    {"explain", " [MODEL]", "Say why each device ranks where it does, and where each node of a model runs.",
+     "tenon explain resnet18.onnx", kModel | kOptionalFile | kDeviceInfo | kDot, explain},
+    {"flags", "", "List every setting, with its value and the layer that set it.", "tenon flags --config my.yaml", 0,
+     flags},
+    {"check-config", " [FILE]", "Look for mistakes in a config or rule file.", "tenon check-config my.yaml",
+     kOptionalFile, check_config},
 }};
 
 void print_overview(std::ostream& out) {
   out << "Usage: tenon COMMAND [OPTION]...\n\nTenon runs ONNX models on the best device that this machine "
          "has.\n\nCommands:\n";
   for (const Command& command : kCommands)
-    out << "  " << std::left << std::setw(9) << command.name << command.summary << '\n';
+    out << "  " << std::left << std::setw(14) << command.name << command.summary << '\n';
   out << "\nExamples:\n";
   for (const Command& command : kCommands) out << "  " << command.example << '\n';
   out << "\n`tenon COMMAND --help` lists a command's options, and `tenon --version` prints the version.\n";

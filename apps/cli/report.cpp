@@ -1,5 +1,6 @@
 #include "report.hpp"
 
+#include <charconv>
 #include <iostream>
 #include <nlohmann/json.hpp>
 
@@ -16,6 +17,20 @@ size_t width_of(const std::string& text) {
 }  // namespace
 
 void print_json(const Json& json) { std::cout << json.dump(2, ' ', false, Json::error_handler_t::replace) << '\n'; }
+
+std::optional<int64_t> whole_number(const std::string& text) {
+  int64_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc() && *end == '\0' ? std::optional(number) : std::nullopt;
+}
+
+std::string json_text(const Json& value) {
+  const auto scalar = [](const Json& item) { return item.is_string() ? item.get<std::string>() : item.dump(); };
+  if (!value.is_array()) return value.is_null() ? "" : scalar(value);
+  std::string text;
+  for (const Json& item : value) text += (text.empty() ? "" : " ") + scalar(item);
+  return text;
+}
 
 void print_table(const std::vector<Row>& rows) {
   std::vector<std::string> lines(rows.size());

@@ -11,6 +11,11 @@ using Json = nlohmann::ordered_json;
 
 void print_json(const Json& json);
 
+// A string as it is, a list with spaces between its items, and nothing for null.
+std::string json_text(const Json& value);
+
+std::optional<int64_t> whole_number(const std::string& text);
+
 using Row = std::vector<std::string>;
 
 // Aligns the columns, and leaves out any that is empty below the first row.

@@ -29,10 +29,26 @@ Config make_config(const Arguments& arguments) {
   return config;
 }
 
-Host make_host(const Arguments& arguments) {
-  return Host(make_config(arguments), [](void* /*context*/, tenon_log_level level, const char* text) {
+Host make_host(const Arguments& arguments, tenon_scan scan) {
+  Config config = make_config(arguments);
+  // One command's result shouldn't depend on which device happens to be tested first.
+  if (!arguments.model.empty()) config.set("startup_wait_ms=1000000000");
+  const auto log = [](void* /*context*/, tenon_log_level level, const char* text) {
     if (level >= TENON_LOG_WARNING) print_notice(std::string("warning: ") + text);
-  });
+  };
+  return Host(config, log, nullptr, scan);
+}
+
+void reject_misconfigured(const DeviceList& devices) {
+  for (const tenon_device_report& device : devices) {
+    if (device.is_misconfigured != 0) throw std::runtime_error(device.reason);
+  }
+}
+
+Session make_session(const Host& host, const Model& model, const Arguments& arguments) {
+  Session session(host, model, session_options(arguments));
+  reject_misconfigured(host.devices(0));
+  return session;
 }
 
 InputFiles::InputFiles(const Arguments& arguments, const Model& model) : model_file_(arguments.model) {
@@ -44,9 +60,9 @@ InputFiles::InputFiles(const Arguments& arguments, const Model& model) : model_f
   }
 }
 
-std::vector<Tensor> InputFiles::run(const Session& session) const {
+std::vector<Tensor> InputFiles::run(const Session& session, const Profile* profile) const {
   try {
-    return session.run(tensors_);
+    return session.run(tensors_, nullptr, profile);
   } catch (const Error& error) {
     std::string files;
     for (const auto& [name, file] : files_) {

@@ -9,7 +9,12 @@ namespace tenon::cli {
 Config make_config(const Arguments& arguments);
 
 // Its warnings go to standard error.
-Host make_host(const Arguments& arguments);
+Host make_host(const Arguments& arguments, tenon_scan scan = TENON_SCAN_CACHED);
+
+// An app carries on without a device whose options are wrong. For someone at a terminal that is an error.
+void reject_misconfigured(const DeviceList& devices);
+
+Session make_session(const Host& host, const Model& model, const Arguments& arguments);
 
 inline SessionOptions session_options(const Arguments& arguments) { return {arguments.backend, arguments.strict}; }
 
@@ -21,7 +26,7 @@ class InputFiles {
   Inputs& tensors() { return tensors_; }
 
   // An error names the model's file, and that of each input that it mentions.
-  std::vector<Tensor> run(const Session& session) const;
+  std::vector<Tensor> run(const Session& session, const Profile* profile = nullptr) const;
 
  private:
   std::string model_file_;

@@ -45,7 +45,7 @@ void classify(const std::string& folder) {
     if (i < kShown) std::cout << ' ' << best - row.begin() << std::setw(4) << static_cast<int>(*best * 100) << "%   ";
   }
   std::cout << "\n\nRead " << right << " of " << truth.size() << " digits correctly, in " << std::fixed
-            << std::setprecision(1) << time.count() << " ms on " << host.devices()[0].backend << ".\n";
+            << std::setprecision(1) << time.count() << " ms on " << session.nodes()[0].backend << ".\n";
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // The CPU backend, and its one device.
 #include "processor.hpp"
 #include "program.hpp"
+#include "tenon/sdk/extensions.hpp"
 
 namespace tenon::cpu {
 namespace {
@@ -13,21 +14,11 @@ std::string isa_list() {
 
 const Kernels& choose_kernels(const sdk::OpenArgs& args) {
   const std::vector<const Kernels*> available = available_kernels();
+  const auto wanted = args.options.find("isa");
   // The last is the baseline, which can't be masked.
-  const Kernels* chosen = *std::find_if(available.begin(), available.end() - 1,
-                                        [&](const Kernels* kernels) { return args.allows(kernels->isa); });
-  for (const auto& option : args.options) {
-    if (option.first != "isa") sdk::invalid("unknown option \"", option.first, R"("; the only one is "isa")");
-    const auto found = std::ranges::find_if(available, [&](const Kernels* kernels) {
-      return std::ranges::equal(option.second, std::string_view(kernels->isa), {}, [](char letter) {
-        return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-      });
-    });
-    if (found == available.end())
-      sdk::invalid("option isa is \"", option.second, "\"; this processor has: ", isa_list());
-    chosen = *found;
-  }
-  return *chosen;
+  return **std::find_if(available.begin(), available.end() - 1, [&](const Kernels* kernels) {
+    return wanted != args.options.end() ? wanted->second == kernels->isa : args.allows(kernels->isa);
+  });
 }
 
 class CpuDevice final : public sdk::Device {
@@ -67,8 +58,14 @@ class CpuBackend final : public sdk::Backend {
     return std::make_unique<CpuDevice>(Context(services_, choose_kernels(args)));
   }
 
+  const void* get_extension(std::string_view name, uint32_t revision) noexcept override {
+    return options_.offer(name, revision);
+  }
+
  private:
   sdk::Services services_;
+  sdk::OptionTable options_{
+      {{TENON_FLAG_CHOICE, "isa", "The instruction set of the kernels; by default the best.", nullptr, isa_list()}}};
 };
 
 }  // namespace

@@ -11,6 +11,12 @@ class CpuExecution final : public sdk::Execution {
       blocks_.push_back({.first = storage.first_step, .last = storage.last_step});
       if (storage.kind == Kind::kInput || storage.kind == Kind::kOutput) operands_.push_back(i);
     }
+    // Steps are in the order of their nodes.
+    size_t node = 0;
+    for (const Step& step : schedule.steps) {
+      while (graph.node(node).abi() != step.node.abi()) ++node;
+      nodes_.push_back(node);
+    }
   }
 
   void bind(const tenon_bind_args& args) override {
@@ -37,9 +43,8 @@ class CpuExecution final : public sdk::Execution {
     for (size_t i = 0; i < schedule_.steps.size(); ++i) {
       if (idle_[i]) continue;
       const Step& step = schedule_.steps[i];
-      control.throw_if_cancelled();
       frame_.scratch_ = step.size_scratch ? frame_.addresses_[step.scratch_storage] : nullptr;
-      sdk::with_context([&] { return step.node.label(); }, [&] { step.run(frame_); });
+      sdk::with_context([&] { return step.node.label(); }, [&] { control.step(nodes_[i], [&] { step.run(frame_); }); });
     }
   }
 
@@ -67,6 +72,7 @@ class CpuExecution final : public sdk::Execution {
   GraphView graph_;
   const Schedule& schedule_;
   Frame frame_;
+  std::vector<size_t> nodes_;       // by step
   std::vector<bool> idle_;          // by step
   std::vector<sdk::Block> blocks_;  // by storage
   std::vector<size_t> operands_;    // the storages that are inputs or outputs

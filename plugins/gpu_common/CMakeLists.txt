@@ -12,6 +12,7 @@ add_library(tenon_gpu_common STATIC
   folds.cpp
   gpu.cpp
   guards.cpp
+  manifests.cpp
   op_table.cpp
   ops/elementwise.cpp
   ops/generation.cpp

@@ -55,4 +55,9 @@ std::unique_ptr<sdk::Device> GpuBackend::open_device(const sdk::OpenArgs& args) 
   sdk::fail(TENON_NOT_FOUND, "there is no device ", args.id);
 }
 
+const void* GpuBackend::get_extension(std::string_view name, uint32_t revision) noexcept {
+  const void* options = options_.offer(name, revision);
+  return options != nullptr ? options : sdk::offer_drivers<GpuBackend>(name, revision);
+}
+
 }  // namespace tenon::gpu

@@ -1,6 +1,7 @@
 // The part of a backend that is the same for each GPU API.
 #pragma once
 
+#include "manifests.hpp"
 #include "program.hpp"
 
 namespace tenon::gpu {
@@ -23,6 +24,10 @@ class GpuBackend : public sdk::Backend {
 
   std::vector<sdk::DeviceInfo> list_devices() final;
   std::unique_ptr<sdk::Device> open_device(const sdk::OpenArgs& args) final;
+  const void* get_extension(std::string_view name, uint32_t revision) noexcept final;
+
+  virtual sdk::DriverList list_drivers() = 0;
+  virtual void select_driver(const std::string& name) = 0;
 
  protected:
   // Called once. Equal ids are told apart afterwards.
@@ -34,6 +39,7 @@ class GpuBackend : public sdk::Backend {
   const std::vector<FoundDevice>& found();
 
   sdk::Services services_;
+  sdk::OptionTable options_{declared_options()};
   std::mutex mutex_;
   std::optional<std::vector<FoundDevice>> found_;
 };

@@ -21,17 +21,24 @@ double positive_number(const std::string& name, const std::string& text) {
   return number;
 }
 
-const Variant& product_named(const std::string& name) {
-  std::string names;
-  for (const Variant& each : variants()) {
-    if (each.number("ACROSS") == 0) continue;
-    if (each.name == name) return each;
-    names += sdk::concat(' ', each.name);
-  }
-  sdk::invalid("option product is \"", name, "\"; expected one of:", names);
-}
-
 }  // namespace
+
+std::vector<sdk::Option> declared_options() {
+  std::string products;
+  for (const Variant& each : variants()) {
+    if (each.number("ACROSS") != 0) products += sdk::concat(each.name, ' ');
+  }
+  return {
+      {TENON_FLAG_CHOICE, "precision", "How the weights of products are stored.", "f32", "f32 f16"},
+      {TENON_FLAG_CHOICE, "schedule", "How work is shared out; by default as suits the device.", nullptr, "gpu cpu"},
+      {TENON_FLAG_CHOICE, "check", "For testing: whether tensors have guards.", "none", "none guards"},
+      {TENON_FLAG_CHOICE, "product", "The kernel of every product; by default tuning decides.", nullptr, products},
+      {TENON_FLAG_REAL, "max_memory_mb", "Lowers the device's budget."},
+      {TENON_FLAG_REAL, "max_allocation_mb", "Lowers the size of one allocation."},
+      {TENON_FLAG_INTEGER, "max_groups", "Lowers the number of groups in one dispatch."},
+      {TENON_FLAG_REAL, "max_submission_flops", "The most work in one submission, against a driver's watchdog."},
+  };
+}
 
 std::string Adapter::cache_key() const {
   std::string key = info.id;
@@ -63,17 +70,14 @@ void Gpu::set_option(const std::string& name, const std::string& value) {
     limit = std::clamp(static_cast<T>(positive_number(name, value) * unit), T{1}, limit);
   };
   if (name == "precision") {
-    if (value != "f32" && value != "f16") sdk::invalid("option precision is \"", value, "\"; expected f32 or f16");
     options_.half_weights = value == "f16";
   } else if (name == "schedule") {
-    if (value != "gpu" && value != "cpu") sdk::invalid("option schedule is \"", value, "\"; expected gpu or cpu");
     limits_.is_cpu = value == "cpu";
     cache_key_ += ' ' + value;
   } else if (name == "check") {
-    if (value != "none" && value != "guards") sdk::invalid("option check is \"", value, "\"; expected none or guards");
     options_.guards = value == "guards";
   } else if (name == "product") {
-    options_.product = &product_named(value);
+    options_.product = &variant(value);
   } else if (name == "max_memory_mb") {
     lower(limits_.memory_bytes, 1 << 20);
   } else if (name == "max_allocation_mb") {
@@ -82,10 +86,6 @@ void Gpu::set_option(const std::string& name, const std::string& value) {
     lower(limits_.group_count, 1);
   } else if (name == "max_submission_flops") {
     options_.submission_flops = positive_number(name, value);
-  } else {
-    sdk::invalid("unknown option \"", name,
-                 "\"; expected precision, schedule, check, product, max_memory_mb, max_allocation_mb, max_groups or "
-                 "max_submission_flops");
   }
 }
 

@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "driver.hpp"
+#include "tenon/sdk/extensions.hpp"
 
 namespace tenon::gpu {
 
@@ -25,6 +26,8 @@ struct Options {
   const Variant* product = nullptr;  // in place of tuning
   double submission_flops = 0;
 };
+
+std::vector<sdk::Option> declared_options();
 
 // Gives its bytes back to the budget.
 using Allocation = std::shared_ptr<Memory>;

@@ -1,5 +1,7 @@
 #include "player.hpp"
 
+#include <utility>
+
 namespace tenon::gpu {
 namespace {
 
@@ -120,6 +122,7 @@ void Player::write_tables(Recorder& recorder) {
 void Player::list_dispatches(const Recorder& recorder) {
   dispatches_.resize(recorder.launches_.size());
   script_.submissions.clear();
+  nodes_.assign(1, 0);
   const std::span<const Dispatch> all = dispatches_;
   size_t submitted = 0;
   size_t finished = 0;
@@ -139,12 +142,16 @@ void Player::list_dispatches(const Recorder& recorder) {
 
     dispatch.waits = conflicts(dispatch, all.subspan(finished, i - finished));
     if (dispatch.waits) finished = i;
-    if (i > submitted && flops + launch.flops > gpu_.options().submission_flops) {
+    const auto node = static_cast<size_t>(launch.parameters[2]);
+    if (i > submitted &&
+        (flops + launch.flops > gpu_.options().submission_flops || (cuts_at_nodes_ && node != nodes_.back()))) {
+      nodes_.emplace_back();
       script_.submissions.push_back(all.subspan(submitted, i - submitted));
       submitted = i;
       flops = 0;
     }
     flops += launch.flops;
+    nodes_.back() = node;
   }
   script_.submissions.push_back(all.subspan(submitted));
 }
@@ -157,11 +164,10 @@ void Player::download(const std::function<void(const std::byte*)>& take) {
   if (script_.download.bytes != 0) script_.download.memory->read(script_.download.bytes, take);
 }
 
-void Player::run(const std::function<void()>& between) {
-  for (size_t i = 0; i < script_.submissions.size(); ++i) {
-    between();
-    commands_->run(i);
-  }
+void Player::cut_at_nodes(const Recorder& recorder, bool cuts) {
+  if (std::exchange(cuts_at_nodes_, cuts) == cuts) return;
+  list_dispatches(recorder);
+  commands_->record(script_);
 }
 
 }  // namespace tenon::gpu

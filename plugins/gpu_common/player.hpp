@@ -20,8 +20,13 @@ class Player {
     return recorder.storages_[tensor.storage].region.offset;
   }
 
-  // `between` is called before each submission.
-  void run(const std::function<void()>& between);
+  // For a profile, each submission can be made to hold the work of one node.
+  void cut_at_nodes(const Recorder& recorder, bool cuts);
+
+  // A run is each submission in turn.
+  size_t submission_count() const { return script_.submissions.size(); }
+  size_t node_of(size_t submission) const { return nodes_[submission]; }
+  void run(size_t submission) { commands_->run(submission); }
 
  private:
   struct Pool {
@@ -52,6 +57,8 @@ class Player {
   sdk::MemoryPlanner planner_;
   std::vector<Dispatch> dispatches_;
   Script script_;
+  std::vector<size_t> nodes_;  // the last of each submission
+  bool cuts_at_nodes_ = false;
   std::unique_ptr<Commands> commands_;
 };
 

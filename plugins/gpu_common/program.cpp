@@ -40,7 +40,8 @@ class GpuExecution final : public sdk::Execution {
                        memory + Player::offset_of(frame_, inputs_[i]));
       }
     });
-    player_.run([&] { control.throw_if_cancelled(); });
+    player_.cut_at_nodes(frame_, control.is_profiled());
+    for (size_t i = 0; i < player_.submission_count(); ++i) control.step(player_.node_of(i), [&] { player_.run(i); });
     int32_t status = 0;
     player_.download([&](const std::byte* memory) {
       if (frame_.gpu().options().guards) check_guards(frame_, memory);

@@ -60,7 +60,7 @@ double seconds_for(Gpu& gpu, const Variant& kernel, int64_t rows) {
   double best = std::numeric_limits<double>::infinity();
   for (int run = 0; run < 3; ++run) {
     const auto start = std::chrono::steady_clock::now();
-    player.run([] {});
+    for (size_t i = 0; i < player.submission_count(); ++i) player.run(i);
     best = std::min(best, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   }
   if (checks) {

@@ -33,6 +33,32 @@ class VulkanBackend final : public gpu::GpuBackend {
 
   using GpuBackend::GpuBackend;
 
+  // Where the loader looks, in its order.
+  sdk::DriverList list_drivers() override {
+    gpu::ManifestSearch search;
+    std::vector<std::string> places = search.paths_in("VK_DRIVER_FILES");
+    if (places.empty()) places = search.paths_in("VK_ICD_FILENAMES");
+    if (places.empty()) {
+      places = search.paths_in("VK_ADD_DRIVER_FILES");
+      const std::string home = search.paths_in("HOME", "/").at(0);
+      for (const auto& [variable, usual] : {std::pair("XDG_CONFIG_HOME", home + "/.config"),
+                                            {"XDG_CONFIG_DIRS", "/etc/xdg"},
+                                            {"XDG_DATA_HOME", home + "/.local/share"},
+                                            {"XDG_DATA_DIRS", "/usr/local/share:/usr/share"}}) {
+        for (const std::string& folder : search.paths_in(variable, usual)) places.push_back(folder + "/vulkan/icd.d");
+      }
+      places.emplace_back("/etc/vulkan/icd.d");
+    }
+    for (const std::string& place : places) search.add(place, ".json");
+    return search.take();
+  }
+
+  void select_driver(const std::string& name) override {
+    gpu::set_variable("VK_DRIVER_FILES", name);
+    gpu::set_variable("VK_ICD_FILENAMES", name);
+    gpu::set_variable("VK_ADD_DRIVER_FILES", "");
+  }
+
  private:
   struct Destroy {
     void operator()(VkInstance instance) const { vkDestroyInstance(instance, nullptr); }

@@ -18,12 +18,17 @@ DIGITS = Path(__file__).parents[2] / "examples/digits"
 
 
 class CliTest(unittest.TestCase):
+    needs_drivers = False
+
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(("TENON_", "XDG_"))}
         self.env["HOME"] = str(self.folder)
         # GPU drivers write caches of their own, which are no output of a test, and save the next one some compiling.
-        self.env["XDG_CACHE_HOME"] = str(BUILD / "test-cache/drivers")
+        self.env["POCL_CACHE_DIR"] = self.env["MESA_SHADER_CACHE_DIR"] = str(BUILD / "test-cache/drivers")
+        self.env["XDG_CACHE_HOME"] = self.enterContext(tempfile.TemporaryDirectory())
+        if not self.needs_drivers:
+            self.env |= {"VK_DRIVER_FILES": "/nonexistent", "OCL_ICD_VENDORS": "/nonexistent"}
 
     def tenon(self, *words, status=0, program=(TENON,), **options):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "cwd": self.folder} | options

@@ -30,7 +30,7 @@ class Devices(CliTest):
                 "--plugin-dir",
                 "plugins",
                 "--config",
-                self.write("a.yaml", f"backends: {{extra: {{priority: {priority}}}}}"),
+                self.write("a.yaml", f"min_offload_flops: 0\nbackends: {{extra: {{priority: {priority}}}}}"),
             ]
             self.assertEqual(self.backends(*flags), order)
             self.assertEqual(
@@ -63,10 +63,8 @@ class Devices(CliTest):
         self.fails("devices", "--config", "none.yaml", saying=["none.yaml", "No such file"])
         self.fails("devices", "--plugin-dir", "none", saying=["none: there is no such plugin folder"])
 
-    def test_a_bad_option_fails_the_device_with_a_reason(self):
-        cpu = self.cpu("--set", "backends.cpu.options.isa=mmx")
-        self.assertEqual(cpu["status"], "failed")
-        self.assertIn('isa is "mmx"; this processor has: ', cpu["reason"])
+    def test_a_bad_option_is_an_error(self):
+        self.fails("devices", "--set", "backends.cpu.options.isa=mmx", saying=['unknown value "mmx" for isa'])
 
     def test_a_saved_report_is_ranked_again(self):
         rows = [

@@ -32,6 +32,9 @@ class Install(CliTest):
         rows = self.json("devices", program=[moved / "bin/tenon"])["devices"]
         self.assertIn(str(moved / "lib/tenon/plugins/libtenon_cpu.so"), [row["plugin_file"] for row in rows])
 
+        isolated = self.json("devices", "--set=backends.cpu.isolation=process", program=[moved / "bin/tenon"])
+        self.assertEqual(isolated["devices"][0]["status"], "ready")
+
         app, lib = self.folder / "app", moved / "lib"
         output_of(
             "c++",

@@ -1,6 +1,6 @@
 """Seeded cases that run on each setup of one backend, and are compared with ONNX Runtime.
 
-TENON_TEST_BACKEND names the backend. For the CPU the setups are this machine's instruction sets.
+TENON_TEST_BACKEND names the backend. For the CPU the setups are this machine's instruction sets, and a worker.
 """
 
 import functools
@@ -17,6 +17,8 @@ from tools.tenon_ctypes import BUILD, UNSUPPORTED, Session, TenonError, make_hos
 
 SEEDS = int(os.environ.get("TENON_TEST_SEEDS", "60"))
 BACKEND = os.environ.get("TENON_TEST_BACKEND", "cpu")
+# A checker prints its findings in the process that has the driver, and a planted fault would fail the self-test.
+CHECKED = ("isolation=none", "self_test=false") if os.environ.get("TENON_TEST_IN_PROCESS") else ()
 NO_GPUS = ("backends.vulkan.enabled=false", "backends.opencl.enabled=false")
 
 # All that a GPU may leave to the CPU. Any other refusal fails a test.
@@ -31,6 +33,7 @@ def gpu_host(masked="", backend=BACKEND, **options):
     """Only the CPU and one GPU backend are loaded. Compiled kernels are kept in the build folder."""
     others = [f"backends.{name}.enabled=false" for name in ("vulkan", "opencl") if name != backend]
     settings = [f"backends.{backend}.options.{name}={value}" for name, value in options.items()]
+    settings += [f"backends.{backend}.{setting}" for setting in CHECKED]
     rule = f"rules=[{{id: test, then: {{disable_features: [{masked}]}}}}]"
     return make_host(f"cache_dir='{BUILD / 'test-cache'}'", rule, *others, *settings)
 
@@ -55,7 +58,8 @@ def hosts():
         capture_output=True,
     ).stdout
     isas = next(each for each in json.loads(report)["devices"] if each["backend"] == "cpu")["facts"]["features"]
-    return {isa: make_host(f"backends.cpu.options.isa={isa}", "threads=3", *NO_GPUS) for isa in isas}
+    made = {isa: make_host(f"backends.cpu.options.isa={isa}", "threads=3", *NO_GPUS) for isa in isas}
+    return made | {"in a worker": make_host("backends.cpu.isolation=process", *NO_GPUS)}
 
 
 def open_session(model, host=None):

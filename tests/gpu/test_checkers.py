@@ -14,11 +14,13 @@ from tools.tenon_ctypes import BUILD
 
 ROOT = Path(__file__).parents[2]
 VALIDATION = {
+    "TENON_TEST_IN_PROCESS": "1",
     "TENON_TEST_BACKEND": "vulkan",
     "VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation",
     "VK_LAYER_ENABLES": "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT",
 }
 OCLGRIND = {
+    "TENON_TEST_IN_PROCESS": "1",
     "TENON_TEST_BACKEND": "opencl",
     "OCL_ICD_VENDORS": str(next(Path("/usr/lib").glob("**/oclgrind/liboclgrind-rt-icd.so"), "oclgrind is missing")),
     # It gives wrong results for the optimised form of our kernels, and right ones for this.
@@ -92,5 +94,5 @@ class Checkers(unittest.TestCase):
         self.assertIn("Invalid write", output)
 
     def test_the_guards_find_a_write_just_past_a_tensor(self):
-        settings = PLANTED | {"TENON_TEST_BACKEND": "opencl", "SABOTAGE_SLIGHTLY": "1"}
+        settings = PLANTED | {"TENON_TEST_BACKEND": "opencl", "TENON_TEST_IN_PROCESS": "1", "SABOTAGE_SLIGHTLY": "1"}
         self.assertIn("past the end of a tensor", conformance(settings, "test_rank_6").stdout)

@@ -14,6 +14,8 @@ UNTUNED = [f"--set=backends.{backend}.options.product=direct_32x32" for backend 
 
 
 class GpuDevices(CliTest):
+    needs_drivers = True
+
     def setUp(self):
         super().setUp()
         self.images = np.load(DIGITS / "images.npy")[:8]
@@ -86,6 +88,13 @@ class GpuDevices(CliTest):
             flags = [f"--backend={backend}", "--strict", f"--set=backends.{backend}.options.max_allocation_mb=0.05"]
             self.assertEqual(self.classify(*flags), ({backend: 8}, ""))
 
-    def test_a_bad_option_fails_the_device_with_a_reason(self):
-        row = self.rows("vulkan", "--set=backends.vulkan.options.precision=f8")[0]
-        self.assertEqual((row["status"], row["reason"]), ("failed", 'option precision is "f8"; expected f32 or f16'))
+    def test_a_misspelt_or_mistyped_option_is_an_error_even_with_no_driver(self):
+        self.env["VK_DRIVER_FILES"] = "/nonexistent"
+        for option, saying in [("precison=f16", 'did you mean "precision"?'), ("precision=f8", 'unknown value "f8"')]:
+            self.assertIn(saying, self.tenon("devices", f"--set=backends.vulkan.options.{option}", status=1).stderr)
+
+    def test_a_profile_tells_a_gpus_nodes_apart(self):
+        for backend in BACKENDS:
+            words = [DIGITS / "digits.onnx", "--runs=2", "--profile=trace.json", f"--backend={backend}", *UNTUNED]
+            ops = [each["op"] for each in self.json("bench", *words)["slowest_ops"]]
+            self.assertEqual((ops.count("Conv"), ops.count("Softmax")), (2, 1))

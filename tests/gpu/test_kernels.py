@@ -81,7 +81,8 @@ class Kernels(unittest.TestCase):
             )
 
     def test_the_apps_signal_handlers_survive_the_opencl_driver(self):
-        run(*product(), gpu_host(backend="opencl", product=PRODUCTS[2]), "opencl")
+        run(*product(), make_host("backends={vulkan: {enabled: no}, opencl: {isolation: none}}"), "opencl")
+        self.assertIn("libpocl", Path("/proc/self/maps").read_text())
         caught = next(line for line in Path("/proc/self/status").read_text().splitlines() if line.startswith("SigCgt"))
         self.assertEqual(int(caught.split()[1], 16) & 1 << signal.SIGFPE - 1, 0)
 

@@ -1,4 +1,7 @@
-"""The features that only conda-forge's drivers have: cooperative matrices on lavapipe, and subgroups on PoCL."""
+"""The features that only conda-forge's drivers have: cooperative matrices on lavapipe, and subgroups on PoCL.
+
+These two drivers crash each other in one process, so every test here also shows that they never share one.
+"""
 
 import os
 import unittest
@@ -32,7 +35,6 @@ class NewDrivers(CliTest):
         words += [f"-i{name}={self.write(name + '.npy', array)}" for name, array in case.feeds.items()]
         words += [f"--set=rules=[{{id: test, then: {{disable_features: [{masked}]}}}}]", "--strict"]
         words += [f"--backend={backend}", f"--cache-dir={BUILD / 'test-cache'}"]
-        words.append(f"--set=backends.{'vulkan' if backend == 'opencl' else 'opencl'}.enabled=false")
         report = self.json("run", self.write("model.onnx", model), "-o", "out", *words)
         return [np.load(self.folder / "out" / report["outputs"][0]["file"])], reference(model).run(None, case.feeds)
 

@@ -3,6 +3,8 @@
 #include <stddef.h>
 
 #include "tenon/abi/ext/cache.h"
+#include "tenon/abi/ext/drivers.h"
+#include "tenon/abi/ext/options.h"
 #include "tenon/abi/plugin.h"
 #include "tenon/tenon.h"
 
@@ -28,12 +30,17 @@ FIELD_AT(tenon_device_sink, add, 16);
 FIELD_AT(tenon_open_args, disabled_features, 32);
 FIELD_AT(tenon_verdict_sink, decline, 24);
 FIELD_AT(tenon_bind_args, contents, 24);
-FIELD_AT(tenon_run_control, allocate_output, 24);
+FIELD_AT(tenon_run_control, note_time, 40);
 FIELD_AT(tenon_plugin, get_extension, 168);
 FIELD_AT(tenon_cache, put, 16);
-FIELD_AT(tenon_host_options, log_context, 24);
-FIELD_AT(tenon_device_report, fact_count, 80);
+FIELD_AT(tenon_host_options, scan, 32);
+FIELD_AT(tenon_device_report, is_misconfigured, 96);
 FIELD_AT(tenon_port, dim_names, 32);
 FIELD_AT(tenon_session_options, max_concurrent_runs, 16);
-FIELD_AT(tenon_run_options, cancel, 8);
+FIELD_AT(tenon_run_options, profile, 16);
 FIELD_AT(tenon_node_report, reason, 40);
+FIELD_AT(tenon_event, message, 24);
+FIELD_AT(tenon_flag, choices, 32);
+FIELD_AT(tenon_options, flag_count, 16);
+FIELD_AT(tenon_drivers, select, 16);
+FIELD_AT(tenon_driver_sink, watch_variable, 32);

@@ -11,6 +11,8 @@ namespace tenon::test {
 inline core::HostSetup cpu_setup(const std::string& yaml = "") {
   core::HostSetup setup{.config = core::shipped_config({}), .plugin_folders = {build_path("lib/tenon/plugins")}};
   setup.config.apply_text("backends: {vulkan: {enabled: false}, opencl: {enabled: false}}", "test", {});
+  setup.config.worker_path = build_path("lib/tenon/tenon-worker");
+  setup.config.startup_wait_ms = 60000;
   setup.config.apply_text(yaml, "test", {});
   return setup;
 }
@@ -20,10 +22,10 @@ inline std::shared_ptr<const core::Model> load_model(std::string_view bytes) {
 }
 
 // "op@backend" for each node that a device computes.
-inline std::vector<std::string> places(const std::vector<core::Placement>& placements) {
+inline std::vector<std::string> places(const core::RoutingSummary& routing) {
   std::vector<std::string> list;
-  for (const core::Placement& node : placements) {
-    if (node.device) list.push_back(node.op + "@" + node.device->backend());
+  for (const core::Placement& node : routing.placements) {
+    if (node.device) list.push_back(node.op + "@" + node.device->backend);
   }
   return list;
 }

@@ -7,6 +7,7 @@
 #include <random>
 
 #include "commands/commands.hpp"
+#include "profile.hpp"
 #include "report.hpp"
 #include "setup.hpp"
 #include "tenon/sdk/dtype.hpp"
@@ -80,6 +81,15 @@ std::vector<double> time_runs(const Session& session, const InputFiles& inputs, 
   return times;
 }
 
+// These come after the timed runs, which they would slow. The first only lets the plugins get ready to measure.
+Json profile_runs(const Session& session, const InputFiles& inputs, size_t runs, const std::string& file) {
+  const Profile unused;
+  inputs.run(session, &unused);
+  const Profile profile;
+  for (size_t i = 0; i < runs; ++i) inputs.run(session, &profile);
+  return save_profile(profile, runs, file);
+}
+
 }  // namespace
 
 void bench(const Arguments& arguments) {
@@ -87,7 +97,7 @@ void bench(const Arguments& arguments) {
   const Stopwatch loading;
   const Host host = make_host(arguments);
   const Model model(arguments.model);
-  const Session session(host, model, session_options(arguments));
+  const Session session = make_session(host, model, arguments);
   const double load = loading.milliseconds();
 
   InputFiles inputs(arguments, model);
@@ -96,20 +106,21 @@ void bench(const Arguments& arguments) {
   const Stopwatch running;
   inputs.run(session);
   const double first = running.milliseconds();
+  session.settle();
   const std::vector<double> times = time_runs(session, inputs, arguments.runs, *progress);
+  const Json slowest = arguments.profile
+                           ? profile_runs(session, inputs, std::min<size_t>(times.size(), 10), *arguments.profile)
+                           : Json();
   progress.reset();
 
   const double median = (times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2;
   const double p95 = times[(times.size() * 95 + 99) / 100 - 1];
   const BackendCounts counts = nodes_by_backend(session.nodes());
   if (arguments.json) {
-    return print_json({{"load_ms", load},
-                       {"first_run_ms", first},
-                       {"median_ms", median},
-                       {"p95_ms", p95},
-                       {"min_ms", times.front()},
-                       {"runs", times.size()},
-                       {"nodes_by_backend", counts}});
+    Json report{{"load_ms", load},         {"first_run_ms", first}, {"median_ms", median},       {"p95_ms", p95},
+                {"min_ms", times.front()}, {"runs", times.size()},  {"nodes_by_backend", counts}};
+    if (arguments.profile) report["slowest_ops"] = slowest;
+    return print_json(report);
   }
   const auto text = [](double time) { return fmt::format("{:.3f} ms", time); };
   print_table({{"LOAD", "FIRST RUN", "MEDIAN", "P95", "FASTEST", "RUNS"},
@@ -120,6 +131,9 @@ void bench(const Arguments& arguments) {
               << '\n';
   }
   std::cout << "Nodes: " << counts_text(counts) << '\n';
+  if (!arguments.profile) return;
+  std::cout << '\n';
+  print_slowest(slowest);
 }
 
 }  // namespace tenon::cli

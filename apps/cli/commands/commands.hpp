@@ -5,7 +5,10 @@
 namespace tenon::cli {
 
 void bench(const Arguments& arguments);
+void check_config(const Arguments& arguments);
 void devices(const Arguments& arguments);
+void explain(const Arguments& arguments);
+void flags(const Arguments& arguments);
 void inspect(const Arguments& arguments);
 void run(const Arguments& arguments);
 

@@ -14,15 +14,19 @@ void run(const Arguments& arguments) {
   std::optional<Progress> progress("Loading the model");
   const Host host = make_host(arguments);
   const Model model(arguments.model);
-  const Session session(host, model, session_options(arguments));
+  const Session session = make_session(host, model, arguments);
   const InputFiles inputs(arguments, model);
   progress->set("Running");
   const std::vector<Tensor> outputs = inputs.run(session);
+  const BackendCounts counts = nodes_by_backend(session.nodes());
+  if (host.flag("policy") == "fastest") {
+    progress->set("Timing the devices");
+    session.settle();
+  }
   progress.reset();
 
   const std::vector<tenon_port> ports = model.outputs();
   const std::vector<std::string> files = write_outputs(arguments.output_dir, arguments.format, ports, outputs);
-  const BackendCounts counts = nodes_by_backend(session.nodes());
   Json listed = Json::array();
   std::vector<Row> table{{"OUTPUT", "TYPE", "FILE"}};
   for (size_t i = 0; i < outputs.size(); ++i) {

@@ -11,6 +11,7 @@
 #define TENON_H
 
 #include "tenon/abi/base.h"
+#include "tenon/abi/flag.h"
 #include "tenon/version.h"
 
 #if defined(TENON_BUILDING_LIBRARY)
@@ -34,6 +35,17 @@ typedef struct tenon_error tenon_error;
 TENON_API tenon_status TENON_CALL tenon_error_status(const tenon_error* error);
 TENON_API const char* TENON_CALL tenon_error_message(const tenon_error* error);
 TENON_API void TENON_CALL tenon_error_release(tenon_error* error);
+
+/* ---- Text that a call makes. docs/cli.md describes each JSON document, beside the command that prints it. */
+
+typedef struct tenon_text tenon_text;
+
+TENON_API const char* TENON_CALL tenon_text_data(const tenon_text* text);
+TENON_API void TENON_CALL tenon_text_retain(tenon_text* text);
+TENON_API void TENON_CALL tenon_text_release(tenon_text* text);
+
+/* A time-out that never runs out. Others are in milliseconds. */
+#define TENON_FOR_EVER (-1)
 
 /* ---- Tensors: dense and row-major, in host memory */
 
@@ -93,12 +105,27 @@ TENON_API tenon_status TENON_CALL tenon_config_add_plugin_dir(tenon_config* conf
 TENON_API tenon_status TENON_CALL tenon_config_set_cache_dir(tenon_config* config, const char* path,
                                                              tenon_error** error);
 
+/* Adds a flag of the app's own, which a config sets under `flags`, and a rule that matches the winning device under
+ * `then.flags`. For one with no default, each host calls `compute` at most once, when the value is first wanted and
+ * on that thread; it copies the result at once. Lifetime: `context` outlives those hosts. */
+TENON_API tenon_status TENON_CALL tenon_config_declare_flag(tenon_config* config, const tenon_flag* flag,
+                                                            const char*(TENON_CALL* compute)(void* context),
+                                                            void* context, tenon_error** error);
+
 TENON_API void TENON_CALL tenon_config_retain(tenon_config* config);
 TENON_API void TENON_CALL tenon_config_release(tenon_config* config);
 
 /* ---- The host, which finds plugins and ranks their devices */
 
 typedef struct tenon_host tenon_host;
+
+/* How far to trust the health record in the cache. */
+typedef int32_t tenon_scan;
+enum {
+  TENON_SCAN_CACHED = 0, /* rank from it, and check it in the background */
+  TENON_SCAN_AFRESH = 1, /* list the devices again, and keep their verdicts */
+  TENON_SCAN_RETEST = 2  /* clear it */
+};
 
 typedef struct tenon_host_options {
   uint32_t struct_size;
@@ -107,24 +134,52 @@ typedef struct tenon_host_options {
   /* Threads: any, Tenon's own included, and several at once. Lifetime: until the host and its sessions are gone. */
   void(TENON_CALL* log)(void* log_context, tenon_log_level level, const char* text);
   void* log_context;
+
+  tenon_scan scan;
 } tenon_host_options;
 
-/* A plugin that fails is no error: it gets an entry in the list of devices. */
+/* Returns without waiting for any isolated plugin. One that fails is no error: it gets an entry in the list of devices.
+ */
 TENON_API tenon_status TENON_CALL tenon_host_create(const tenon_host_options* options, tenon_host** out_host,
                                                     tenon_error** error);
+
+/* Finds the plugins again, under `config`, or if that is NULL under the host's own config with its files read again.
+ * Sessions that exist keep the config and the devices that they had. After a failure the host is as it was. */
+TENON_API tenon_status TENON_CALL tenon_host_rescan(tenon_host* host, const tenon_config* config, tenon_scan scan,
+                                                    tenon_error** error);
+
+/* Each flag, with its value and the layer that set it, as JSON. Waits for the plugins to declare their options. */
+TENON_API tenon_status TENON_CALL tenon_host_flags(const tenon_host* host, tenon_text** out_json, tenon_error** error);
+
+/* One flag's value, by its whole key, such as "threads" or "flags.tile_size". It goes by the devices that are ready
+ * now. */
+TENON_API tenon_status TENON_CALL tenon_host_flag(const tenon_host* host, const char* key, tenon_text** out_value,
+                                                  tenon_error** error);
+
+/* What is legal in the host's config but suspect, as JSON. Waits for the plugins to list their devices.
+ * Errors: TENON_INVALID if the config or any rule misspells or mistypes an option of a plugin that is installed. */
+TENON_API tenon_status TENON_CALL tenon_host_check_config(const tenon_host* host, tenon_text** out_json,
+                                                          tenon_error** error);
+
 TENON_API void TENON_CALL tenon_host_retain(tenon_host* host);
 TENON_API void TENON_CALL tenon_host_release(tenon_host* host);
 
 typedef int32_t tenon_device_status;
-enum { TENON_DEVICE_READY = 0, TENON_DEVICE_DENIED = 1, TENON_DEVICE_DISABLED = 2, TENON_DEVICE_FAILED = 3 };
+enum {
+  TENON_DEVICE_READY = 0,
+  TENON_DEVICE_DENIED = 1,
+  TENON_DEVICE_DISABLED = 2,
+  TENON_DEVICE_FAILED = 3,
+  TENON_DEVICE_PENDING = 4 /* not yet listed, or not yet tested */
+};
 
 /* Tenon gives empty text, never NULL, for what doesn't apply. */
 typedef struct tenon_device_report {
   uint32_t struct_size;
   tenon_device_status status;
   const char* backend;
-  const char* id;     /* empty for a plugin that gave no device */
-  const char* reason; /* why it isn't ready */
+  const char* id;     /* empty for a plugin or a driver that gave no device */
+  const char* reason; /* why it isn't ready, or why it runs without a feature */
   const char* plugin_file;
   int64_t priority;
   int64_t default_priority; /* the plugin's own */
@@ -132,24 +187,62 @@ typedef struct tenon_device_report {
   size_t rule_count;
   const tenon_pair* facts;
   size_t fact_count;
+  const char* same_as;      /* "NAME:ID" of an earlier entry that is this very hardware */
+  int32_t is_misconfigured; /* nonzero: it failed because of a mistake in its options */
 } tenon_device_report;
 
 /* In order of rank: the winner first, and those that aren't ready last. */
 typedef struct tenon_device_list tenon_device_list;
 
-TENON_API tenon_status TENON_CALL tenon_host_devices(const tenon_host* host, tenon_device_list** out_list,
-                                                     tenon_error** error);
+/* Has every device tested, and waits up to `timeout_ms` for that. With 0 it starts nothing, and tells what is known. */
+TENON_API tenon_status TENON_CALL tenon_host_devices(const tenon_host* host, int64_t timeout_ms,
+                                                     tenon_device_list** out_list, tenon_error** error);
 
 /* Ranks another machine's devices under `config`, and loads nothing. It reads each report's backend, id, facts and
- * default_priority, and the reason of one that has no id. */
+ * default_priority, and the reason of one that has failed or has no id. */
 TENON_API tenon_status TENON_CALL tenon_config_rank_devices(const tenon_config* config,
                                                             const tenon_device_report* const* reports, size_t count,
                                                             tenon_device_list** out_list, tenon_error** error);
+
+/* Why each device ranks where it does, as JSON. */
+TENON_API tenon_status TENON_CALL tenon_device_list_explain(const tenon_device_list* list, tenon_text** out_json,
+                                                            tenon_error** error);
 
 TENON_API size_t TENON_CALL tenon_device_list_count(const tenon_device_list* list);
 TENON_API const tenon_device_report* TENON_CALL tenon_device_list_at(const tenon_device_list* list, size_t index);
 TENON_API void TENON_CALL tenon_device_list_retain(tenon_device_list* list);
 TENON_API void TENON_CALL tenon_device_list_release(tenon_device_list* list);
+
+/* ---- Events. Each is logged too. A host keeps the latest 256. */
+
+typedef int32_t tenon_event_kind; /* ignore one that you don't know */
+enum {
+  TENON_EVENT_DEVICE_READY = 1,       /* it has passed its self-test */
+  TENON_EVENT_DEVICE_FAILED = 2,      /* it, or its driver or plugin, can't be used */
+  TENON_EVENT_FEATURE_MASKED = 3,     /* it only passed without some feature */
+  TENON_EVENT_DEVICE_LOST = 4,        /* it crashed, hung or was reset, and will be tried again */
+  TENON_EVENT_DEVICE_QUARANTINED = 5, /* it was lost too often */
+  TENON_EVENT_SESSION_MOVED = 6,      /* most of a model now runs on it */
+  TENON_EVENT_RESULT_REJECTED = 7     /* its answer for a model disagreed with another device's */
+};
+
+typedef struct tenon_event {
+  uint32_t struct_size;
+  tenon_event_kind kind;
+  const char* backend;
+  const char* device_id; /* empty for a whole plugin or driver */
+  const char* message;
+} tenon_event;
+
+/* Takes the oldest event, or gives NULL if none comes within `timeout_ms`. */
+TENON_API tenon_status TENON_CALL tenon_host_next_event(const tenon_host* host, int64_t timeout_ms,
+                                                        tenon_event** out_event, tenon_error** error);
+TENON_API void TENON_CALL tenon_event_retain(tenon_event* event);
+TENON_API void TENON_CALL tenon_event_release(tenon_event* event);
+
+/* A file descriptor for an event loop, which is readable while an event is waiting. Don't read or close it. */
+TENON_API tenon_status TENON_CALL tenon_host_event_handle(const tenon_host* host, intptr_t* out_handle,
+                                                          tenon_error** error);
 
 /* ---- Models */
 
@@ -185,17 +278,19 @@ TENON_API void TENON_CALL tenon_model_release(tenon_model* model);
 
 typedef struct tenon_session tenon_session;
 typedef struct tenon_cancel tenon_cancel;
+typedef struct tenon_profile tenon_profile;
 
 typedef struct tenon_session_options {
   uint32_t struct_size;
   int32_t strict;             /* nonzero: fail rather than compute any node on a backend but the first */
-  const char* backend;        /* "NAME" or "NAME:ID", to put first */
+  const char* backend;        /* "NAME" or "NAME:ID", to put first. If it isn't ready, the next serves. */
   size_t max_concurrent_runs; /* further runs wait; each has its own scratch memory. 0: one for each processor. */
 } tenon_session_options;
 
 typedef struct tenon_run_options {
   uint32_t struct_size;
   const tenon_cancel* cancel;
+  tenon_profile* profile; /* gains the time of each node, which may slow the run */
 } tenon_run_options;
 
 /* Frozen. With a NULL name, the tensor is the model's input at the same position. */
@@ -204,7 +299,9 @@ typedef struct tenon_input {
   const tenon_tensor* tensor;
 } tenon_input;
 
-/* Errors: TENON_UNSUPPORTED names every op that no device can run. */
+/* Waits up to `startup_wait_ms` for devices that are still being tested, and longer only if it can't do without them.
+ * The session later moves to a better device by itself, between runs.
+ * Errors: TENON_UNSUPPORTED names every op that no device can run. */
 TENON_API tenon_status TENON_CALL tenon_session_create(const tenon_host* host, const tenon_model* model,
                                                        const tenon_session_options* options,
                                                        tenon_session** out_session, tenon_error** error);
@@ -216,6 +313,9 @@ TENON_API tenon_status TENON_CALL tenon_session_run(tenon_session* session, cons
                                                     size_t input_count, tenon_tensor** outputs, size_t output_count,
                                                     const tenon_run_options* options, tenon_error** error);
 
+/* Waits until the session is neither timing devices nor moving. Errors: TENON_CANCELLED if `timeout_ms` runs out. */
+TENON_API tenon_status TENON_CALL tenon_session_settle(tenon_session* session, int64_t timeout_ms, tenon_error** error);
+
 TENON_API void TENON_CALL tenon_session_retain(tenon_session* session);
 TENON_API void TENON_CALL tenon_session_release(tenon_session* session);
 
@@ -224,6 +324,13 @@ TENON_API tenon_status TENON_CALL tenon_cancel_create(tenon_cancel** out_cancel,
 TENON_API void TENON_CALL tenon_cancel_request(tenon_cancel* cancel);
 TENON_API void TENON_CALL tenon_cancel_retain(tenon_cancel* cancel);
 TENON_API void TENON_CALL tenon_cancel_release(tenon_cancel* cancel);
+
+/* The trace is JSON in Chrome's format, which Perfetto opens. */
+TENON_API tenon_status TENON_CALL tenon_profile_create(tenon_profile** out_profile, tenon_error** error);
+TENON_API tenon_status TENON_CALL tenon_profile_trace(const tenon_profile* profile, tenon_text** out_json,
+                                                      tenon_error** error);
+TENON_API void TENON_CALL tenon_profile_retain(tenon_profile* profile);
+TENON_API void TENON_CALL tenon_profile_release(tenon_profile* profile);
 
 /* ---- Where each node runs, once constants are folded and composites are recognised */
 
@@ -248,6 +355,7 @@ typedef struct tenon_node_report {
 
 typedef struct tenon_node_list tenon_node_list;
 
+/* As they were in the last run. */
 TENON_API tenon_status TENON_CALL tenon_session_nodes(const tenon_session* session, tenon_node_list** out_list,
                                                       tenon_error** error);
 
@@ -255,6 +363,10 @@ TENON_API tenon_status TENON_CALL tenon_session_nodes(const tenon_session* sessi
 TENON_API tenon_status TENON_CALL tenon_host_preview_nodes(const tenon_host* host, const tenon_model* model,
                                                            const tenon_session_options* options,
                                                            tenon_node_list** out_list, tenon_error** error);
+
+/* The nodes, their partitions and the bytes between them, as JSON. */
+TENON_API tenon_status TENON_CALL tenon_node_list_explain(const tenon_node_list* list, tenon_text** out_json,
+                                                          tenon_error** error);
 
 TENON_API size_t TENON_CALL tenon_node_list_count(const tenon_node_list* list);
 TENON_API const tenon_node_report* TENON_CALL tenon_node_list_at(const tenon_node_list* list, size_t index);

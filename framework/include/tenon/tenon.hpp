@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -54,8 +55,16 @@ class Handle {
   T* raw_ = nullptr;
 };
 
+// For a function whose result is a tenon_text.
+template <class Function, class... Arguments>
+std::string text_of(Function function, Arguments... arguments) {
+  Handle<tenon_text, tenon_text_retain, tenon_text_release> text;
+  call(function, arguments..., text.receive());
+  return tenon_text_data(text.get());
+}
+
 // The entries of a list handle.
-template <class T, auto Retain, auto Release, auto Count, auto At>
+template <class T, auto Retain, auto Release, auto Count, auto At, auto Explain>
 class List : public Handle<T, Retain, Release> {
  public:
   struct Iterator {
@@ -65,6 +74,9 @@ class List : public Handle<T, Retain, Release> {
     void operator++() { ++index; }
     bool operator==(const Iterator&) const = default;
   };
+
+  // JSON.
+  std::string explain() const { return text_of(Explain, this->get()); }
 
   size_t size() const { return Count(this->get()); }
   Iterator begin() const { return {this->get(), 0}; }
@@ -82,9 +94,9 @@ inline std::span<const int64_t> dims_of(tenon_shape shape) {
 }  // namespace detail
 
 using DeviceList = detail::List<tenon_device_list, tenon_device_list_retain, tenon_device_list_release,
-                                tenon_device_list_count, tenon_device_list_at>;
+                                tenon_device_list_count, tenon_device_list_at, tenon_device_list_explain>;
 using NodeList = detail::List<tenon_node_list, tenon_node_list_retain, tenon_node_list_release, tenon_node_list_count,
-                              tenon_node_list_at>;
+                              tenon_node_list_at, tenon_node_list_explain>;
 
 // The element type that T holds.
 template <class T>
@@ -131,6 +143,11 @@ class Tensor : public detail::Handle<tenon_tensor, tenon_tensor_retain, tenon_te
     static_cast<void>(owned.release());
   }
 
+  // Without this, a shape of one dimension such as {1} would be taken for an element type.
+  template <class T>
+  Tensor(std::initializer_list<int64_t> dims, std::vector<T> elements)
+      : Tensor(std::vector<int64_t>(dims), std::move(elements)) {}
+
   static Tensor load(const std::string& path) {
     Tensor tensor;
     detail::call(tenon_tensor_load, path.c_str(), tensor.receive());
@@ -164,6 +181,12 @@ class Config : public detail::Handle<tenon_config, tenon_config_retain, tenon_co
   Config& set(const std::string& setting) { return change(tenon_config_set, setting.c_str()); }
   Config& add_plugin_dir(const std::string& path) { return change(tenon_config_add_plugin_dir, path.c_str()); }
   Config& set_cache_dir(const std::string& path) { return change(tenon_config_set_cache_dir, path.c_str()); }
+
+  Config& declare_flag(const tenon_flag& flag, const char*(TENON_CALL* compute)(void*) = nullptr,
+                       void* context = nullptr) {
+    detail::call(tenon_config_declare_flag, get(), &flag, compute, context);
+    return *this;
+  }
 
   DeviceList rank_devices(std::span<const tenon_device_report* const> reports) const {
     DeviceList list;
@@ -208,19 +231,51 @@ struct SessionOptions {
   }
 };
 
+struct Event {
+  tenon_event_kind kind;
+  std::string backend;
+  std::string device_id;
+  std::string message;
+};
+
 class Host : public detail::Handle<tenon_host, tenon_host_retain, tenon_host_release> {
  public:
-  explicit Host(const Config& config = {}, decltype(tenon_host_options::log) log = nullptr,
-                void* log_context = nullptr) {
-    const tenon_host_options options{sizeof(tenon_host_options), config.get(), log, log_context};
+  explicit Host(const Config& config = {}, decltype(tenon_host_options::log) log = nullptr, void* log_context = nullptr,
+                tenon_scan scan = TENON_SCAN_CACHED) {
+    const tenon_host_options options{sizeof(tenon_host_options), config.get(), log, log_context, scan};
     detail::call(tenon_host_create, &options, receive());
   }
 
-  DeviceList devices() const {
+  // With no config, it reads its own config's files again.
+  void rescan(const Config* config = nullptr, tenon_scan scan = TENON_SCAN_AFRESH) const {
+    detail::call(tenon_host_rescan, get(), config != nullptr ? config->get() : nullptr, scan);
+  }
+
+  DeviceList devices(int64_t timeout_ms = TENON_FOR_EVER) const {
     DeviceList list;
-    detail::call(tenon_host_devices, get(), list.receive());
+    detail::call(tenon_host_devices, get(), timeout_ms, list.receive());
     return list;
   }
+
+  std::optional<Event> next_event(int64_t timeout_ms = 0) const {
+    detail::Handle<tenon_event, tenon_event_retain, tenon_event_release> handle;
+    detail::call(tenon_host_next_event, get(), timeout_ms, handle.receive());
+    const tenon_event* event = handle.get();
+    if (event == nullptr) return std::nullopt;
+    return Event{event->kind, event->backend, event->device_id, event->message};
+  }
+
+  intptr_t event_handle() const {
+    intptr_t handle = -1;
+    detail::call(tenon_host_event_handle, get(), &handle);
+    return handle;
+  }
+
+  std::string flag(const std::string& key) const { return detail::text_of(tenon_host_flag, get(), key.c_str()); }
+
+  // JSON.
+  std::string flags() const { return detail::text_of(tenon_host_flags, get()); }
+  std::string check_config() const { return detail::text_of(tenon_host_check_config, get()); }
 
   NodeList preview_nodes(const Model& model, const SessionOptions& options = {}) const {
     const tenon_session_options abi = options.abi();
@@ -236,6 +291,12 @@ class Cancel : public detail::Handle<tenon_cancel, tenon_cancel_retain, tenon_ca
   void request() const { tenon_cancel_request(get()); }
 };
 
+class Profile : public detail::Handle<tenon_profile, tenon_profile_retain, tenon_profile_release> {
+ public:
+  Profile() { detail::call(tenon_profile_create, receive()); }
+  std::string trace() const { return detail::text_of(tenon_profile_trace, get()); }
+};
+
 using Inputs = std::map<std::string, Tensor>;
 
 class Session : public detail::Handle<tenon_session, tenon_session_retain, tenon_session_release> {
@@ -247,22 +308,27 @@ class Session : public detail::Handle<tenon_session, tenon_session_retain, tenon
   }
 
   // The outputs are in the model's order.
-  std::vector<Tensor> run(const Inputs& inputs, const Cancel* cancel = nullptr) const {
+  std::vector<Tensor> run(const Inputs& inputs, const Cancel* cancel = nullptr,
+                          const Profile* profile = nullptr) const {
     std::vector<Tensor> outputs(output_count_);
-    run_into(inputs, outputs, cancel);
+    run_into(inputs, outputs, cancel, profile);
     return outputs;
   }
 
   // Writes into those of `outputs` that hold a tensor, and makes the others.
-  void run_into(const Inputs& inputs, std::span<Tensor> outputs, const Cancel* cancel = nullptr) const {
+  void run_into(const Inputs& inputs, std::span<Tensor> outputs, const Cancel* cancel = nullptr,
+                const Profile* profile = nullptr) const {
     std::vector<tenon_input> named;
     for (const auto& [name, tensor] : inputs) named.push_back({name.c_str(), tensor.get()});
     std::vector<tenon_tensor*> results;
     for (const Tensor& output : outputs) results.push_back(output.get());
-    const tenon_run_options options{sizeof(tenon_run_options), cancel != nullptr ? cancel->get() : nullptr};
+    const tenon_run_options options{sizeof(tenon_run_options), cancel != nullptr ? cancel->get() : nullptr,
+                                    profile != nullptr ? profile->get() : nullptr};
     detail::call(tenon_session_run, get(), named.data(), named.size(), results.data(), results.size(), &options);
     for (size_t i = 0; i < results.size(); ++i) *outputs[i].receive() = results[i];
   }
+
+  void settle(int64_t timeout_ms = TENON_FOR_EVER) const { detail::call(tenon_session_settle, get(), timeout_ms); }
 
   NodeList nodes() const {
     NodeList list;

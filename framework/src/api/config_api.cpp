@@ -5,14 +5,15 @@ using namespace tenon::core;
 
 namespace {
 
-// A layer that fails halfway changes nothing.
-template <class Body>
-tenon_status change(tenon_config* config, tenon_error** error, const Body& body) {
-  return api_call(error, [&] {
-    Config changed = required(config, "the config").config;
-    body(changed);
-    config->config = std::move(changed);
-  });
+// `make_layer` reads the arguments, and returns what they do to a config.
+template <class MakeLayer>
+tenon_status add_layer(tenon_config* config, tenon_error** error, const MakeLayer& make_layer) {
+  return api_call(error, [&] { required(config, "the config").add(make_layer()); });
+}
+
+Path working_directory() {
+  std::error_code gone;
+  return std::filesystem::current_path(gone);
 }
 
 Path user_config_file() {
@@ -25,50 +26,103 @@ Path user_config_file() {
 
 }  // namespace
 
-tenon_config::tenon_config() : config(shipped_config(library_folder())) {}
+ConfigState::ConfigState() : config(shipped_config(library_folder())) {}
+
+// A layer that fails halfway changes nothing.
+void ConfigState::add(Layer layer) {
+  ConfigState changed = *this;
+  layer(changed);
+  changed.layers.push_back(std::move(layer));
+  *this = std::move(changed);
+}
+
+ConfigState ConfigState::read_again() const {
+  ConfigState again;
+  for (const Layer& layer : layers) layer(again);
+  again.layers = layers;
+  return again;
+}
 
 tenon_status TENON_CALL tenon_config_create(tenon_config** out_config, tenon_error** error) {
   return api_create(out_config, error, [] { return std::make_unique<tenon_config>(); });
 }
 
 tenon_status TENON_CALL tenon_config_use_environment(tenon_config* config, const char* path, tenon_error** error) {
-  return change(config, error, [&](Config& changed) {
-    const Path cache = user_cache_folder();
-    if (changed.cache_dir.empty() && !cache.empty()) changed.cache_dir = cache / "tenon";
-    const Path file = path != nullptr ? required_path(path) : user_config_file();
-    if (!file.empty()) changed.apply_file(file);
-    config->environment_plugin_dirs = environment_path_list("TENON_PLUGIN_PATH");
+  return add_layer(config, error, [&] {
+    return [named = path != nullptr ? required_path(path) : Path(), folder = working_directory()](ConfigState& state) {
+      const Path cache = user_cache_folder();
+      if (state.config.cache_dir.empty() && !cache.empty()) {
+        state.config.cache_dir = cache / "tenon";
+        state.config.origins["cache_dir"] = "the environment";
+      }
+      const Path file = named.empty() ? user_config_file() : named;
+      if (!file.empty()) state.config.apply_file(folder == working_directory() ? file : folder / file);
+      state.environment_plugin_dirs = environment_path_list("TENON_PLUGIN_PATH");
+    };
   });
 }
 
 tenon_status TENON_CALL tenon_config_add_file(tenon_config* config, const char* path, tenon_error** error) {
-  return change(config, error, [&](Config& changed) { changed.apply_file(required_path(path)); });
+  return add_layer(config, error, [&] {
+    return [file = required_path(path), folder = working_directory()](ConfigState& state) {
+      state.config.apply_file(folder == working_directory() ? file : folder / file);
+    };
+  });
 }
 
 tenon_status TENON_CALL tenon_config_add_text(tenon_config* config, const char* yaml, tenon_error** error) {
-  return change(config, error, [&](Config& changed) {
-    std::error_code no_working_directory;
-    changed.apply_text(required_text(yaml, "the text"), "config", std::filesystem::current_path(no_working_directory));
+  return add_layer(config, error, [&] {
+    return [text = std::string(required_text(yaml, "the text")), folder = working_directory()](ConfigState& state) {
+      state.config.apply_text(text, "config", folder);
+    };
   });
 }
 
 tenon_status TENON_CALL tenon_config_set(tenon_config* config, const char* setting, tenon_error** error) {
-  return change(config, error, [&](Config& changed) { changed.apply_setting(required_text(setting, "the setting")); });
+  return add_layer(config, error, [&] {
+    return [text = std::string(required_text(setting, "the setting")),
+            folder = working_directory()](ConfigState& state) { state.config.apply_setting(text, folder); };
+  });
 }
 
 tenon_status TENON_CALL tenon_config_add_plugin_dir(tenon_config* config, const char* path, tenon_error** error) {
-  return api_call(error, [&] {
-    const Path folder = required_path(path);
+  return add_layer(config, error, [&] {
     std::error_code missing;
-    if (!std::filesystem::is_directory(folder, missing))
+    if (!std::filesystem::is_directory(required_path(path), missing))
       fail(TENON_NOT_FOUND, path, ": there is no such plugin folder");
-    required(config, "the config").first_plugin_dirs.push_back(std::filesystem::absolute(folder));
+    return [folder = std::filesystem::absolute(required_path(path))](ConfigState& state) {
+      state.first_plugin_dirs.push_back(folder);
+    };
   });
 }
 
 tenon_status TENON_CALL tenon_config_set_cache_dir(tenon_config* config, const char* path, tenon_error** error) {
-  return change(config, error,
-                [&](Config& changed) { changed.cache_dir = std::filesystem::absolute(required_path(path)); });
+  return add_layer(config, error, [&] {
+    return [folder = std::filesystem::absolute(required_path(path))](ConfigState& state) {
+      state.config.cache_dir = folder;
+      state.config.origins["cache_dir"] = "the app";
+    };
+  });
+}
+
+tenon_status TENON_CALL tenon_config_declare_flag(tenon_config* config, const tenon_flag* flag,
+                                                  const char*(TENON_CALL* compute)(void* context), void* context,
+                                                  tenon_error** error) {
+  return add_layer(config, error, [&] {
+    AppFlag declared{Flag::of(read_options(&required(flag, "the flag")))};
+    if (!declared.flag.has_default) {
+      if (compute == nullptr)
+        invalid("the flag ", declared.flag.name, " has neither a default nor a way to compute one");
+      declared.compute = [own = declared.flag, compute, context] {
+        return own.checked(std::string(required_text(compute(context), "a computed flag")), "its computed value");
+      };
+    }
+    return [declared](ConfigState& state) {
+      const auto is_same = [&](const AppFlag& other) { return other.flag.name == declared.flag.name; };
+      if (std::ranges::any_of(state.config.app_flags, is_same)) invalid("there is already a flag ", declared.flag.name);
+      state.config.app_flags.push_back(declared);
+    };
+  });
 }
 
 TENON_DEFINE_COUNTING(tenon_config)

@@ -10,16 +10,45 @@ struct tenon_tensor : tenon::core::Counted {
   tenon::core::Tensor tensor;
 };
 
-struct tenon_config : tenon::core::Counted {
-  tenon_config();
-
-  tenon::core::Config config;
-  std::vector<tenon::core::Path> first_plugin_dirs;
-  std::vector<tenon::core::Path> environment_plugin_dirs;
+struct tenon_text : tenon::core::Counted {
+  explicit tenon_text(std::string given) : text(std::move(given)) {}
+  std::string text;
 };
 
+namespace tenon::core {
+
+// A config, and the calls that made it, so that its files can be read again.
+struct ConfigState {
+  using Layer = std::function<void(ConfigState&)>;
+
+  ConfigState();
+  void add(Layer layer);
+  ConfigState read_again() const;
+
+  Config config;
+  std::vector<Path> first_plugin_dirs;
+  std::vector<Path> environment_plugin_dirs;
+  std::vector<Layer> layers;
+};
+
+inline Milliseconds patience_of(int64_t timeout_ms) {
+  return timeout_ms < 0 ? kForEver : Milliseconds(std::min<int64_t>(timeout_ms, kForEver.count()));
+}
+
+}  // namespace tenon::core
+
+struct tenon_config : tenon::core::Counted, tenon::core::ConfigState {};
+
+// A rescan gives it a new Host, and the old one lives on in its sessions.
 struct tenon_host : tenon::core::Counted {
-  std::shared_ptr<const tenon::core::Host> host;
+  std::shared_ptr<tenon::core::Host> current() const {
+    const std::lock_guard lock(mutex);
+    return host;
+  }
+
+  mutable std::mutex mutex;
+  std::shared_ptr<tenon::core::Host> host;
+  tenon::core::ConfigState config;
 };
 
 struct tenon_model : tenon::core::Counted {

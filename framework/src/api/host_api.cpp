@@ -1,63 +1,50 @@
+#include "api/documents.hpp"
 #include "api/handles.hpp"
 #include "platform/system.hpp"
+#include "registry/settings.hpp"
+#include "runtime/self_test.hpp"
 
 using namespace tenon;
 using namespace tenon::core;
 
-static_assert(static_cast<int>(DeviceStatus::kFailed) == TENON_DEVICE_FAILED);
-
-struct tenon_device_list : Counted {
-  explicit tenon_device_list(std::vector<DeviceReport> given) : reports(std::move(given)) {
-    for (const DeviceReport& report : reports) {
-      Entry& entry = entries.emplace_back(Entry{.facts = sdk::to_pairs(report.facts)});
-      for (const std::string& rule : report.rules) entry.rules.push_back(rule.c_str());
-      entry.abi = {.struct_size = sizeof(tenon_device_report),
-                   .status = static_cast<tenon_device_status>(report.status),
-                   .backend = report.backend.c_str(),
-                   .id = report.id.c_str(),
-                   .reason = report.reason.c_str(),
-                   .plugin_file = report.plugin_file.c_str(),
-                   .priority = report.priority,
-                   .default_priority = report.default_priority,
-                   .rules = entry.rules.data(),
-                   .rule_count = entry.rules.size(),
-                   .facts = entry.facts.data(),
-                   .fact_count = entry.facts.size()};
-    }
-  }
-
-  struct Entry {
-    std::vector<tenon_pair> facts;
-    std::vector<const char*> rules;
-    tenon_device_report abi;
-  };
-  std::vector<DeviceReport> reports;
-  std::vector<Entry> entries;
-};
+static_assert(static_cast<int>(EventKind::kResultRejected) == TENON_EVENT_RESULT_REJECTED);
 
 namespace {
 
-HostSetup setup_from(const tenon_config& config) {
-  HostSetup setup{.config = config.config};
+struct EventHandle : tenon_event, Counted {
+  explicit EventHandle(Event given) : tenon_event{}, event(std::move(given)) {
+    static_cast<tenon_event&>(*this) = {sizeof(tenon_event), static_cast<tenon_event_kind>(event.kind),
+                                        event.backend.c_str(), event.device_id.c_str(), event.message.c_str()};
+  }
+  Event event;
+};
+
+std::function<std::string()> computed_once(std::function<std::string()> compute) {
+  struct Memory {
+    std::mutex mutex;
+    std::optional<std::string> value;
+  };
+  return [compute = std::move(compute), memory = std::make_shared<Memory>()] {
+    const std::lock_guard lock(memory->mutex);
+    if (!memory->value) memory->value = compute();
+    return *memory->value;
+  };
+}
+
+// `setup` brings the log and the events.
+std::shared_ptr<Host> make_host(const ConfigState& state, tenon_scan scan, HostSetup setup) {
+  if (scan < TENON_SCAN_CACHED || scan > TENON_SCAN_RETEST) invalid("the scan is ", scan, ", which is no tenon_scan");
+  setup.config = state.config;
+  for (AppFlag& flag : setup.config.app_flags) flag.compute = computed_once(flag.compute);
   std::vector<Path>& folders = setup.plugin_folders;
-  for (const auto* list : {&config.first_plugin_dirs, &config.environment_plugin_dirs, &config.config.plugin_dirs}) {
+  for (const auto* list : {&state.first_plugin_dirs, &state.environment_plugin_dirs, &state.config.plugin_dirs}) {
     folders.insert(folders.end(), list->begin(), list->end());
   }
   if (!library_folder().empty()) folders.push_back(library_folder() / "tenon" / "plugins");
-  return setup;
-}
-
-DeviceReport saved_report(const tenon_device_report& given) {
-  const auto text = [](const char* value) { return std::string(value != nullptr ? value : ""); };
-  DeviceReport report{.backend = std::string(required_text(given.backend, "a report's backend")),
-                      .id = text(given.id),
-                      .default_priority = std::clamp<int64_t>(given.default_priority, INT32_MIN, INT32_MAX),
-                      .facts = sdk::to_properties(given.facts, given.facts != nullptr ? given.fact_count : 0)};
-  if (report.id.empty()) {
-    report.status = DeviceStatus::kFailed;
-    report.reason = text(given.reason).empty() ? "the report has no device for this backend" : given.reason;
-  }
-  return report;
+  setup.self_test = run_self_test;
+  setup.lists_afresh = scan != TENON_SCAN_CACHED;
+  setup.retests = scan == TENON_SCAN_RETEST;
+  return std::make_shared<Host>(std::move(setup));
 }
 
 }  // namespace
@@ -66,43 +53,88 @@ tenon_status TENON_CALL tenon_host_create(const tenon_host_options* options, ten
                                           tenon_error** error) {
   return api_create(out_host, error, [&] {
     const tenon_host_options given = read_options(options);
-    HostSetup setup = given.config != nullptr ? setup_from(*given.config) : setup_from(tenon_config());
+    HostSetup setup;
     if (given.log != nullptr) {
       setup.log = [given](tenon_log_level level, const std::string& text) {
         given.log(given.log_context, level, text.c_str());
       };
     }
     auto handle = std::make_unique<tenon_host>();
-    handle->host = std::make_shared<const Host>(std::move(setup));
+    if (given.config != nullptr) handle->config = static_cast<const ConfigState&>(*given.config);
+    handle->host = make_host(handle->config, given.scan, std::move(setup));
     return handle;
   });
 }
 
-tenon_status TENON_CALL tenon_host_devices(const tenon_host* host, tenon_device_list** out_list, tenon_error** error) {
-  return api_create(out_list, error,
-                    [&] { return std::make_unique<tenon_device_list>(required(host, "the host").host->reports()); });
-}
-
-tenon_status TENON_CALL tenon_config_rank_devices(const tenon_config* config, const tenon_device_report* const* reports,
-                                                  size_t count, tenon_device_list** out_list, tenon_error** error) {
-  return api_create(out_list, error, [&] {
-    std::vector<DeviceReport> saved;
-    for (size_t i = 0; i < count; ++i) {
-      required(reports, "the list of reports");
-      saved.push_back(saved_report(read_options(&required(reports[i], "a report"))));
-    }
-    rank_devices(saved, required(config, "the config").config);
-    return std::make_unique<tenon_device_list>(std::move(saved));
+tenon_status TENON_CALL tenon_host_rescan(tenon_host* host, const tenon_config* config, tenon_scan scan,
+                                          tenon_error** error) {
+  return api_call(error, [&] {
+    std::unique_lock lock(required(host, "the host").mutex);
+    const std::shared_ptr<Host> before = host->host;
+    ConfigState state = config != nullptr ? static_cast<const ConfigState&>(*config) : host->config;
+    lock.unlock();
+    if (config == nullptr) state = state.read_again();
+    std::shared_ptr<Host> next = make_host(state, scan, {.log = before->log(), .events = before->setup().events});
+    lock.lock();
+    host->config = std::move(state);
+    host->host.swap(next);
+    lock.unlock();
   });
 }
 
-size_t TENON_CALL tenon_device_list_count(const tenon_device_list* list) {
-  return list != nullptr ? list->entries.size() : 0;
+tenon_status TENON_CALL tenon_host_flags(const tenon_host* host, tenon_text** out_json, tenon_error** error) {
+  return api_create(out_json, error, [&] {
+    const std::shared_ptr<Host> current = required(host, "the host").current();
+    return std::make_unique<tenon_text>(
+        flags_document(all_flags(current->config(), *current->wait_for({Wish::Reach::kWinners}))));
+  });
 }
 
-const tenon_device_report* TENON_CALL tenon_device_list_at(const tenon_device_list* list, size_t index) {
-  return index < tenon_device_list_count(list) ? &list->entries[index].abi : nullptr;
+tenon_status TENON_CALL tenon_host_flag(const tenon_host* host, const char* key, tenon_text** out_value,
+                                        tenon_error** error) {
+  return api_create(out_value, error, [&] {
+    const std::shared_ptr<Host> current = required(host, "the host").current();
+    return std::make_unique<tenon_text>(
+        flag_value(current->config(), *current->roster(), required_text(key, "the key")));
+  });
+}
+
+tenon_status TENON_CALL tenon_host_check_config(const tenon_host* host, tenon_text** out_json, tenon_error** error) {
+  return api_create(out_json, error, [&] {
+    const std::shared_ptr<Host> current = required(host, "the host").current();
+    return std::make_unique<tenon_text>(
+        warnings_document(check_config(current->config(), *current->wait_for({Wish::Reach::kListings}))));
+  });
+}
+
+tenon_status TENON_CALL tenon_host_next_event(const tenon_host* host, int64_t timeout_ms, tenon_event** out_event,
+                                              tenon_error** error) {
+  return api_create(out_event, error, [&] {
+    const std::shared_ptr<EventQueue> events = required(host, "the host").current()->setup().events;
+    std::optional<Event> event = events->pop(patience_of(timeout_ms));
+    return event ? std::make_unique<EventHandle>(std::move(*event)) : nullptr;
+  });
+}
+
+void TENON_CALL tenon_event_retain(tenon_event* event) {
+  if (event != nullptr) ++static_cast<EventHandle*>(event)->references;
+}
+
+void TENON_CALL tenon_event_release(tenon_event* event) {
+  auto* handle = static_cast<EventHandle*>(event);
+  if (handle != nullptr && --handle->references == 0) delete handle;
+}
+
+tenon_status TENON_CALL tenon_host_event_handle(const tenon_host* host, intptr_t* out_handle, tenon_error** error) {
+  return api_call(error, [&] {
+    required(out_handle, "the pointer for the result") =
+        required(host, "the host").current()->setup().events->pollable_handle();
+  });
+}
+
+const char* TENON_CALL tenon_text_data(const tenon_text* text) {
+  return text != nullptr ? text->text.c_str() : nullptr;
 }
 
 TENON_DEFINE_COUNTING(tenon_host)
-TENON_DEFINE_COUNTING(tenon_device_list)
+TENON_DEFINE_COUNTING(tenon_text)

@@ -1,3 +1,4 @@
+#include "api/documents.hpp"
 #include "api/handles.hpp"
 #include "base/text.hpp"
 #include "runtime/session.hpp"
@@ -9,7 +10,7 @@ static_assert(static_cast<int>(Placement::Kind::kUnchecked) == TENON_NODE_UNCHEC
 
 struct tenon_session : Counted {
   tenon_session(const tenon_host& host, const tenon_model& model, const SessionOptions& options)
-      : session(host.host, model.model, options) {}
+      : session(host.current(), model.model, options) {}
   Session session;
 };
 
@@ -17,20 +18,24 @@ struct tenon_cancel : Counted {
   CancelFlag requested{false};
 };
 
+struct tenon_profile : Counted {
+  Profile profile;
+};
+
 struct tenon_node_list : Counted {
-  explicit tenon_node_list(std::vector<Placement> given) : placements(std::move(given)) {
-    for (const Placement& node : placements) {
+  explicit tenon_node_list(RoutingSummary given) : summary(std::move(given)) {
+    for (const Placement& node : summary.placements) {
       entries.push_back({.struct_size = sizeof(tenon_node_report),
                          .place = static_cast<tenon_node_place>(node.kind),
                          .name = node.name.c_str(),
                          .op = node.op.c_str(),
-                         .backend = node.device ? node.device->backend().c_str() : "",
-                         .device_id = node.device ? node.device->id().c_str() : "",
+                         .backend = node.device ? node.device->backend.c_str() : "",
+                         .device_id = node.device ? node.device->id.c_str() : "",
                          .reason = node.reason.c_str()});
     }
   }
 
-  std::vector<Placement> placements;
+  RoutingSummary summary;
   std::vector<tenon_node_report> entries;
 };
 
@@ -130,9 +135,27 @@ tenon_status TENON_CALL tenon_session_run(tenon_session* session, const tenon_in
       if (outputs[i] != nullptr) results[i] = outputs[i]->tensor;
     }
     check_overlaps(graph, ordered, results);
-    const tenon_cancel* cancel = read_options(options).cancel;
-    session->session.run(ordered, results, cancel != nullptr ? &cancel->requested : nullptr);
+    const tenon_run_options given = read_options(options);
+    session->session.run(ordered, results, given.cancel != nullptr ? &given.cancel->requested : nullptr,
+                         given.profile != nullptr ? &given.profile->profile : nullptr);
     hand_over(results, {outputs, output_count});
+  });
+}
+
+tenon_status TENON_CALL tenon_session_settle(tenon_session* session, int64_t timeout_ms, tenon_error** error) {
+  return api_call(error, [&] {
+    if (!required(session, "the session").session.wait_until_settled(patience_of(timeout_ms)))
+      fail(TENON_CANCELLED, "the session has not settled within ", timeout_ms, " ms");
+  });
+}
+
+tenon_status TENON_CALL tenon_profile_create(tenon_profile** out_profile, tenon_error** error) {
+  return api_create(out_profile, error, [] { return std::make_unique<tenon_profile>(); });
+}
+
+tenon_status TENON_CALL tenon_profile_trace(const tenon_profile* profile, tenon_text** out_json, tenon_error** error) {
+  return api_create(out_json, error, [&] {
+    return std::make_unique<tenon_text>(trace_document(required(profile, "the profile").profile.spans()));
   });
 }
 
@@ -147,7 +170,7 @@ void TENON_CALL tenon_cancel_request(tenon_cancel* cancel) {
 tenon_status TENON_CALL tenon_session_nodes(const tenon_session* session, tenon_node_list** out_list,
                                             tenon_error** error) {
   return api_create(out_list, error, [&] {
-    return std::make_unique<tenon_node_list>(required(session, "the session").session.placements());
+    return std::make_unique<tenon_node_list>(required(session, "the session").session.routing());
   });
 }
 
@@ -155,9 +178,15 @@ tenon_status TENON_CALL tenon_host_preview_nodes(const tenon_host* host, const t
                                                  const tenon_session_options* options, tenon_node_list** out_list,
                                                  tenon_error** error) {
   return api_create(out_list, error, [&] {
-    return std::make_unique<tenon_node_list>(preview_placements(
-        *required(host, "the host").host, *required(model, "the model").model, session_options(options)));
+    return std::make_unique<tenon_node_list>(preview_routing(
+        *required(host, "the host").current(), *required(model, "the model").model, session_options(options)));
   });
+}
+
+tenon_status TENON_CALL tenon_node_list_explain(const tenon_node_list* list, tenon_text** out_json,
+                                                tenon_error** error) {
+  return api_create(out_json, error,
+                    [&] { return std::make_unique<tenon_text>(routing_document(required(list, "the list").summary)); });
 }
 
 size_t TENON_CALL tenon_node_list_count(const tenon_node_list* list) {
@@ -170,4 +199,5 @@ const tenon_node_report* TENON_CALL tenon_node_list_at(const tenon_node_list* li
 
 TENON_DEFINE_COUNTING(tenon_session)
 TENON_DEFINE_COUNTING(tenon_cancel)
+TENON_DEFINE_COUNTING(tenon_profile)
 TENON_DEFINE_COUNTING(tenon_node_list)

@@ -14,20 +14,27 @@ constexpr int64_t kFormatVersion = 1;
 constexpr int64_t kMostPriority = 1'000'000'000;
 constexpr int64_t kMostMilliseconds = 1'000'000'000;
 
-struct NumberKey {
-  const char* name;
-  int64_t Config::*field;
-  int64_t least;
-  int64_t most;
-};
+constexpr auto kNumberKeys = std::to_array<NumberKey>({
+    {"threads", &Config::threads, 0, 1024, "How many threads compute; 0 is one for each processor."},
+    {"probe_timeout_ms", &Config::probe_timeout_ms, 1, kMostMilliseconds,
+     "The time for each step of listing, opening or testing a device."},
+    {"run_timeout_ms", &Config::run_timeout_ms, 1, kMostMilliseconds,
+     "The time without progress after which a worker counts as hung."},
+    {"startup_wait_ms", &Config::startup_wait_ms, 0, kMostMilliseconds,
+     "How long a session waits for a better device before it starts."},
+    {"retry_after_ms", &Config::retry_after_ms, 0, kMostMilliseconds, "How long a lost device is left alone."},
+    {"quarantine_after", &Config::quarantine_after, 1, 1'000'000'000,
+     "How many losses in close succession quarantine a device."},
+    {"min_offload_flops", &Config::min_offload_flops, 0, INT64_MAX, "Less work than this stays in the app's process."},
+});
 
-constexpr std::array<NumberKey, 5> kNumberKeys{{
-    {"threads", &Config::threads, 0, 1024},
-    {"probe_timeout_ms", &Config::probe_timeout_ms, 1, kMostMilliseconds},
-    {"run_timeout_ms", &Config::run_timeout_ms, 1, kMostMilliseconds},
-    {"startup_wait_ms", &Config::startup_wait_ms, 0, kMostMilliseconds},
-    {"min_offload_flops", &Config::min_offload_flops, 0, INT64_MAX},
-}};
+constexpr auto kChoiceKeys = std::to_array<ChoiceKey>({
+    {"policy", &Config::policy, {"priority", "fastest"}, "Whether rank or a timing of each model picks its device."},
+    {"verify",
+     &Config::verify,
+     {"none", "first_run"},
+     "Whether a model's first run is compared with an in-process device."},
+});
 
 Path read_path(const YamlNode& node, std::string_view what, const Path& folder) {
   const std::string& text = node.as_text(what);
@@ -38,42 +45,72 @@ Path read_path(const YamlNode& node, std::string_view what, const Path& folder) 
   return (folder / path_from_utf8(text)).lexically_normal();
 }
 
-void apply_backend(BackendConfig& backend, const YamlNode& node, const std::string& what) {
-  const YamlFields fields(node, what, {"enabled", "priority", "isolation", "options"});
+void note_origin(Config& config, const std::string& key, const YamlNode& value) { config.origins[key] = value.where; }
+
+void merge_texts(Config& config, Facts& texts, const YamlNode& node, const std::string& what) {
+  for (const auto& [key, value] : node.as_map(what)) {
+    if (value->is_null()) continue;
+    const std::string name = canonical_key(key->text);
+    texts[name] = value->as_text(concat(what, '.', name));
+    note_origin(config, concat(what, '.', name), *key);
+  }
+}
+
+void apply_backend(Config& config, const YamlNode& name, const YamlNode& node) {
+  BackendConfig& backend = config.backends[canonical_key(name.text)];
+  const std::string what = "backends." + canonical_key(name.text);
+  const std::vector<std::string> keys{"enabled", "priority", "isolation", "self_test", "options"};
+  const YamlFields fields(node, what, keys);
+  note_origin(config, what, name);
+  for (const std::string& key : keys) {
+    if (const YamlNode* value = fields.find(key)) note_origin(config, concat(what, '.', key), *value);
+  }
   if (const YamlNode* value = fields.find("enabled")) backend.enabled = value->as_bool(what + ".enabled");
+  if (const YamlNode* value = fields.find("self_test")) backend.self_test = value->as_bool(what + ".self_test");
   if (const YamlNode* value = fields.find("priority")) {
     backend.priority = value->as_integer(what + ".priority", -kMostPriority, kMostPriority);
   }
   if (const YamlNode* value = fields.find("isolation")) {
     backend.isolation = value->as_choice(what + ".isolation", {"process", "none"});
   }
-  if (const YamlNode* options = fields.find("options")) {
-    for (const auto& [key, value] : options->as_map(what + ".options")) {
-      if (value->is_null()) continue;
-      backend.options[canonical_key(key->text)] = value->as_text(concat(what, ".options.", key->text));
-    }
-  }
+  if (const YamlNode* options = fields.find("options"))
+    merge_texts(config, backend.options, *options, what + ".options");
 }
 
 Route read_route(const YamlNode& node) {
   const YamlFields fields(node, "routes", {"ops", "backend"});
-  Route route{.ops = {}, .device = DeviceSelector::parse(fields.require("backend").as_text("a route's backend"))};
+  Route route{.ops = {},
+              .device = DeviceSelector::parse(fields.require("backend").as_text("a route's backend")),
+              .origin = {node.where}};
   for (const YamlNode* op : fields.require("ops").as_list("a route's ops")) route.ops.push_back(read_op_name(*op));
   return route;
 }
 
-void apply_future_keys(Config& config, const YamlFields& fields) {
-  const auto warn = [&](const YamlNode& node, std::string_view what) {
-    config.warnings.push_back(concat(node.where, ": ", what, " has no effect in this version"));
-  };
-  if (const YamlNode* value = fields.find("policy")) {
-    config.policy = value->as_choice("policy", {"priority", "fastest"});
-    if (config.policy != "priority") warn(*value, "policy: fastest");
+void drop_rules(std::vector<Rule>& rules, const std::set<std::string>& ids) {
+  std::erase_if(rules, [&](const Rule& rule) { return ids.contains(canonical_text(rule.id)); });
+  for (Rule& rule : rules) drop_rules(rule.children, ids);
+}
+
+// A rule takes the place of a shipped one with its id, so that a later Tenon's new rule can't break a config.
+void apply_rule_keys(Config& config, const YamlFields& fields) {
+  if (const YamlNode* value = fields.find("disable_rules")) {
+    for (const YamlNode* id : value->as_list("disable_rules")) {
+      note_origin(config,
+                  "disable_rules." + *config.disable_rules.insert(canonical_text(id->as_text("a rule's id"))).first,
+                  *id);
+    }
   }
-  if (const YamlNode* value = fields.find("verify")) {
-    config.verify = value->as_choice("verify", {"none", "first_run"});
-    if (config.verify != "none") warn(*value, "verify: first_run");
-  }
+  const YamlNode* added = fields.find("rules");
+  const YamlNode* replacement = fields.find("shipped_rules");
+  if (added == nullptr && replacement == nullptr) return;
+  const auto shipped_end = config.rules.begin() + static_cast<std::ptrdiff_t>(config.shipped_rule_count);
+  std::vector<Rule> own(std::make_move_iterator(shipped_end), std::make_move_iterator(config.rules.end()));
+  config.rules.resize(config.shipped_rule_count);
+  if (std::set<std::string> ids; replacement != nullptr) config.rules = read_rules(*replacement, ids);
+  if (added != nullptr) std::ranges::move(read_rules(*added, config.own_rule_ids), std::back_inserter(own));
+  drop_rules(config.rules, config.own_rule_ids);
+  config.shipped_rule_count = config.rules.size();
+  std::ranges::move(own, std::back_inserter(config.rules));
 }
 
 // A file from a later format may have other keys, so its version is the first thing to report.
@@ -88,16 +125,27 @@ void check_version(const YamlNode& root) {
 
 void apply_layer(Config& config, const YamlNode& root, const Path& folder) {
   check_version(root);
-  std::vector<std::string> keys{"version", "plugin_dirs", "cache_dir", "backends",     "routes",
-                                "policy",  "verify",      "rules",     "disable_rules"};
+  std::vector<std::string> keys{"version", "plugin_dirs", "cache_dir", "worker_path",   "backends",     "routes",
+                                "facts",   "flags",       "rules",     "shipped_rules", "disable_rules"};
   for (const NumberKey& key : kNumberKeys) keys.emplace_back(key.name);
+  for (const ChoiceKey& key : kChoiceKeys) keys.emplace_back(key.name);
   const YamlFields fields(root, "", keys);
+  for (const std::string& key : keys) {
+    if (const YamlNode* value = fields.find(key)) note_origin(config, key, *value);
+  }
 
+  for (const ChoiceKey& key : kChoiceKeys) {
+    if (const YamlNode* value = fields.find(key.name))
+      config.*key.field = value->as_choice(key.name, {key.choices.begin(), key.choices.end()});
+  }
   for (const NumberKey& key : kNumberKeys) {
     if (const YamlNode* value = fields.find(key.name))
       config.*key.field = value->as_integer(key.name, key.least, key.most);
   }
   if (const YamlNode* value = fields.find("cache_dir")) config.cache_dir = read_path(*value, "cache_dir", folder);
+  if (const YamlNode* value = fields.find("worker_path")) config.worker_path = read_path(*value, "worker_path", folder);
+  if (const YamlNode* value = fields.find("facts")) merge_texts(config, config.facts, *value, "facts");
+  if (const YamlNode* value = fields.find("flags")) merge_texts(config, config.flags, *value, "flags");
   if (const YamlNode* value = fields.find("plugin_dirs")) {
     config.plugin_dirs.clear();
     for (const YamlNode* dir : value->as_list("plugin_dirs")) {
@@ -106,20 +154,14 @@ void apply_layer(Config& config, const YamlNode& root, const Path& folder) {
   }
   if (const YamlNode* backends = fields.find("backends")) {
     for (const auto& [name, value] : backends->as_map("backends")) {
-      if (value->is_null()) continue;
-      apply_backend(config.backends[canonical_key(name->text)], *value, "backends." + name->text);
+      if (!value->is_null()) apply_backend(config, *name, *value);
     }
   }
   if (const YamlNode* routes = fields.find("routes")) {
     config.routes.clear();
     for (const YamlNode* route : routes->as_list("routes")) config.routes.push_back(read_route(*route));
   }
-  if (const YamlNode* value = fields.find("rules")) read_rules(*value, config.rules);
-  if (const YamlNode* value = fields.find("disable_rules")) {
-    for (const YamlNode* id : value->as_list("disable_rules"))
-      config.disable_rules.push_back(id->as_text("a rule's id"));
-  }
-  apply_future_keys(config, fields);
+  apply_rule_keys(config, fields);
 }
 
 }  // namespace
@@ -132,6 +174,14 @@ DeviceSelector DeviceSelector::parse(std::string_view text) {
 
 bool DeviceSelector::matches(std::string_view backend_name, std::string_view device_id) const {
   return backend == canonical_key(backend_name) && (id.empty() || id == device_id);
+}
+
+std::span<const NumberKey> number_keys() { return kNumberKeys; }
+std::span<const ChoiceKey> choice_keys() { return kChoiceKeys; }
+
+std::string Config::origin_of(const std::string& key) const {
+  const auto found = origins.find(key);
+  return found != origins.end() ? found->second : "default";
 }
 
 BackendConfig Config::backend(const std::string& name) const {
@@ -147,7 +197,7 @@ void Config::apply_file(const Path& file) {
   apply_text(read_file(file), to_utf8(file), std::filesystem::absolute(file).parent_path());
 }
 
-void Config::apply_setting(std::string_view key_equals_value) {
+void Config::apply_setting(std::string_view key_equals_value, const Path& folder) {
   constexpr size_t kMostParts = 16;
   const std::string source = "setting " + quote(key_equals_value);
   const size_t equals = key_equals_value.find('=');
@@ -162,14 +212,16 @@ void Config::apply_setting(std::string_view key_equals_value) {
     tree =
         std::make_shared<YamlNode>(YamlNode{.kind = YamlNode::Kind::kMap, .where = source, .entries = {{key, tree}}});
   }
-  std::error_code no_working_directory;
-  apply_layer(*this, *tree, std::filesystem::current_path(no_working_directory));
+  apply_layer(*this, *tree, folder);
 }
 
 Config shipped_config(const Path& library_folder) {
   Config config;
-  config.apply_text(kShippedYaml, "the built-in config", {});
-  config.apply_text(kShippedRules, "the built-in rules", {});
+  config.apply_text(kShippedYaml, "built-in tenon.yaml", {});
+  config.apply_text(kShippedRules, "built-in compatibility.yaml", {});
+  config.shipped_rule_count = config.rules.size();
+  config.own_rule_ids.clear();
+  for (const auto& [name, settings] : config.backends) config.shipped_backends.insert(name);
   const Path file = library_folder / "tenon" / "tenon.yaml";
   std::error_code unreadable;
   if (!library_folder.empty() && std::filesystem::exists(file, unreadable)) config.apply_file(file);

@@ -10,30 +10,37 @@ using Kind = Condition::Kind;
 
 constexpr int64_t kMostAdjustment = 1'000'000'000;
 
+Condition read_bound(const YamlNode& node, Kind kind, const std::string& fact) {
+  if (!parse_version(node.as_text(fact))) node.reject(quote(node.text), " is no number or version, such as 101.2111");
+  return {kind, fact, Comparable::of(node.text)};
+}
+
 Condition read_test(const YamlNode& node, const std::string& fact) {
   if (node.kind == YamlNode::Kind::kList) {
     Condition any{Kind::kAny};
     for (const YamlPtr& item : node.items) any.parts.push_back(read_test(*item, fact));
     return any;
   }
-  if (node.kind != YamlNode::Kind::kMap) return {Kind::kEqual, fact, node.as_text(fact)};
+  if (node.kind != YamlNode::Kind::kMap) {
+    if (fact == "on_battery") return {Kind::kEqual, fact, Comparable::of(node.as_bool(fact) ? "true" : "false")};
+    if (fact == "driver_version" || fact == "api_version" || fact == "os_version")
+      return read_bound(node, Kind::kEqual, fact);
+    return {Kind::kEqual, fact, Comparable::of(node.as_text(fact))};
+  }
 
   const YamlFields fields(node, fact, {"min", "max", "below", "matches", "has", "exists", "not"});
   Condition all;
   for (const auto& [name, kind] : {std::pair("min", Kind::kMin), {"max", Kind::kMax}, {"below", Kind::kBelow}}) {
-    const YamlNode* bound = fields.find(name);
-    if (bound == nullptr) continue;
-    if (!parse_version(bound->as_text(name)))
-      bound->reject(quote(bound->text), " is no number or version, such as 101.2111");
-    all.parts.push_back({kind, fact, bound->text});
+    if (const YamlNode* bound = fields.find(name)) all.parts.push_back(read_bound(*bound, kind, fact));
   }
   if (const YamlNode* value = fields.find("matches"))
-    all.parts.push_back({Kind::kMatches, fact, value->as_text("matches")});
-  if (const YamlNode* value = fields.find("has")) all.parts.push_back({Kind::kHas, fact, value->as_text("has")});
+    all.parts.push_back({Kind::kMatches, fact, Comparable::of(value->as_text("matches"))});
+  if (const YamlNode* value = fields.find("has"))
+    all.parts.push_back({Kind::kHas, fact, Comparable::of(value->as_text("has"))});
   if (const YamlNode* value = fields.find("exists"))
     all.parts.push_back({value->as_bool("exists") ? Kind::kExists : Kind::kMissing, fact});
   if (const YamlNode* value = fields.find("not"))
-    all.parts.push_back({Kind::kNot, fact, "", {read_test(*value, fact)}});
+    all.parts.push_back({Kind::kNot, fact, {}, {read_test(*value, fact)}});
   // Ignoring it would widen the rule to every device.
   if (all.parts.empty()) node.reject("the test of ", fact, " is empty");
   return all;
@@ -63,8 +70,11 @@ Facts read_texts(const YamlNode* node, std::string_view what) {
 }
 
 Effects read_then(const YamlNode& node) {
-  const YamlFields fields(node, "then", {"deny", "adjust", "disable_ops", "disable_features", "options", "set"});
-  Effects then{.options = read_texts(fields.find("options"), "options"), .set = read_texts(fields.find("set"), "set")};
+  const YamlFields fields(node, "then",
+                          {"deny", "adjust", "disable_ops", "disable_features", "options", "flags", "set"});
+  Effects then{.options = read_texts(fields.find("options"), "options"),
+               .flags = read_texts(fields.find("flags"), "flags"),
+               .set = read_texts(fields.find("set"), "set")};
   if (const YamlNode* value = fields.find("deny")) then.deny = value->as_bool("deny");
   if (const YamlNode* value = fields.find("adjust"))
     then.adjust = value->as_integer("adjust", -kMostAdjustment, kMostAdjustment);
@@ -78,33 +88,30 @@ Effects read_then(const YamlNode& node) {
   return then;
 }
 
-void collect_ids(std::span<const Rule> rules, std::set<std::string>& ids) {
-  for (const Rule& rule : rules) {
-    ids.insert(canonical_text(rule.id));
-    collect_ids(rule.children, ids);
-  }
-}
-
 void read_list(const YamlNode& node, std::vector<Rule>& rules, std::set<std::string>& ids) {
   for (const YamlNode* item : node.as_list("rules")) {
-    const YamlFields fields(*item, "rules", {"id", "when", "then", "reason", "rules"});
+    const YamlFields fields(*item, "rules", {"id", "when", "then", "reason", "source", "rules"});
     const YamlNode& id = fields.require("id");
-    Rule& rule = rules.emplace_back(Rule{.id = std::string(trim(id.as_text("id")))});
+    Rule& rule = rules.emplace_back();
+    rule.id = trim(id.as_text("id"));
+    rule.origin = {id.where};
+    if (rule.id.empty()) id.reject("this rule's id is empty");
     if (!ids.insert(canonical_text(rule.id)).second)
       id.reject("there is already a rule ", quote(rule.id), "; give this one another id");
     if (const YamlNode* value = fields.find("when")) rule.when = read_when(*value);
     if (const YamlNode* value = fields.find("then")) rule.then = read_then(*value);
     if (const YamlNode* value = fields.find("reason")) rule.reason = value->as_text("reason");
+    if (const YamlNode* value = fields.find("source")) rule.source = value->as_text("source");
     if (const YamlNode* value = fields.find("rules")) read_list(*value, rule.children, ids);
   }
 }
 
 }  // namespace
 
-void read_rules(const YamlNode& node, std::vector<Rule>& rules) {
-  std::set<std::string> ids;
-  collect_ids(rules, ids);
+std::vector<Rule> read_rules(const YamlNode& node, std::set<std::string>& ids) {
+  std::vector<Rule> rules;
   read_list(node, rules, ids);
+  return rules;
 }
 
 std::string read_op_name(const YamlNode& node) {

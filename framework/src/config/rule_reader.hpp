@@ -6,8 +6,8 @@
 
 namespace tenon::core {
 
-// Adds the list at `node` to `rules`. An id may appear once among them all.
-void read_rules(const YamlNode& node, std::vector<Rule>& rules);
+// Adds their canonical ids to `ids`, in which none may be yet.
+std::vector<Rule> read_rules(const YamlNode& node, std::set<std::string>& ids);
 
 // The op's name as it is defined, whatever its letter case here.
 std::string read_op_name(const YamlNode& node);

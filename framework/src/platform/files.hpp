@@ -3,8 +3,11 @@
 
 #include <filesystem>
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
+
+#include "platform/handle.hpp"
 
 namespace tenon::core {
 
@@ -30,7 +33,18 @@ class MappedFile {
   std::string_view bytes_;
   void* mapping_ = nullptr;
   std::string copy_;
+  Handle file_;
 };
+
+// Where some memory lies in a MappedFile, so that a worker can map it too. It holds while that file lives.
+struct PlaceInFile {
+  RawHandle file;
+  uint64_t offset;
+};
+std::optional<PlaceInFile> find_in_mapped_files(const void* data);
+
+// Changes when the file or the folder does. It is empty for one that is missing.
+std::string file_stamp(const Path& path);
 
 // Copies the file, so that it is safe against another process cutting it short.
 std::string read_file(const Path& path);

@@ -6,6 +6,8 @@
 #include <array>
 #include <atomic>
 #include <cerrno>
+#include <map>
+#include <mutex>
 #include <system_error>
 #include <utility>
 
@@ -58,6 +60,17 @@ bool write_all(const Descriptor& file, std::string_view bytes) {
   return true;
 }
 
+// By where each one ends. It is never destroyed, since the app may exit while models are alive.
+struct Mappings {
+  std::mutex mutex;
+  std::map<const char*, std::pair<const char*, RawHandle>> starts;
+};
+
+Mappings& mappings() {
+  static auto* const all = new Mappings;
+  return *all;
+}
+
 }  // namespace
 
 Path path_from_utf8(std::string_view text) { return text; }
@@ -73,13 +86,34 @@ MappedFile::MappedFile(const Path& path) {
     return;
   }
   const auto size = static_cast<size_t>(status.st_size);
+  file_ = Handle(::fcntl(file.get(), F_DUPFD_CLOEXEC, 0), "keep a file open");
   mapping_ = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.get(), 0);
   if (mapping_ == MAP_FAILED) fail_with_errno(path, "map it");
   bytes_ = {static_cast<const char*>(mapping_), size};
+  const std::lock_guard lock(mappings().mutex);
+  mappings().starts[bytes_.data() + size] = {bytes_.data(), file_.get()};
 }
 
 MappedFile::~MappedFile() {
-  if (mapping_ != nullptr) ::munmap(mapping_, bytes_.size());
+  if (mapping_ == nullptr) return;
+  const std::lock_guard lock(mappings().mutex);
+  mappings().starts.erase(bytes_.data() + bytes_.size());
+  ::munmap(mapping_, bytes_.size());
+}
+
+std::optional<PlaceInFile> find_in_mapped_files(const void* data) {
+  const auto* address = static_cast<const char*>(data);
+  const std::lock_guard lock(mappings().mutex);
+  const auto found = mappings().starts.upper_bound(address);
+  if (found == mappings().starts.end() || std::less<>()(address, found->second.first)) return std::nullopt;
+  return PlaceInFile{found->second.second, static_cast<uint64_t>(address - found->second.first)};
+}
+
+std::string file_stamp(const Path& path) {
+  struct stat status {};
+  if (::stat(path.c_str(), &status) != 0) return "";
+  std::error_code gone;
+  return concat(status.st_size, ' ', std::filesystem::last_write_time(path, gone).time_since_epoch().count());
 }
 
 void MappedFile::release_pages() const {

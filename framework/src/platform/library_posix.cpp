@@ -27,7 +27,13 @@ void check_whole([[maybe_unused]] const Path& library) {
   if (!bytes.starts_with(ELFMAG)) invalid(to_utf8(library), ": not a shared library");
   require(0, sizeof(ElfW(Ehdr)));
   const auto header = sdk::load<ElfW(Ehdr)>(bytes.data(), 0);
-  if (header.e_phentsize != sizeof(ElfW(Phdr))) invalid(to_utf8(library), ": built for another architecture");
+  // The loader would say that such a file doesn't exist.
+  Dl_info own{};
+  ::dladdr(reinterpret_cast<const void*>(&check_whole), &own);
+  const bool is_foreign =
+      own.dli_fbase != nullptr && header.e_machine != sdk::load<ElfW(Ehdr)>(own.dli_fbase, 0).e_machine;
+  if (is_foreign || header.e_phentsize != sizeof(ElfW(Phdr)))
+    invalid(to_utf8(library), ": built for another architecture");
   require(header.e_phoff, header.e_phnum * sizeof(ElfW(Phdr)));
   for (size_t i = 0; i < header.e_phnum; ++i) {
     const auto segment = sdk::load<ElfW(Phdr)>(bytes.data() + header.e_phoff, i);

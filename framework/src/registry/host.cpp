@@ -1,120 +1,296 @@
 #include "registry/host.hpp"
 
-#include <set>
-
-#include "base/text.hpp"
+#include "config/flag_values.hpp"
 #include "config/yaml.hpp"
+#include "platform/machine.hpp"
+#include "platform/process.hpp"
 #include "platform/system.hpp"
+#include "registry/trial.hpp"
+#include "remote/remote_source.hpp"
 
 namespace tenon::core {
 namespace {
 
-// Returns false, and marks the report, if `body` throws.
-template <class Body>
-bool attempt(DeviceReport& report, const Body& body) {
-  const auto mark = [&](tenon_status, const char* text) {
-    report.status = DeviceStatus::kFailed;
-    report.reason = text;
-  };
-  return sdk::catch_all(body, mark) == TENON_OK;
-}
+// A cached listing is checked once the app's own start is over.
+constexpr Milliseconds kRecheckDelay{1000};
 
-// A file's size and date tell one build of it from another. A plugin with no file only has its version.
-FileCache cache_of(const PluginFile& file, const tenon_plugin* table, const Path& cache_dir) {
-  const Path folder = cache_dir.empty() ? Path() : cache_dir / "plugins" / path_from_utf8(file.name);
-  if (file.path.empty()) return {folder, table != nullptr && table->version != nullptr ? table->version : ""};
-  const auto written = std::filesystem::last_write_time(file.path).time_since_epoch().count();
-  return {folder, concat(std::filesystem::file_size(file.path), " ", written)};
-}
+// A worker that nobody uses outlasts one such look, in case the app is about to make another session.
+constexpr Milliseconds kIdleLook{1000};
 
-std::vector<std::string> backend_names(const std::vector<DeviceReport>& reports) {
-  std::set<std::string> names;
-  for (const DeviceReport& report : reports) names.insert(canonical_key(report.backend));
-  return {names.begin(), names.end()};
-}
+// A device that is never as it was listed counts as lost.
+constexpr int kMostTimesStale = 3;
 
 }  // namespace
 
 Host::Host(HostSetup setup)
     : setup_(std::move(setup)),
       pool_(std::make_shared<ThreadPool>(config().threads > 0 ? static_cast<size_t>(config().threads)
-                                                              : available_processors())) {
-  for (const std::string& warning : config().warnings) log()(TENON_LOG_WARNING, warning);
-  for (const LinkedPlugin& linked : setup_.linked_plugins) add_plugin({linked.name, {}}, linked.table);
-  for (const PluginFile& file : find_plugins(setup_.plugin_folders, log())) add_plugin(file, nullptr);
-  sort_devices(reports_);
-  std::ranges::sort(devices_, {}, [&](const DevicePtr& device) {
-    return std::ranges::find_if(reports_, [&](const DeviceReport& report) {
-      return report.backend == device->backend() && report.id == device->id();
-    });
-  });
-  warn_of_absent_backends();
-}
+                                                              : available_processors())),
+      roster_(std::make_shared<Roster>()) {
+  check_app_flags(config());
+  if (setup_.retests) HealthRecord::clear(config().cache_dir);
+  const Facts machine = machine_facts();
+  for (const LinkedPlugin& linked : setup_.linked_plugins) add_backend({linked.name, {}}, linked.table, machine);
+  for (const PluginFile& file : find_plugins(setup_.plugin_folders, log())) add_backend(file, nullptr, machine);
 
-void Host::add_plugin(const PluginFile& file, const tenon_plugin* table) {
-  DeviceReport blank{.backend = file.name,
-                     .facts = {{"backend", file.name}, {"os", os_name()}, {"arch", architecture_name()}},
-                     .plugin_file = to_utf8(file.path)};
-  const auto load = [&] {
-    if (!file.path.empty()) table = load_plugin_table(file.path);
-    auto services = std::make_unique<LentServices>(file.name, pool_, log(), cache_of(file, table, config().cache_dir));
-    const auto plugin = std::make_shared<const Plugin>(table, std::move(services));
-    blank.default_priority = plugin->table().default_priority;
-    add_devices(plugin, blank);
-  };
-  if (config().backend(file.name).enabled && attempt(blank, load)) return;
-  judge_device(reports_.emplace_back(blank), config());
-}
-
-void Host::add_devices(const std::shared_ptr<const Plugin>& plugin, const DeviceReport& blank) {
-  std::vector<sdk::DeviceInfo> listed = plugin->list_devices();
-  if (listed.empty()) fail(TENON_NOT_FOUND, "the plugin found no device");
-  for (sdk::DeviceInfo& info : listed) {
-    for (const auto& [name, value] : blank.facts) info.facts[name] = value;
-    DeviceReport& report = reports_.emplace_back(blank);
-    report.id = info.id;
-    report.facts = info.facts;
-    const Effects effects = judge_device(report, config());
-    if (report.status != DeviceStatus::kReady) continue;
-    attempt(report, [&] { devices_.push_back(std::make_shared<const Device>(plugin, info, effects)); });
-  }
-}
-
-// One config serves many machines, so an absent backend is no error. It may be a typo, though.
-void Host::warn_of_absent_backends() const {
-  const Config shipped = shipped_config({});
-  std::vector<std::string> known = backend_names(reports_);
-  for (const auto& [name, settings] : shipped.backends) {
-    if (std::ranges::count(known, name) == 0) known.push_back(name);
-  }
-  const auto check = [&](const std::string& name) {
-    if (std::ranges::count(known, name) != 0) return;
-    log()(TENON_LOG_WARNING,
-          concat("the config names the backend ", quote(name), ", which has no plugin", suggest(name, known)));
-  };
-  for (const auto& [name, settings] : config().backends) check(name);
-  for (const Route& route : config().routes) check(route.device.backend);
-}
-
-std::string Host::why_missing(const DeviceSelector& selector) const {
-  std::vector<std::string> reasons;
-  std::vector<std::string> ids;
-  for (const DeviceReport& report : reports_) {
-    if (!selector.backend.empty() && selector.backend != canonical_key(report.backend)) continue;
-    ids.push_back(report.id);
-    if (selector.id.empty() || report.id.empty() || selector.id == report.id) {
-      reasons.push_back(concat(report.backend, ": ", report.reason));
+  // A call into this process can't be cut short, so none is left to a job.
+  for (Backend& backend : backends_) {
+    if (backend.source() == nullptr || backend.source()->is_isolated()) continue;
+    list(backend, false);
+    for (const SlotPtr& slot : backend.slots()) {
+      if (slot->report.status == DeviceStatus::kPending) test(backend, slot);
     }
   }
-  if (!reasons.empty()) return "no device is ready; " + join(reasons, "; ");
-  if (!ids.empty()) return concat(selector.backend, " has no device ", quote(selector.id), suggest(selector.id, ids));
-  if (!reports_.empty()) {
-    return concat("there is no backend ", quote(selector.backend), suggest(selector.backend, backend_names(reports_)));
+  change([&](Events& events) {
+    for (Backend& backend : backends_) {
+      if (backend.is_listed) continue;
+      if (setup_.lists_afresh || !backend.adopt_saved_listing(events)) start_listing(backend, !setup_.lists_afresh);
+    }
+    if (std::ranges::all_of(backends_, [](const Backend& each) { return each.is_fresh || each.is_listing; })) return;
+    jobs_.start([this] {
+      jobs_.sleep(kRecheckDelay);
+      const std::lock_guard lock(mutex_);
+      for (Backend& backend : backends_) {
+        if (!backend.is_fresh) start_listing(backend);
+      }
+    });
+  });
+  for (const std::string& line : absent_backends(config(), *roster())) log()(TENON_LOG_WARNING, line);
+}
+
+void Host::add_backend(const PluginFile& file, const tenon_plugin* table, const Facts& machine) {
+  const BackendConfig own = config().backend(file.name);
+  const Path& cache = config().cache_dir;
+  PluginSetup plugin{file.name, file.path, cache.empty() ? cache : cache / "plugins" / path_from_utf8(file.name),
+                     log()};
+  std::unique_ptr<Source> source;
+  if (own.enabled && (file.path.empty() || own.isolation == "none")) {
+    source = local_source(std::move(plugin), table, pool_);
+  } else if (own.enabled) {
+    const Path program = config().worker_path.empty() ? default_worker_path(library_folder()) : config().worker_path;
+    source = remote_source(std::move(plugin), program, pool_->worker_count());
   }
-  std::vector<std::string> folders;
-  folders.reserve(setup_.plugin_folders.size());
-  for (const Path& folder : setup_.plugin_folders) folders.push_back(to_utf8(folder));
-  return "no plugin was found in " + join(folders, ", ");
+  DeviceReport blank{.backend = file.name, .facts = machine, .plugin_file = to_utf8(file.path)};
+  blank.facts["backend"] = file.name;
+  backends_.emplace_back(std::move(blank), std::move(source), config());
+}
+
+void Host::post(Event event) const {
+  log()(event.level, event.message);
+  setup_.events->push(std::move(event));
+}
+
+RosterPtr Host::roster() const {
+  const std::lock_guard lock(mutex_);
+  return roster_;
+}
+
+void Host::change(const std::function<void(Events&)>& body) {
+  Events events;
+  std::unique_lock lock(mutex_);
+  body(events);
+  publish();
+  pursue({});
+  lock.unlock();
+  for (Event& event : events) post(std::move(event));
+  changed_.notify_all();
+}
+
+void Host::publish() {
+  auto next = std::make_shared<Roster>(Roster{.plugin_folders = setup_.plugin_folders});
+  std::map<std::string, const Slot*> slots;
+  for (const Backend& backend : backends_) {
+    for (DeviceReport& row : backend.rows()) next->reports.push_back(std::move(row));
+    for (const SlotPtr& slot : backend.slots()) slots[slot->report.label()] = slot.get();
+    next->plugins[backend.name()] = backend.plugin();
+    next->times_stale += backend.times_stale;
+  }
+  sort_devices(next->reports);
+  bool has_gained = false;
+  for (const DeviceReport& report : next->reports) {
+    if (report.status != DeviceStatus::kReady) continue;
+    const Slot& slot = *slots.at(report.label());
+    next->devices.push_back(slot.device);
+    if (slot.rests != 0) {
+      next->resting.insert(slot.device);
+    } else if (roster_->resting.contains(slot.device) || std::ranges::count(roster_->devices, slot.device) == 0) {
+      has_gained = true;
+    }
+  }
+  roster_ = std::move(next);
+  for (const auto& listener : listeners_) {
+    if (has_gained) listener();
+  }
+}
+
+// Returns true if nothing that `wish` needs is still to come.
+bool Host::pursue(const Wish& wish) {
+  using Reach = Wish::Reach;
+  const auto is_home = [&](const DevicePtr& device) { return !device->is_isolated; };
+  const auto home = static_cast<size_t>(std::ranges::find_if(roster_->devices, is_home) - roster_->devices.begin());
+  const auto names = [](const std::vector<DeviceSelector>& selectors, const DeviceReport& report) {
+    return std::ranges::any_of(selectors,
+                               [&](const DeviceSelector& each) { return each.matches(report.backend, report.id); });
+  };
+  bool is_met = true;
+  for (Backend& backend : backends_) {
+    if (backend.source() == nullptr || !backend.source()->is_isolated() || (!backend.is_listed && !backend.is_listing))
+      continue;
+    bool needs_listing = !backend.is_listed && wish.reach != Reach::kNamed;
+    for (const DeviceSelector& selector : wish.named) {
+      const auto suits = [&](const SlotPtr& slot) { return selector.matches(backend.name(), slot->report.id); };
+      needs_listing |= selector.backend == canonical_key(backend.name()) &&
+                       (!backend.is_listed || (!backend.is_fresh && std::ranges::none_of(backend.slots(), suits)));
+    }
+    for (const SlotPtr& slot : backend.slots()) {
+      if (slot->report.status != DeviceStatus::kPending || backend.is_quarantined(*slot)) continue;
+      const bool may_win = home == roster_->devices.size() || outranks(slot->report, roster_->reports[home]);
+      const bool is_needed =
+          wish.reach == Reach::kAll || (wish.reach == Reach::kWinners && may_win) || names(wish.named, slot->report);
+      is_met &= !is_needed;
+      if (slot->is_testing || (!is_needed && !names(wanted_, slot->report))) continue;
+      if (!backend.is_fresh) {
+        start_listing(backend);
+        continue;
+      }
+      jobs_.start([this, &backend, slot] { test(backend, slot); });
+      slot->is_testing = true;
+    }
+    if (needs_listing) start_listing(backend);
+    is_met &= !needs_listing;
+  }
+  return is_met;
+}
+
+RosterPtr Host::wait_for(const Wish& wish, Milliseconds patience) {
+  const auto deadline = Clock::now() + patience;
+  std::unique_lock lock(mutex_);
+  for (const DeviceSelector& selector : wish.named) {
+    if (std::ranges::count(wanted_, selector) == 0) wanted_.push_back(selector);
+  }
+  while (!pursue(wish) && Clock::now() < deadline) {
+    throw_if_cancelled();
+    changed_.wait_until(lock, std::min(deadline, Clock::now() + kCancelCheck));
+  }
+  return roster_;
+}
+
+void Host::start_listing(Backend& backend, bool avoids_bad_drivers) {
+  if (backend.is_listing) return;
+  jobs_.start([this, &backend, avoids_bad_drivers] { list(backend, avoids_bad_drivers); });
+  backend.is_listing = true;
+}
+
+void Host::list(Backend& backend, bool avoids_bad_drivers) {
+  std::vector<ListingFailure> avoided;
+  if (avoids_bad_drivers) {
+    const std::lock_guard lock(mutex_);
+    avoided = backend.drivers_to_avoid();
+  }
+  Listing listing = backend.source()->list(Milliseconds(config().probe_timeout_ms), avoided);
+  std::vector<SlotPtr> gone;
+  change([&](Events& events) {
+    backend.is_listing = false;
+    gone = backend.adopt_listing(std::move(listing), avoided, events);
+  });
+}
+
+void Host::test(Backend& backend, const SlotPtr& slot) {
+  const bool runs_test = setup_.self_test && config().backend(backend.name()).self_test;
+  const Milliseconds limit(std::min(config().probe_timeout_ms, config().run_timeout_ms));
+  const auto device = std::make_shared<const Device>(Device{.disabled_ops = slot->report.effects.disable_ops});
+  const auto attempt = [&](const std::set<std::string>& masked) {
+    const LinkPtr link = backend.source()->open(slot->build, slot->listed, slot->args_without(masked),
+                                                {Milliseconds(config().probe_timeout_ms), limit});
+    if (runs_test) setup_.self_test(device, link);
+  };
+  TestResult result = try_features(slot->optional_features(), attempt);
+  change([&](Events& events) { backend.adopt_test(*slot, std::move(result), events); });
+}
+
+std::pair<Backend*, SlotPtr> Host::find(const Device& device) {
+  for (Backend& backend : backends_) {
+    for (const SlotPtr& slot : backend.slots()) {
+      if (slot->device.get() == &device) return {&backend, slot};
+    }
+  }
+  return {};
+}
+
+LinkPtr Host::connect(const DevicePtr& device) {
+  std::unique_lock lock(mutex_);
+  Backend* const backend = find(*device).first;
+  const SlotPtr slot = find(*device).second;
+  lock.unlock();
+  if (!slot) fail(TENON_NOT_FOUND, "the device has gone");
+  const std::unique_lock opening = lock_unless_cancelled(slot->opening);
+  lock.lock();
+  slot->was_used = true;
+  if (slot->link && !slot->link->is_lost()) return slot->link;
+  const sdk::OpenArgs args = slot->args_without(slot->report.failed_features);
+  lock.unlock();
+
+  LinkPtr link;
+  try {
+    link = backend->source()->open(slot->build, slot->listed, args,
+                                   {Milliseconds(config().probe_timeout_ms), Milliseconds(config().run_timeout_ms)});
+  } catch (const Error& error) {
+    throw_if_cancelled();
+    bool is_stale = false;
+    change([&](Events& /*events*/) {
+      is_stale = error.status() == TENON_NOT_FOUND && device->is_isolated && backend->times_stale < kMostTimesStale;
+      if (!is_stale) return;
+      ++backend->times_stale;
+      backend->is_listed = backend->is_fresh = false;
+      start_listing(*backend);
+    });
+    if (!is_stale) count_loss(*backend, slot, error.what());
+    throw;
+  }
+  if (device->is_isolated) jobs_.start([this, slot, weak = std::weak_ptr(link)] { close_when_idle(slot, weak); });
+  const LinkPtr before = [&] {
+    const std::lock_guard relock(mutex_);
+    return std::exchange(slot->link, link);
+  }();
+  return link;
+}
+
+void Host::close_when_idle(const SlotPtr& slot, const std::weak_ptr<Link>& link) {
+  while (!link.expired()) {
+    jobs_.sleep(kIdleLook);
+    LinkPtr idle;
+    const std::lock_guard lock(mutex_);
+    if (slot->link.owner_before(link) || link.owner_before(slot->link)) return;
+    if (!std::exchange(slot->was_used, slot->link.use_count() > 1) && !slot->was_used) idle.swap(slot->link);
+  }
+}
+
+void Host::report_loss(const Device& device, Link& link, const std::string& why) {
+  if (!link.mark_lost()) return;
+  LinkPtr lost;
+  std::unique_lock lock(mutex_);
+  const auto [backend, slot] = find(device);
+  if (slot && slot->link.get() == &link) lost.swap(slot->link);
+  lock.unlock();
+  if (slot) count_loss(*backend, slot, why);
+}
+
+void Host::count_loss(Backend& backend, const SlotPtr& slot, const std::string& why) {
+  change([&](Events& events) {
+    jobs_.start([this, slot, rest = backend.count_loss(*slot, why, events)] {
+      jobs_.sleep(rest);
+      change([&](Events& /*events*/) { --slot->rests; });
+    });
+    ++slot->rests;
+  });
+}
+
+std::shared_ptr<void> Host::subscribe(std::function<void()> listener) {
+  const std::lock_guard lock(mutex_);
+  return {nullptr, [this, entry = listeners_.insert(listeners_.end(), std::move(listener))](void* /*nothing*/) {
+            const std::lock_guard again(mutex_);
+            listeners_.erase(entry);
+          }};
 }
 
 }  // namespace tenon::core

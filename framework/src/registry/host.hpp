@@ -1,12 +1,13 @@
-// The plugins that were found, their devices in order, and what they share.
+// The plugins that were found, and the work of listing, testing and opening their devices.
+//
+// An isolated plugin is only ever called in the background or on a session's behalf, so making a host waits for none.
+// A device below the best one in this process would never win, and is only tested when somebody asks for it.
 #pragma once
 
-#include <memory>
-#include <vector>
-
+#include "base/jobs.hpp"
+#include "registry/backend.hpp"
 #include "registry/discovery.hpp"
-#include "registry/plugin.hpp"
-#include "registry/ranking.hpp"
+#include "registry/roster.hpp"
 
 namespace tenon::core {
 
@@ -21,34 +22,79 @@ struct HostSetup {
   std::vector<Path> plugin_folders;  // in the order of search
   std::vector<LinkedPlugin> linked_plugins;
   Log log = [](tenon_log_level, const std::string&) {};
+  std::shared_ptr<EventQueue> events = std::make_shared<EventQueue>();
+
+  // Throws if the device fails. Without it, a device only has to open.
+  std::function<void(const DevicePtr&, const LinkPtr&)> self_test;
+
+  bool lists_afresh = false;  // whatever the health record says
+  bool retests = false;       // clears that record first
 };
 
-// Immutable once it is made. A plugin that fails gets a report, and is no error.
-class Host {
+// Which verdicts somebody needs.
+struct Wish {
+  enum class Reach {
+    kListings,  // no verdicts, but each plugin's own account of itself
+    kNamed,
+    kWinners,  // also those of the devices that outrank every one in this process
+    kAll
+  };
+
+  Reach reach = Reach::kWinners;
+  std::vector<DeviceSelector> named;
+};
+
+inline constexpr Milliseconds kForEver = std::chrono::hours(24 * 365);
+
+// Its config never changes. A plugin that fails gets a report, and is no error.
+class Host final : public Connector {
  public:
   explicit Host(HostSetup setup);
 
+  const HostSetup& setup() const { return setup_; }
   const Config& config() const { return setup_.config; }
   const Log& log() const { return setup_.log; }
   ThreadPool& pool() const { return *pool_; }
+  void post(Event event) const;
 
-  const std::vector<DeviceReport>& reports() const { return reports_; }
+  RosterPtr roster() const;
 
-  // The ready ones, the best first.
-  const std::vector<DevicePtr>& devices() const { return devices_; }
+  // Starts what `wish` needs, and returns when that is done or `patience` is up.
+  RosterPtr wait_for(const Wish& wish, Milliseconds patience = kForEver);
 
-  // Why no ready device suits `selector`. An empty one stands for any device.
-  std::string why_missing(const DeviceSelector& selector) const;
+  LinkPtr connect(const DevicePtr& device) override;
+  void report_loss(const Device& device, Link& link, const std::string& why) override;
+
+  // While the result lives, `listener` hears when a device becomes usable. It must be quick, and not call the host.
+  std::shared_ptr<void> subscribe(std::function<void()> listener);
 
  private:
-  void add_plugin(const PluginFile& file, const tenon_plugin* table);
-  void add_devices(const std::shared_ptr<const Plugin>& plugin, const DeviceReport& blank);
-  void warn_of_absent_backends() const;
+  void add_backend(const PluginFile& file, const tenon_plugin* table, const Facts& machine);
+  void list(Backend& backend, bool avoids_bad_drivers);
+  void test(Backend& backend, const SlotPtr& slot);
+  void count_loss(Backend& backend, const SlotPtr& slot, const std::string& why);
+  void close_when_idle(const SlotPtr& slot, const std::weak_ptr<Link>& link);
+
+  // Runs `body(events)` under the lock, and then tells everybody what it did.
+  void change(const std::function<void(Events&)>& body);
+
+  // These need the lock.
+  void start_listing(Backend& backend, bool avoids_bad_drivers = true);
+  bool pursue(const Wish& wish);
+  void publish();
+  std::pair<Backend*, SlotPtr> find(const Device& device);
 
   HostSetup setup_;
   std::shared_ptr<ThreadPool> pool_;
-  std::vector<DeviceReport> reports_;
-  std::vector<DevicePtr> devices_;
+
+  mutable std::mutex mutex_;
+  std::condition_variable changed_;
+  std::list<Backend> backends_;
+  RosterPtr roster_;
+  std::vector<DeviceSelector> wanted_;  // all that has ever been named
+  std::list<std::function<void()>> listeners_;
+
+  Jobs jobs_;  // last, so that they end first
 };
 
 }  // namespace tenon::core

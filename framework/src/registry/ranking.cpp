@@ -21,19 +21,32 @@ auto sort_key(const DeviceReport& report) {
                                                           "accelerator", "cpu"};
   const auto type = std::ranges::find(kTypes, canonical_key(fact(report, "device_type"))) - kTypes.begin();
   const double memory = std::max(0.0, parse_real(fact(report, "memory_mb")).value_or(0));
-  return std::tuple(report.status != DeviceStatus::kReady, -report.priority, type, -memory, report.id, report.backend);
+  return std::tuple(-report.priority, type, -memory, report.id, report.backend, report.reason);
+}
+
+// Empty if the driver doesn't tell which hardware it is.
+std::string hardware_of(const DeviceReport& report) {
+  std::string uuid = canonical_text(fact(report, "uuid"));
+  std::erase(uuid, '_');
+  return uuid.find_first_not_of('0') != std::string::npos ? uuid : "";
 }
 
 }  // namespace
 
-Effects judge_device(DeviceReport& report, const Config& config) {
+void judge_device(DeviceReport& report, const Config& config) {
   const BackendConfig backend = config.backend(report.backend);
+  for (const auto& [name, value] : config.facts) report.facts[name] = value;
   Facts facts = report.facts;
   facts["backend"] = report.backend;
   // A row with no id is no device, and has too few facts for a rule to mean anything.
-  Verdict verdict = report.id.empty() ? Verdict() : apply_rules(config.rules, config.disable_rules, std::move(facts));
+  Verdict verdict = report.id.empty() ? Verdict() : apply_rules(config.rules, config.disable_rules, facts);
   report.priority = backend.priority.value_or(report.default_priority) + verdict.effects.adjust;
-  report.rules = verdict.matched;
+  report.priority_origin = backend.priority
+                               ? config.origin_of(concat("backends.", canonical_key(report.backend), ".priority"))
+                               : "the plugin";
+  report.rules = std::move(verdict.fired);
+  report.effects = std::move(verdict.effects);
+  for (const auto& [name, value] : backend.options) report.effects.options[name] = value;
   if (!backend.enabled) {
     report.status = DeviceStatus::kDisabled;
     report.reason = concat("backends.", report.backend, ".enabled is false");
@@ -41,11 +54,21 @@ Effects judge_device(DeviceReport& report, const Config& config) {
     report.status = DeviceStatus::kDenied;
     report.reason = verdict.denial;
   }
-  for (const auto& [name, value] : backend.options) verdict.effects.options[name] = value;
-  return verdict.effects;
 }
 
-void sort_devices(std::vector<DeviceReport>& reports) { std::ranges::stable_sort(reports, {}, sort_key); }
+bool outranks(const DeviceReport& a, const DeviceReport& b) { return sort_key(a) < sort_key(b); }
+
+void sort_devices(std::vector<DeviceReport>& reports) {
+  std::ranges::sort(reports, [](const DeviceReport& a, const DeviceReport& b) {
+    const bool is_ready = a.status == DeviceStatus::kReady;
+    return is_ready != (b.status == DeviceStatus::kReady) ? is_ready : outranks(a, b);
+  });
+  std::map<std::string, std::string> first_labels;
+  for (DeviceReport& report : reports) {
+    const auto [first, is_new] = first_labels.try_emplace(hardware_of(report), report.label());
+    report.same_as = is_new || first->first.empty() ? "" : first->second;
+  }
+}
 
 void rank_devices(std::vector<DeviceReport>& reports, const Config& config) {
   for (DeviceReport& report : reports) judge_device(report, config);

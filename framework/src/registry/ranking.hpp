@@ -1,7 +1,6 @@
 // Puts devices in order. It only looks at reports, so it ranks another machine's as it does ours.
 #pragma once
 
-#include <map>
 #include <string>
 #include <vector>
 
@@ -9,28 +8,38 @@
 
 namespace tenon::core {
 
-enum class DeviceStatus { kReady, kDenied, kDisabled, kFailed };
+enum class DeviceStatus { kReady, kDenied, kDisabled, kFailed, kPending };
 
-// A device, or with an empty `id` a plugin that gave none.
+// A device, or with an empty `id` a plugin or a driver that gave none.
 struct DeviceReport {
   std::string backend;
   std::string id;
   DeviceStatus status = DeviceStatus::kReady;
   int64_t default_priority = 0;  // the plugin's own
   int64_t priority = 0;
-  std::vector<std::string> rules;
-  std::string reason;  // why it isn't ready
-  std::map<std::string, std::string> facts;
+  std::string priority_origin;  // of the priority before the rules adjust it
+  std::vector<FiredRule> rules;
+  Effects effects;                        // of all those rules
+  std::set<std::string> failed_features;  // which the self-test masked
+  std::string reason;                     // why it isn't ready, or what is amiss though it is
+  bool is_misconfigured = false;
+  std::string same_as;  // the label of a better row that is this very hardware
+  Facts facts;
   std::string plugin_file;
+
+  std::string label() const { return id.empty() ? backend : backend + ':' + id; }
 };
 
-// Sets the report's priority and rules, and its status if that is denied or disabled. Returns how to use the device.
-Effects judge_device(DeviceReport& report, const Config& config);
+// Adds the app's facts, and sets the report's priority and rules, and its status if that is denied or disabled.
+void judge_device(DeviceReport& report, const Config& config);
 
-// The winner first, and those that aren't ready last.
+// Whether `a` would win if both were ready.
+bool outranks(const DeviceReport& a, const DeviceReport& b);
+
+// The winner first, and those that aren't ready last. Sets `same_as`.
 void sort_devices(std::vector<DeviceReport>& reports);
 
-// Both of the above.
+// Judges and sorts.
 void rank_devices(std::vector<DeviceReport>& reports, const Config& config);
 
 }  // namespace tenon::core

@@ -3,27 +3,34 @@
 #include <optional>
 #include <utility>
 
+#include "base/cancel.hpp"
 #include "base/text.hpp"
-#include "config/yaml.hpp"
 #include "graph/rewriter.hpp"
 #include "routing/abi_graph.hpp"
+#include "routing/grouping.hpp"
 
 namespace tenon::core {
 namespace {
 
 using Kind = Placement::Kind;
 
-void move_to_front(std::vector<DevicePtr>& devices, const DeviceSelector& selector) {
-  std::ranges::stable_partition(
-      devices, [&](const DevicePtr& device) { return selector.matches(device->backend(), device->id()); });
+// Returns the devices that it moved.
+std::set<DevicePtr> move_to_front(std::vector<DevicePtr>& devices, const DeviceSelector& selector) {
+  const auto rest = std::ranges::stable_partition(
+      devices, [&](const DevicePtr& device) { return selector.matches(device->backend, device->id); });
+  return {devices.begin(), rest.begin()};
 }
 
-std::vector<DevicePtr> order_for(const Node& node, const RoutingPolicy& policy) {
-  std::vector<DevicePtr> order = policy.devices;
-  const auto route =
-      std::ranges::find_if(policy.routes, [&](const Route& r) { return std::ranges::count(r.ops, node.op) != 0; });
-  if (route != policy.routes.end()) move_to_front(order, route->device);
-  return order;
+void group_by_device(RoutedGraph& routed) {
+  if (!routed.is_complete()) return;
+  std::vector<Node> nodes;
+  std::vector<size_t> origins;
+  for (const size_t i : grouped_order(routed.graph, routed.device_numbers())) {
+    nodes.push_back(std::move(routed.graph.nodes[i]));
+    origins.push_back(routed.origins[i]);
+  }
+  routed.graph.nodes = std::move(nodes);
+  routed.origins = std::move(origins);
 }
 
 // Nothing if the op has no lowering, or if that needs an element type that Tenon lacks.
@@ -41,7 +48,8 @@ std::vector<Node> lower(Graph& graph, const Node& node) {
 
 class Router {
  public:
-  Router(const Graph& graph, const RoutingPolicy& policy, const Refusals& refusals) : refusals_(refusals) {
+  Router(const Graph& graph, const RoutingPolicy& policy, const Refusals& refusals, const HomeNodes& home)
+      : policy_(policy), refusals_(refusals) {
     result_.graph = graph;
     nodes_ = std::exchange(result_.graph.nodes, {});
     searches_.resize(nodes_.size());
@@ -52,7 +60,7 @@ class Router {
       // An Identity only gets this far in a model that can't run, and so was never simplified.
       if (node.problem.empty() && (node.schema == nullptr || node.op == "Identity")) continue;
       placement.kind = node.on_host ? Kind::kHost : Kind::kUnsupported;
-      if (!node.on_host && node.problem.empty()) searches_[i].devices = order_for(node, policy);
+      if (!node.on_host && node.problem.empty()) order_devices(i, home);
     }
   }
 
@@ -75,7 +83,26 @@ class Router {
     std::vector<DevicePtr> devices;
     std::optional<std::vector<Node>> lowering;
     bool lowered = false;
+    std::set<DevicePtr> named;
   };
+
+  void order_devices(size_t i, const HomeNodes& home) {
+    Search& search = searches_[i];
+    search.devices = policy_.devices;
+    const auto stays = home.find(i);
+    if (stays != home.end())
+      std::ranges::stable_partition(search.devices, [](const DevicePtr& device) { return !device->is_isolated; });
+    search.named = move_to_front(search.devices, policy_.preferred);
+    if (stays != home.end() && search.named.empty() && policy_.devices[0]->is_isolated)
+      decline(i, *policy_.devices[0], stays->second);
+    const auto route = std::ranges::find_if(
+        policy_.routes, [&](const Route& each) { return std::ranges::count(each.ops, nodes_[i].op) != 0; });
+    if (route == policy_.routes.end() || search.devices.empty()) return;
+    const DevicePtr first = search.devices[0];
+    search.named.merge(move_to_front(search.devices, route->device));
+    if (search.devices[0] != first)
+      decline(i, *first, concat("the route at ", route->origin.text, " puts ", route->device.backend, " first"));
+  }
 
   bool ask_next_devices(size_t round) {
     std::map<DevicePtr, std::vector<size_t>> questions;
@@ -83,7 +110,9 @@ class Router {
       if (result_.placements[i].device || round >= searches_[i].devices.size()) continue;
       const DevicePtr& device = searches_[i].devices[round];
       std::vector<size_t>& asked = questions[device];
-      if (const auto refusal = refusals_.find({device.get(), i}); refusal != refusals_.end()) {
+      auto refusal = refusals_.find({device->label(), kEveryNode});
+      if (refusal == refusals_.end()) refusal = refusals_.find({device->label(), i});
+      if (refusal != refusals_.end()) {
         decline(i, *device, refusal->second);
       } else {
         asked.push_back(i);
@@ -99,7 +128,7 @@ class Router {
     std::vector<const Node*> batch;
     batch.reserve(asked.size());
     for (const size_t i : asked) batch.push_back(&nodes_[i]);
-    const std::vector<std::string> reasons = judge(*device, batch);
+    const std::vector<std::string> reasons = judge(device, batch);
     Declined declined;
     for (size_t k = 0; k < asked.size(); ++k) {
       if (reasons[k].empty()) {
@@ -122,7 +151,7 @@ class Router {
       }
       ends.push_back(batch.size());
     }
-    const std::vector<std::string> reasons = judge(*device, batch);
+    const std::vector<std::string> reasons = judge(device, batch);
     for (size_t k = 0, begin = 0; k < declined.size(); begin = ends[k++]) {
       const auto& [i, reason] = declined[k];
       const auto parts = std::span(reasons).subspan(begin, ends[k] - begin);
@@ -136,24 +165,33 @@ class Router {
   }
 
   // A device that fails to answer declines everything.
-  std::vector<std::string> judge(const Device& device, const std::vector<const Node*>& batch) const {
+  std::vector<std::string> judge(const DevicePtr& device, const std::vector<const Node*>& batch) {
     if (batch.empty()) return {};
     const AbiGraph question(result_.graph.values, batch, {});
+    LinkPtr& link = result_.links[device];
+    std::string& failure = failures_[device];
     try {
-      std::vector<std::string> reasons = device.judge(question.abi());
-      for (size_t i = 0; i < batch.size(); ++i) {
-        if (device.is_disabled(batch[i]->op)) reasons[i] = "a rule disables this op";
+      if (failure.empty()) {
+        if (!link) link = policy_.connector->connect(device);
+        std::vector<std::string> reasons = link->judge(question.abi());
+        for (size_t i = 0; i < batch.size(); ++i) {
+          if (device->disabled_ops.contains(batch[i]->op)) reasons[i] = "a rule disables this op";
+        }
+        return reasons;
       }
-      return reasons;
     } catch (const Error& error) {
-      std::vector<std::string> reasons(batch.size(), error.what());
-      return reasons;
+      throw_if_cancelled();
+      failure = error.what();
+      if (link && error.status() == TENON_DEVICE_LOST) policy_.connector->report_loss(*device, *link, failure);
     }
+    std::vector<std::string> reasons(batch.size(), failure);
+    return reasons;
   }
 
   void accept(size_t node, const DevicePtr& device) {
     result_.placements[node].kind = Kind::kDevice;
     result_.placements[node].device = device;
+    result_.placements[node].is_forced = searches_[node].named.contains(device);
   }
 
   void decline(size_t node, const Device& device, const std::string& why) {
@@ -161,7 +199,9 @@ class Router {
     reason += concat(reason.empty() ? "" : "; ", device.label(), ": ", why);
   }
 
+  const RoutingPolicy& policy_;
   const Refusals& refusals_;
+  std::map<DevicePtr, std::string> failures_;
   std::vector<Node> nodes_;
   std::vector<Search> searches_;
   RoutedGraph result_;
@@ -169,23 +209,22 @@ class Router {
 
 }  // namespace
 
-RoutingPolicy RoutingPolicy::of(const Host& host, const DeviceSelector& preferred, bool strict) {
-  RoutingPolicy policy{host.devices(), host.config().routes};
-  move_to_front(policy.devices, preferred);
-  const auto fits = [&](const DevicePtr& device) {
-    return preferred.backend.empty() || preferred.matches(device->backend(), device->id());
-  };
-  if (policy.devices.empty() || !fits(policy.devices[0])) fail(TENON_NOT_FOUND, host.why_missing(preferred));
-  if (strict) {
-    const std::string backend = policy.devices[0]->backend();
-    std::erase_if(policy.devices,
-                  [&](const DevicePtr& device) { return !fits(device) || device->backend() != backend; });
-  }
-  return policy;
+std::vector<size_t> RoutedGraph::device_numbers() const {
+  std::map<DevicePtr, size_t> known;
+  std::vector<size_t> numbers(origins.size());
+  for (size_t i = 0; i < numbers.size(); ++i) numbers[i] = known.try_emplace(device_of(i), known.size()).first->second;
+  return numbers;
 }
 
-RoutedGraph route(const Graph& graph, const RoutingPolicy& policy, const Refusals& refusals) {
-  return Router(graph, policy, refusals).finish();
+bool RoutedGraph::is_complete() const {
+  return std::ranges::all_of(
+      placements, [](const Placement& node) { return node.kind == Kind::kDevice || node.kind == Kind::kHost; });
+}
+
+RoutedGraph route(const Graph& graph, const RoutingPolicy& policy, const Refusals& refusals, const HomeNodes& home) {
+  RoutedGraph routed = Router(graph, policy, refusals, home).finish();
+  group_by_device(routed);
+  return routed;
 }
 
 void require_all_placed(std::span<const Placement> placements) {

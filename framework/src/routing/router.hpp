@@ -3,22 +3,27 @@
 
 #include <map>
 
+#include "config/config.hpp"
 #include "graph/graph.hpp"
-#include "registry/host.hpp"
+#include "registry/device.hpp"
 
 namespace tenon::core {
 
 // Which devices a model may use, and in what order they are asked.
 struct RoutingPolicy {
+  Connector* connector = nullptr;
   std::vector<DevicePtr> devices;
-  std::vector<Route> routes;  // each moves its device to the front, for its ops
-
-  // `preferred` comes first; with `strict` it is alone. Throws if it, or every device, is missing.
-  static RoutingPolicy of(const Host& host, const DeviceSelector& preferred, bool strict);
+  DeviceSelector preferred;   // comes first
+  std::vector<Route> routes;  // each puts its device ahead of that, for its ops
+  double min_offload_flops = 0;
 };
 
-// Why a device that accepted a node has since failed to prepare, bind or run it.
-using Refusals = std::map<std::pair<const Device*, size_t>, std::string>;
+// Why a device, by its label, is barred from a node that it accepted, or with kEveryNode from all.
+using Refusals = std::map<std::pair<std::string, size_t>, std::string>;
+inline constexpr size_t kEveryNode = SIZE_MAX;
+
+// Why a node is offered to the devices in this process first.
+using HomeNodes = std::map<size_t, std::string>;
 
 // Where a node of the model went.
 struct Placement {
@@ -28,16 +33,24 @@ struct Placement {
   std::string op;
   Kind kind = Kind::kUnchecked;
   DevicePtr device;
-  std::string reason;  // why the devices that were asked before declined it
+  std::string reason;      // why the better devices didn't get it
+  bool is_forced = false;  // the app or a route named its device
 };
 
 struct RoutedGraph {
   Graph graph;                        // with lowerings in place of the composites that their device declined
   std::vector<size_t> origins;        // for each of those nodes, its placement
   std::vector<Placement> placements;  // one for each node of the model
+  std::map<DevicePtr, LinkPtr> links;
+
+  const DevicePtr& device_of(size_t node) const { return placements[origins[node]].device; }
+  std::vector<size_t> device_numbers() const;
+  bool is_complete() const;
 };
 
-RoutedGraph route(const Graph& graph, const RoutingPolicy& policy, const Refusals& refusals = {});
+// The nodes are grouped by device.
+RoutedGraph route(const Graph& graph, const RoutingPolicy& policy, const Refusals& refusals = {},
+                  const HomeNodes& home = {});
 
 // Throws if any node is unsupported, and names every such op.
 void require_all_placed(std::span<const Placement> placements);

@@ -33,66 +33,75 @@ bool glob_matches(std::string_view pattern, std::string_view text) {
   return pattern.find_first_not_of('*', p) == std::string_view::npos;
 }
 
-bool compares(const Condition& test, const std::string& fact) {
-  const auto given = parse_version(fact);
-  const auto wanted = parse_version(test.value);
-  if (!given || !wanted) return test.kind == Kind::kEqual && canonical_text(fact) == canonical_text(test.value);
+bool compares(const Condition& test, const Comparable& fact) {
+  if (!fact.version || !test.value.version) return test.kind == Kind::kEqual && fact.text == test.value.text;
   switch (test.kind) {
-    case Kind::kMin: return *given >= *wanted;
-    case Kind::kMax: return *given <= *wanted;
-    case Kind::kBelow: return *given < *wanted;
-    default: return *given == *wanted;
+    case Kind::kMin: return *fact.version >= *test.value.version;
+    case Kind::kMax: return *fact.version <= *test.value.version;
+    case Kind::kBelow: return *fact.version < *test.value.version;
+    default: return *fact.version == *test.value.version;
   }
 }
 
-bool holds(const Condition& test, const Facts& facts) {
-  const auto part_holds = [&](const Condition& part) { return holds(part, facts); };
-  if (test.kind == Kind::kAll) return std::ranges::all_of(test.parts, part_holds);
-  if (test.kind == Kind::kAny) return std::ranges::any_of(test.parts, part_holds);
-  const auto fact = facts.find(test.fact);
-  if (fact == facts.end()) return test.kind == Kind::kMissing;
-  switch (test.kind) {
-    case Kind::kMissing: return false;
-    case Kind::kExists: return true;
-    case Kind::kNot: return !part_holds(test.parts[0]);
-    case Kind::kMatches: return glob_matches(canonical_text(test.value), canonical_text(fact->second));
-    case Kind::kHas:
-      return std::ranges::count(split(fact->second, ' '), canonical_text(test.value), canonical_text) != 0;
-    default: return compares(test, fact->second);
-  }
-}
+struct Evaluation {
+  const std::set<std::string>& disabled_ids;
+  std::map<std::string, Comparable> facts;
+  Verdict verdict;
 
-void add_effects(const Rule& rule, Verdict& verdict, Facts& facts) {
-  Effects& total = verdict.effects;
-  const Effects& then = rule.then;
-  if (then.deny) {
-    total.deny = then.deny;
-    verdict.denial = *then.deny ? concat("denied by rule ", rule.id, rule.reason.empty() ? "" : ": ", rule.reason) : "";
+  void apply(std::span<const Rule> rules) {
+    for (const Rule& rule : rules) {
+      if (!rule.when.holds(facts) || disabled_ids.contains(canonical_text(rule.id))) continue;
+      add(verdict.fired.emplace_back(static_cast<const FiredRule&>(rule)));
+      apply(rule.children);
+    }
   }
-  total.adjust += then.adjust;
-  total.disable_ops.insert(then.disable_ops.begin(), then.disable_ops.end());
-  total.disable_features.insert(then.disable_features.begin(), then.disable_features.end());
-  for (const auto& [name, value] : then.options) total.options[name] = value;
-  for (const auto& [name, value] : then.set) facts[name] = total.set[name] = value;
-}
 
-void apply_each(std::span<const Rule> rules, std::span<const std::string> disabled_ids, Facts& facts,
-                Verdict& verdict) {
-  for (const Rule& rule : rules) {
-    if (std::ranges::count(disabled_ids, canonical_text(rule.id), canonical_text) != 0 || !holds(rule.when, facts))
-      continue;
-    verdict.matched.push_back(rule.id);
-    add_effects(rule, verdict, facts);
-    apply_each(rule.children, disabled_ids, facts, verdict);
+  void add(const FiredRule& rule) {
+    Effects& total = verdict.effects;
+    const Effects& then = rule.then;
+    if (then.deny) {
+      total.deny = then.deny;
+      verdict.denial =
+          *then.deny ? concat("denied by rule ", rule.id, rule.reason.empty() ? "" : ": ", rule.reason) : "";
+    }
+    total.adjust += then.adjust;
+    total.disable_ops.insert(then.disable_ops.begin(), then.disable_ops.end());
+    total.disable_features.insert(then.disable_features.begin(), then.disable_features.end());
+    for (const auto& [name, value] : then.options) total.options[name] = value;
+    for (const auto& [name, value] : then.flags) total.flags[name] = value;
+    for (const auto& [name, value] : then.set) facts[name] = Comparable::of(total.set[name] = value);
   }
-}
+};
 
 }  // namespace
 
-Verdict apply_rules(std::span<const Rule> rules, std::span<const std::string> disabled_ids, Facts facts) {
-  Verdict verdict;
-  apply_each(rules, disabled_ids, facts, verdict);
-  return verdict;
+Comparable Comparable::of(std::string_view given) {
+  Comparable value{canonical_text(given), parse_version(given)};
+  for (const std::string& word : split(given, ' ')) value.words.push_back(canonical_text(word));
+  return value;
+}
+
+bool Condition::holds(const std::map<std::string, Comparable>& facts) const {
+  const auto part_holds = [&](const Condition& part) { return part.holds(facts); };
+  if (kind == Kind::kAll) return std::ranges::all_of(parts, part_holds);
+  if (kind == Kind::kAny) return std::ranges::any_of(parts, part_holds);
+  const auto found = facts.find(fact);
+  if (found == facts.end()) return kind == Kind::kMissing;
+  switch (kind) {
+    case Kind::kMissing: return false;
+    case Kind::kExists: return true;
+    case Kind::kNot: return !part_holds(parts[0]);
+    case Kind::kMatches: return glob_matches(value.text, found->second.text);
+    case Kind::kHas: return std::ranges::count(found->second.words, value.text) != 0;
+    default: return compares(*this, found->second);
+  }
+}
+
+Verdict apply_rules(std::span<const Rule> rules, const std::set<std::string>& disabled_ids, const Facts& facts) {
+  Evaluation evaluation{disabled_ids};
+  for (const auto& [name, value] : facts) evaluation.facts[canonical_text(name)] = Comparable::of(value);
+  evaluation.apply(rules);
+  return std::move(evaluation.verdict);
 }
 
 std::string canonical_text(std::string_view text) {
@@ -102,7 +111,7 @@ std::string canonical_text(std::string_view text) {
   return result;
 }
 
-std::optional<std::vector<uint64_t>> parse_version(std::string_view text) {
+std::optional<Version> parse_version(std::string_view text) {
   std::vector<uint64_t> parts;
   for (const std::string& part : split(to_lower(trim(text)), '.')) {
     const bool is_hex = part.starts_with("0x");

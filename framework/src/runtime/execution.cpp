@@ -13,9 +13,10 @@ Execution::Execution(const Plan& plan)
   for (size_t i = outputs.size(); i-- > 0;) places_[outputs[i].value].model_output = i;
 }
 
-void Execution::run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, const CancelFlag* cancel) {
+void Execution::run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, Profile* profile) {
   outputs_ = outputs;
-  cancel_ = cancel;
+  cancel_ = CancelScope::flag();
+  profile_ = profile;
   try {
     for (size_t i = 0; i < inputs.size(); ++i) {
       const ValueId id = plan_.graph().inputs[i].value;
@@ -23,7 +24,7 @@ void Execution::run(std::span<const Tensor* const> inputs, std::span<Tensor> out
       places_[id].operand.data = inputs[i]->data;
     }
     for (size_t i = 0; i < states_.size(); ++i) {
-      if (cancel != nullptr && *cancel) fail(TENON_CANCELLED, "the run was cancelled");
+      throw_if_cancelled();
       const Stage& stage = plan_.stages()[i];
       for (const ValueId id : stage.watched) watch(id);
       if (stale_) bind(stage, states_[i]);
@@ -69,7 +70,7 @@ void Execution::bind(const Stage& stage, StageState& state) {
     state.contents.push_back(bound ? value.contents() : nullptr);
   }
   plan_.on_device(stage, [&] {
-    const tenon_plugin& steps = stage.device->steps();
+    const tenon_plugin& steps = stage.link->steps();
     if (!state.execution) {
       state.execution = create_in_plugin(steps.release_execution, steps.create_execution, stage.program.get());
     }
@@ -90,7 +91,31 @@ void Execution::run_stage(const Stage& stage, StageState& state) {
   running_ = &stage;
   allocated_.assign(stage.dynamic ? state.outputs.size() : 0, false);
 
-  const tenon_run_control control{
+  const tenon_run_control control = this->control();
+  const Clock::time_point start = next_span_ = profile_ != nullptr ? Clock::now() : Clock::time_point();
+  plan_.on_device(stage, [&] {
+    const tenon_plugin& steps = stage.link->steps();
+    try {
+      call_plugin(steps.run, state.execution.get(), state.inputs.data(), state.outputs.data(), &control);
+      if (steps.wait != nullptr) call_plugin(steps.wait, state.execution.get());
+    } catch (const Error&) {
+      if (!allocation_error_) throw;
+    }
+    // We know the cause better than the plugin does.
+    if (allocation_error_) std::rethrow_exception(std::exchange(allocation_error_, nullptr));
+    if (std::ranges::count(allocated_, false) != 0) fail(TENON_FAILED, "the plugin did not allocate an output");
+  });
+  if (profile_ == nullptr) return;
+  profile_->add({concat("partition ", &stage - plan_.stages().data() + 1), "", stage.device->label(), start,
+                 std::chrono::duration<double>(Clock::now() - start).count()});
+}
+
+tenon_run_control Execution::control() {
+  const auto note_time = [](void* context, size_t node, double seconds) {
+    sdk::catch_all([&] { static_cast<Execution*>(context)->note_time(node, seconds); },
+                   [](tenon_status, const char*) {});
+  };
+  return {
       .struct_size = sizeof(tenon_run_control),
       .context = this,
       .is_cancelled = [](void* context) -> int32_t {
@@ -104,19 +129,17 @@ void Execution::run_stage(const Stage& stage, StageState& state) {
                 [&] { *out_data = self.allocate_dynamic(index, shape); },
                 [&](tenon_status, const char*) { self.allocation_error_ = std::current_exception(); });
           },
+      .note_progress = [](void* /*context*/) {},
+      .note_time = profile_ != nullptr ? +note_time : nullptr,
   };
-  plan_.on_device(stage, [&] {
-    const tenon_plugin& steps = stage.device->steps();
-    try {
-      call_plugin(steps.run, state.execution.get(), state.inputs.data(), state.outputs.data(), &control);
-      if (steps.wait != nullptr) call_plugin(steps.wait, state.execution.get());
-    } catch (const Error&) {
-      if (!allocation_error_) throw;
-    }
-    // We know the cause better than the plugin does.
-    if (allocation_error_) std::rethrow_exception(std::exchange(allocation_error_, nullptr));
-    if (std::ranges::count(allocated_, false) != 0) fail(TENON_FAILED, "the plugin did not allocate an output");
-  });
+}
+
+// A plugin only tells lengths, so its nodes are laid end to end.
+void Execution::note_time(size_t node, double seconds) {
+  if (node >= running_->origins.size() || !(seconds >= 0 && seconds < 1e6)) return;
+  const Placement& placement = plan_.placements()[running_->origins[node]];
+  profile_->add({placement.name, placement.op, running_->device->label(), next_span_, seconds});
+  next_span_ += std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
 }
 
 void Execution::place_output(const Stage& stage, ValueId id) {
@@ -128,10 +151,10 @@ void Execution::place_output(const Stage& stage, ValueId id) {
     place.memory.reserve(bytes);
     place.operand.data = place.memory.data();
   } else if (bytes > place.buffer_bytes) {
-    const tenon_plugin& steps = stage.device->steps();
+    const tenon_plugin& steps = stage.link->steps();
     place = {};
     plan_.on_device(stage, [&] {
-      place.buffer = create_in_plugin(steps.release_buffer, steps.create_buffer, stage.device->handle(), bytes);
+      place.buffer = create_in_plugin(steps.release_buffer, steps.create_buffer, stage.link->handle(), bytes);
     });
     place.buffer_bytes = bytes;
     place.operand.buffer = place.buffer.get();

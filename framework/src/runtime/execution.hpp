@@ -1,14 +1,11 @@
 // What one run of a plan needs for itself: shapes, the tensors between stages, and the plugins' executions.
 #pragma once
 
-#include <atomic>
-
 #include "runtime/plan.hpp"
+#include "runtime/profile.hpp"
 #include "tenon/sdk/memory.hpp"
 
 namespace tenon::core {
-
-using CancelFlag = std::atomic<bool>;
 
 class Execution {
  public:
@@ -16,8 +13,8 @@ class Execution {
   explicit Execution(const Plan& plan);
 
   // Both lists are in the model's order, and the inputs suit the model. An output that is empty gets a new tensor.
-  // `cancel` may be NULL. Stages are only bound again when a shape has changed.
-  void run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, const CancelFlag* cancel);
+  // The thread's CancelScope applies. Stages are only bound again when a shape has changed.
+  void run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, Profile* profile = nullptr);
 
  private:
   // Where a value that crosses a stage's edge lies in this run.
@@ -41,6 +38,8 @@ class Execution {
   void watch(ValueId id);
   void bind(const Stage& stage, StageState& state);
   void run_stage(const Stage& stage, StageState& state);
+  tenon_run_control control();
+  void note_time(size_t node, double seconds);
   void place_output(const Stage& stage, ValueId id);
   void* allocate_dynamic(size_t index, const tenon_shape* shape);
   Tensor& model_output(size_t index);
@@ -55,6 +54,8 @@ class Execution {
   // Of the run in progress.
   std::span<Tensor> outputs_;
   const CancelFlag* cancel_ = nullptr;
+  Profile* profile_ = nullptr;
+  Clock::time_point next_span_;
   const Stage* running_ = nullptr;
   std::vector<bool> allocated_;
   std::exception_ptr allocation_error_;

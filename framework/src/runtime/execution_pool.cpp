@@ -2,11 +2,11 @@
 
 namespace tenon::core {
 
-void ExecutionPool::run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, const CancelFlag* cancel) {
-  std::unique_ptr<Execution> execution = take(cancel);
+void ExecutionPool::run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, Profile* profile) {
+  std::unique_ptr<Execution> execution = take();
   try {
     if (!execution) execution = std::make_unique<Execution>(plan_);
-    execution->run(inputs, outputs, cancel);
+    execution->run(inputs, outputs, profile);
   } catch (...) {
     give_back(std::move(execution));
     throw;
@@ -15,11 +15,10 @@ void ExecutionPool::run(std::span<const Tensor* const> inputs, std::span<Tensor>
 }
 
 // Empty if the caller may make a new one.
-std::unique_ptr<Execution> ExecutionPool::take(const CancelFlag* cancel) {
-  constexpr std::chrono::milliseconds kCancelCheck{10};
+std::unique_ptr<Execution> ExecutionPool::take() {
   std::unique_lock lock(mutex_);
   while (taken_ == limit_) {
-    if (cancel != nullptr && *cancel) fail(TENON_CANCELLED, "the run was cancelled");
+    throw_if_cancelled();
     freed_.wait_for(lock, kCancelCheck);
   }
   ++taken_;

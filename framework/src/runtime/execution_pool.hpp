@@ -15,10 +15,12 @@ class ExecutionPool {
   const Plan& plan() const { return plan_; }
 
   // As Execution::run. Waits while `limit` other runs are in progress.
-  void run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, const CancelFlag* cancel);
+  void run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, Profile* profile);
+
+  std::atomic<bool> is_verified{false};
 
  private:
-  std::unique_ptr<Execution> take(const CancelFlag* cancel);
+  std::unique_ptr<Execution> take();
   void give_back(std::unique_ptr<Execution> execution);
 
   Plan plan_;

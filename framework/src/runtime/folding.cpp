@@ -1,7 +1,7 @@
 #include "runtime/folding.hpp"
 
 #include "graph/passes.hpp"
-#include "runtime/execution.hpp"
+#include "runtime/deployment.hpp"
 
 namespace tenon::core {
 namespace {
@@ -52,16 +52,18 @@ std::pair<Graph, std::vector<Node>> split_off_constants(const Graph& graph) {
   return {std::move(part), std::move(rest)};
 }
 
-bool fold_once(Graph& graph, const RoutingPolicy& policy) {
+// Results are needed in host memory, so a device in this process is the nearest.
+bool fold_once(Graph& graph, Host& host) {
   auto [part, rest] = split_off_constants(graph);
   if (part.nodes.empty()) return false;
-  RoutedGraph routed = route(part, policy);
-  if (std::ranges::count(routed.placements, Placement::Kind::kUnsupported, &Placement::kind) != 0) return false;
+  const RosterPtr roster = host.roster();
+  const bool has_home =
+      std::ranges::any_of(roster->devices, [](const DevicePtr& device) { return !device->is_isolated; });
   std::vector<Tensor> results(part.outputs.size());
   try {
-    const Plan plan(std::move(routed));
-    Execution(plan).run({}, results, nullptr);
-  } catch (const Refused&) {
+    Deployment({host, part}, {.is_home_only = has_home}).run({}, results);
+  } catch (const Error& error) {
+    if (error.status() == TENON_INVALID || error.status() == TENON_CANCELLED) throw;
     return false;
   }
   for (size_t i = 0; i < results.size(); ++i) graph.values[part.outputs[i].value].set_constant(results[i]);
@@ -72,14 +74,9 @@ bool fold_once(Graph& graph, const RoutingPolicy& policy) {
 
 }  // namespace
 
-void fold_constants(Graph& graph, const Host& host) {
-  RoutingPolicy policy{.devices = host.devices()};
-  // Results are needed in host memory, so a device that is meant to live in this process is the nearest.
-  std::ranges::stable_partition(policy.devices, [&](const DevicePtr& device) {
-    return host.config().backend(device->backend()).isolation == "none";
-  });
+void fold_constants(Graph& graph, Host& host) {
   // A result can settle a shape, and so make more nodes foldable.
-  for (int round = 0; round < kMostRounds && fold_once(graph, policy); ++round) {
+  for (int round = 0; round < kMostRounds && fold_once(graph, host); ++round) {
   }
 }
 

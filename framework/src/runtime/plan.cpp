@@ -1,15 +1,14 @@
 #include "runtime/plan.hpp"
 
+#include "base/cancel.hpp"
+
 namespace tenon::core {
 
 Plan::Plan(RoutedGraph routed) : routed_(std::move(routed)) {
-  std::map<DevicePtr, size_t> numbers;
-  std::vector<size_t> devices;
-  devices.reserve(routed_.origins.size());
-  for (const size_t origin : routed_.origins) {
-    devices.push_back(numbers.try_emplace(placements()[origin].device, numbers.size()).first->second);
-  }
-  for (Partition& part : partition(graph(), devices)) add_stage(std::move(part));
+  for (Partition& part : partition(graph(), routed_.device_numbers())) add_stage(std::move(part));
+  routed_.links.clear();
+  offloads_by_choice_ = std::ranges::any_of(
+      placements(), [](const Placement& node) { return node.device && node.device->is_isolated && !node.is_forced; });
   find_device_values();
 }
 
@@ -21,7 +20,8 @@ void Plan::add_stage(Partition partition) {
     const Node& node = graph().nodes[i];
     if (node.on_host) continue;
     nodes.push_back(&node);
-    device = placements()[routed_.origins[i]].device;
+    stage.origins.push_back(routed_.origins[i]);
+    device = routed_.device_of(i);
     stage.dynamic = node.schema->dynamic;
   }
   if (nodes.empty()) return;
@@ -36,10 +36,11 @@ void Plan::add_stage(Partition partition) {
   if (stage.partition.outputs.empty()) return;
 
   stage.device = device;
+  stage.link = routed_.links.at(device);
   stage.graph = std::move(abi);
   on_device(stage, [&] {
-    const tenon_plugin& steps = device->steps();
-    stage.program = create_in_plugin(steps.release_program, steps.prepare, device->handle(), stage.graph->abi());
+    const tenon_plugin& steps = stage.link->steps();
+    stage.program = create_in_plugin(steps.release_program, steps.prepare, stage.link->handle(), stage.graph->abi());
   });
 }
 
@@ -51,25 +52,19 @@ void Plan::find_device_values() {
     for (const ValueId id : stage.inputs) {
       if (homes[id] != stage.device.get()) homes[id] = nullptr;
     }
-    if (stage.dynamic || stage.device->steps().create_buffer == nullptr) continue;
+    if (stage.dynamic || stage.link->steps().create_buffer == nullptr) continue;
     for (const ValueId id : stage.partition.outputs) homes[id] = stage.device.get();
   }
   for (const Port& output : graph().outputs) homes[output.value] = nullptr;
   for (const Device* home : homes) stays_on_device_.push_back(home != nullptr);
 }
 
-void Plan::blame(const Stage& stage, const Error& error) const {
-  const tenon_status status = error.status();
+void Plan::blame(const Stage& stage, const Error& error) {
   // Bad data and a cancelled run are not the device's doing.
-  if (status == TENON_INVALID || status == TENON_CANCELLED) throw error;
-  const std::string message = concat(stage.device->label(), ": ", error.what());
-  if (status != TENON_UNSUPPORTED && status != TENON_OUT_OF_MEMORY && status != TENON_DEVICE_LOST)
-    fail(status, message);
-  Refusals nodes;
-  for (size_t i = stage.partition.begin; i < stage.partition.end; ++i) {
-    nodes[{stage.device.get(), routed_.origins[i]}] = error.what();
-  }
-  throw Refused(message, status, std::move(nodes));
+  const tenon_status status = error.status();
+  if (status == TENON_INVALID || (status == TENON_CANCELLED && is_cancelled())) throw error;
+  throw Refused(status == TENON_CANCELLED ? TENON_FAILED : status,
+                {stage.device, stage.link, stage.origins, error.what()});
 }
 
 }  // namespace tenon::core

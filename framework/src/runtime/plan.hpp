@@ -12,23 +12,34 @@ struct Stage {
 
   // These are empty if there is nothing to compute but shapes.
   DevicePtr device;
+  LinkPtr link;
   std::unique_ptr<AbiGraph> graph;
   Owned<tenon_program> program;
   std::vector<ValueId> inputs;
+  std::vector<size_t> origins;  // the placement of each of its graph's nodes
 
   std::vector<ValueId> watched;  // inputs and computed values whose contents decide this stage's shapes
   bool dynamic = false;          // the plugin tells the outputs' shapes as it runs
 };
 
+struct Blame {
+  DevicePtr device;
+  LinkPtr link;
+  std::vector<size_t> nodes;  // by placement
+  std::string why;
+  bool was_lost_before = false;  // the device wasn't even called
+};
+
 // A device failed in a way that another might not.
 class Refused : public Error {
  public:
-  Refused(const std::string& message, tenon_status status, Refusals nodes)
-      : Error(status, message), nodes_(std::make_shared<Refusals>(std::move(nodes))) {}
-  const Refusals& nodes() const { return *nodes_; }
+  Refused(tenon_status status, Blame blame)
+      : Error(status, concat(blame.device->label(), ": ", blame.why)),
+        blame_(std::make_shared<Blame>(std::move(blame))) {}
+  const Blame& blame() const { return *blame_; }
 
  private:
-  std::shared_ptr<const Refusals> nodes_;
+  std::shared_ptr<const Blame> blame_;
 };
 
 class Plan {
@@ -38,9 +49,13 @@ class Plan {
   Plan(const Plan&) = delete;
   Plan& operator=(const Plan&) = delete;
 
+  const RoutedGraph& routed() const { return routed_; }
   const Graph& graph() const { return routed_.graph; }
   const std::vector<Placement>& placements() const { return routed_.placements; }
   const std::vector<Stage>& stages() const { return stages_; }
+
+  // Whether it sends a node to a worker that nobody named.
+  bool offloads_by_choice() const { return offloads_by_choice_; }
 
   // Whether a stage's output is only ever read on its own device, which has memory to keep it in.
   bool stays_on_device(ValueId id) const { return stays_on_device_[id]; }
@@ -48,6 +63,8 @@ class Plan {
   // Runs calls to a stage's device. Their errors gain the device's name, and become Refused where that may help.
   template <class Body>
   void on_device(const Stage& stage, const Body& body) const {
+    if (stage.link->is_lost())
+      throw Refused(TENON_DEVICE_LOST, {stage.device, stage.link, {}, "it has been lost", true});
     try {
       body();
     } catch (const Error& error) {
@@ -58,11 +75,12 @@ class Plan {
  private:
   void add_stage(Partition partition);
   void find_device_values();
-  [[noreturn]] void blame(const Stage& stage, const Error& error) const;
+  [[noreturn]] static void blame(const Stage& stage, const Error& error);
 
   RoutedGraph routed_;
   std::vector<Stage> stages_;
   std::vector<bool> stays_on_device_;
+  bool offloads_by_choice_ = false;
 };
 
 }  // namespace tenon::core

@@ -2,12 +2,14 @@
 
 #include "graph/passes.hpp"
 #include "platform/system.hpp"
+#include "routing/cost.hpp"
 #include "runtime/folding.hpp"
+#include "runtime/race.hpp"
 
 namespace tenon::core {
 namespace {
 
-Graph optimized_graph(const Host& host, const Model& model) {
+Graph optimized_graph(Host& host, const Model& model) {
   Graph graph = model.graph();
   if (model.has_problems()) return graph;
   fold_constants(graph, host);
@@ -16,78 +18,104 @@ Graph optimized_graph(const Host& host, const Model& model) {
   return graph;
 }
 
+// Returns true if a race is still to be run.
+bool apply_policy(Host& host, const Graph& graph, Aim& aim) {
+  if (host.config().policy != "fastest" || !aim.preferred.backend.empty()) return false;
+  aim.preferred = Race(host, graph, "").remembered_winner().value_or(DeviceSelector());
+  return aim.preferred.backend.empty();
+}
+
 }  // namespace
 
-std::vector<Placement> preview_placements(const Host& host, const Model& model, const SessionOptions& options) {
-  const RoutingPolicy policy = RoutingPolicy::of(host, options.backend, options.strict);
+RoutingSummary preview_routing(Host& host, const Model& model, const SessionOptions& options) {
+  Aim aim = settle_aim(host, {options.backend, options.strict});
   return with_context([&] { return model.name(); },
-                      [&] { return route(optimized_graph(host, model), policy).placements; });
+                      [&] {
+                        const Graph graph = optimized_graph(host, model);
+                        apply_policy(host, graph, aim);
+                        return summarize(place(host, graph, aim));
+                      });
 }
 
-Session::Session(std::shared_ptr<const Host> host, std::shared_ptr<const Model> model, const SessionOptions& options)
+Session::Session(std::shared_ptr<Host> host, std::shared_ptr<const Model> model, const SessionOptions& options)
     : host_(std::move(host)),
       model_(std::move(model)),
-      policy_(RoutingPolicy::of(*host_, options.backend, options.strict)),
-      max_concurrent_runs_(options.max_concurrent_runs != 0 ? options.max_concurrent_runs : available_processors()) {
-  const ThreadPool::Run keep_workers_awake(host_->pool());
-  with_context([&] { return model_->name(); },
-               [&] {
-                 graph_ = optimized_graph(*host_, *model_);
-                 replan({}, std::nullopt);
-               });
-}
-
-std::shared_ptr<ExecutionPool> Session::current() const {
-  const std::lock_guard lock(current_mutex_);
-  return current_;
-}
-
-// If no plan works, the old one stays: it may still suit other shapes.
-void Session::replan(Refusals refusals, std::optional<Refused> cause) {
-  std::shared_ptr<ExecutionPool> next;
-  while (!next) {
-    if (cause) refusals.insert(cause->nodes().begin(), cause->nodes().end());
-    RoutedGraph routed = route(graph_, policy_, refusals);
-    try {
-      require_all_placed(routed.placements);
-    } catch (const Error&) {
-      if (cause) fail(cause->status(), cause->what());
-      throw;
-    }
-    if (cause) host_->log()(TENON_LOG_WARNING, concat(model_->name(), ": ", cause->what(), "; trying the next device"));
-    try {
-      next = std::make_shared<ExecutionPool>(std::move(routed), max_concurrent_runs_);
-    } catch (const Refused& refused) {
-      cause.emplace(refused);
-    }
+      max_concurrent_runs_(options.max_concurrent_runs != 0 ? options.max_concurrent_runs : available_processors()),
+      aim_(settle_aim(*host_, {options.backend, options.strict})) {
+  const RosterPtr before = host_->roster();
+  {
+    const ThreadPool::Run keep_workers_awake(host_->pool());
+    with_context([&] { return model_->name(); },
+                 [&] {
+                   graph_ = optimized_graph(*host_, *model_);
+                   awaits_race_ = apply_policy(*host_, graph_, aim_);
+                   last_used_ = &usual_.emplace(deployment_setup(), aim_);
+                 });
   }
-  refusals_ = std::move(refusals);
   // Plugins have packed or uploaded most weights by now.
   model_->release_pages();
-  const std::lock_guard lock(current_mutex_);
-  current_.swap(next);
+  weighs_runs_ = !aim_.strict && !has_fixed_inputs(graph_) && host_->config().min_offload_flops > 0;
+  subscription_ = host_->subscribe([this] { reconsider_soon(); });
+  if (host_->roster() != before) reconsider_soon();
 }
 
-void Session::recover(const std::shared_ptr<ExecutionPool>& failed, const Refused& cause) {
-  const std::lock_guard lock(replan_mutex_);
-  if (current() == failed) replan(refusals_, cause);
+Deployment::Setup Session::deployment_setup() const {
+  return {*host_, graph_, model_->name(), max_concurrent_runs_, host_->config().verify == "first_run"};
 }
 
-void Session::run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, const CancelFlag* cancel) {
-  model_->check_inputs(inputs);
-  const ThreadPool::Run keep_workers_awake(host_->pool());
-  for (;;) {
-    const std::shared_ptr<ExecutionPool> pool = current();
-    try {
-      return pool->run(inputs, outputs, cancel);
-    } catch (const Refused& refused) {
-      recover(pool, refused);
-    } catch (const Error& error) {
-      const std::string hint = error.status() == TENON_INVALID ? model_->describe_disagreement(inputs) : "";
-      if (hint.empty()) throw;
-      invalid(hint, "; ", error.what());
+RoutingSummary Session::routing() const { return summarize(last_used_.load()->current()->plan().routed()); }
+
+void Session::reconsider_soon() {
+  if (will_reconsider_.exchange(true)) return;
+  jobs_.start([this] {
+    will_reconsider_ = false;
+    usual_->reconsider();
+    model_->release_pages();
+  });
+}
+
+Deployment& Session::deployment_for(std::span<const Tensor* const> inputs) {
+  if (!weighs_runs_ || !usual_->current()->plan().offloads_by_choice()) return *usual_;
+  size_t size = 1;
+  for (const Tensor* input : inputs) size += input->bytes();
+  if (size >= smallest_large_) return *usual_;
+  if (size > largest_small_) {
+    const std::unique_lock lock = lock_unless_cancelled(small_mutex_);
+    Aim aim = aim_;
+    aim.known_flops = Costs(graph_, inputs).total_flops();
+    if (*aim.known_flops >= static_cast<double>(host_->config().min_offload_flops)) {
+      smallest_large_ = std::min<size_t>(size, smallest_large_);
+      return *usual_;
     }
+    if (!small_) small_.emplace(deployment_setup(), aim);
+    largest_small_ = std::max<size_t>(size, largest_small_);
   }
+  return *small_;
+}
+
+void Session::start_race(std::span<const Tensor* const> inputs) {
+  std::vector<Tensor> copies;
+  for (const Tensor* input : inputs) copies.push_back(Tensor::copy_of(input->dtype, input->dims, input->data));
+  jobs_.start([this, copies] {
+    if (const auto winner = Race(*host_, graph_, model_->name()).run(copies)) usual_->reconsider(winner);
+  });
+}
+
+void Session::run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, const CancelFlag* cancel,
+                  Profile* profile) {
+  model_->check_inputs(inputs);
+  const CancelScope scope(cancel);
+  const ThreadPool::Run keep_workers_awake(host_->pool());
+  try {
+    Deployment& deployment = deployment_for(inputs);
+    last_used_.store(&deployment, std::memory_order_release);
+    deployment.run(inputs, outputs, profile);
+  } catch (const Error& error) {
+    const std::string hint = error.status() == TENON_INVALID ? model_->describe_disagreement(inputs) : "";
+    if (hint.empty()) throw;
+    invalid(hint, "; ", error.what());
+  }
+  if (awaits_race_ && awaits_race_.exchange(false)) start_race(inputs);
 }
 
 }  // namespace tenon::core

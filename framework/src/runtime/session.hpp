@@ -1,7 +1,8 @@
 // A model, ready to run on a host's devices. Any number of threads may run it at once.
 #pragma once
 
-#include "runtime/execution_pool.hpp"
+#include "routing/summary.hpp"
+#include "runtime/deployment.hpp"
 #include "runtime/model.hpp"
 
 namespace tenon::core {
@@ -13,33 +14,49 @@ struct SessionOptions {
 };
 
 // Where each node would run. Nothing is prepared, and an unsupported node is no error.
-std::vector<Placement> preview_placements(const Host& host, const Model& model, const SessionOptions& options);
+RoutingSummary preview_routing(Host& host, const Model& model, const SessionOptions& options);
 
 class Session {
  public:
-  Session(std::shared_ptr<const Host> host, std::shared_ptr<const Model> model, const SessionOptions& options);
+  Session(std::shared_ptr<Host> host, std::shared_ptr<const Model> model, const SessionOptions& options);
 
   const Model& model() const { return *model_; }
-  std::vector<Placement> placements() const { return current()->plan().placements(); }
 
-  // As Execution::run, and checks the inputs. If a device refuses its part, that moves to the next device for good.
-  void run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, const CancelFlag* cancel = nullptr);
+  // Of the last run, or of the next if there has been none.
+  RoutingSummary routing() const;
+
+  // As Deployment::run, and checks the inputs.
+  void run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, const CancelFlag* cancel = nullptr,
+           Profile* profile = nullptr);
+
+  // Whether all that it was doing in the background ended in time.
+  bool wait_until_settled(Milliseconds patience) { return jobs_.wait_until_idle(patience); }
 
  private:
-  std::shared_ptr<ExecutionPool> current() const;
-  void replan(Refusals refusals, std::optional<Refused> cause);
-  void recover(const std::shared_ptr<ExecutionPool>& failed, const Refused& cause);
+  Deployment::Setup deployment_setup() const;
+  Deployment& deployment_for(std::span<const Tensor* const> inputs);
+  void start_race(std::span<const Tensor* const> inputs);
+  void reconsider_soon();
 
-  std::shared_ptr<const Host> host_;
+  std::shared_ptr<Host> host_;
   std::shared_ptr<const Model> model_;
-  RoutingPolicy policy_;
   size_t max_concurrent_runs_;
+  Aim aim_;
   Graph graph_;
+  std::optional<Deployment> usual_;
 
-  std::mutex replan_mutex_;
-  Refusals refusals_;
-  mutable std::mutex current_mutex_;
-  std::shared_ptr<ExecutionPool> current_;
+  // For runs below min_offload_flops. Their inputs' total size stands for their work, once that has been measured.
+  std::atomic<bool> weighs_runs_{false};
+  std::atomic<size_t> largest_small_{0};
+  std::atomic<size_t> smallest_large_{SIZE_MAX};
+  std::mutex small_mutex_;
+  std::optional<Deployment> small_;
+  std::atomic<Deployment*> last_used_{nullptr};
+
+  std::atomic<bool> awaits_race_{false};
+  std::atomic<bool> will_reconsider_{false};
+  Jobs jobs_;
+  std::shared_ptr<void> subscription_;  // last, so that it ends first
 };
 
 }  // namespace tenon::core

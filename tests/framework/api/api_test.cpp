@@ -109,14 +109,14 @@ TEST(Api, AnOlderOptionsStructIsReadOnlyAsFarAsItGoes) {
 TEST(Api, ALayerThatFailsChangesNothing) {
   Config config;
   EXPECT_THAT(error_of([&] { config.add_text("backends: {cpu: {priority: 99}}\nroutes: 5"); }), HasSubstr("config:2:"));
-  for (const tenon_device_report& device : Host(config).devices()) EXPECT_NE(device.priority, 99);
+  for (const tenon_device_report& device : Host(config).devices(0)) EXPECT_NE(device.priority, 99);
 }
 
 TEST(Api, TheEnvironmentIsOnlyReadWhenAskedFor) {
   setenv("TENON_PLUGIN_PATH", build_path("tests/example").c_str(), 1);
   const TemporaryFolder folder;
-  EXPECT_EQ(Host(Config().use_environment(folder.write("empty.yaml", "").c_str())).devices().size(),
-            Host().devices().size() + 1);
+  EXPECT_EQ(Host(Config().use_environment(folder.write("empty.yaml", "").c_str())).devices(0).size(),
+            Host().devices(0).size() + 1);
   unsetenv("TENON_PLUGIN_PATH");
 }
 

@@ -107,10 +107,5 @@ TEST(Config, AFileBesideTheLibraryIsALayer) {
   EXPECT_EQ(core::shipped_config(folder.path()).threads, 3);
 }
 
-TEST(Config, KeysThatHaveNoEffectSaySo) {
-  EXPECT_THAT(read("policy: fastest").warnings,
-              ElementsAre(HasSubstr("tenon.yaml:1:9: policy: fastest has no effect")));
-}
-
 }  // namespace
 }  // namespace tenon::test

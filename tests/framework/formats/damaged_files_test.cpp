@@ -20,7 +20,7 @@ std::string sample_model() {
 }
 
 // Returns false for an error of ours. Any other exception fails the test.
-bool runs(const std::shared_ptr<const core::Host>& host, std::string_view bytes) {
+bool runs(const std::shared_ptr<core::Host>& host, std::string_view bytes) {
   try {
     const auto model = load_model(bytes);
     const std::array<float, 18> elements{};
@@ -34,14 +34,14 @@ bool runs(const std::shared_ptr<const core::Host>& host, std::string_view bytes)
 }
 
 TEST(DamagedFiles, AModelCutShortIsRefused) {
-  const auto host = std::make_shared<const core::Host>(cpu_setup());
+  const auto host = std::make_shared<core::Host>(cpu_setup());
   const std::string whole = sample_model();
   ASSERT_TRUE(runs(host, whole));
   for (size_t size = 0; size < whole.size(); ++size) EXPECT_FALSE(runs(host, whole.substr(0, size))) << size;
 }
 
 TEST(DamagedFiles, AModelWithChangedBytesNeverCrashes) {
-  const auto host = std::make_shared<const core::Host>(cpu_setup());
+  const auto host = std::make_shared<core::Host>(cpu_setup());
   const std::string whole = sample_model();
   int refused = 0;
   int ran = 0;

@@ -6,7 +6,8 @@ namespace tenon::test {
 namespace {
 
 std::vector<std::string> remaining(const std::string& model) {
-  return places(core::preview_placements(core::Host(cpu_setup()), *load_model(model), {}));
+  core::Host host(cpu_setup());
+  return places(core::preview_routing(host, *load_model(model), {}));
 }
 
 std::string gelu(float root) {

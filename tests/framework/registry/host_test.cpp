@@ -7,10 +7,10 @@ namespace fs = std::filesystem;
 using core::DeviceStatus;
 
 core::DeviceReport report_of(const core::HostSetup& setup, const std::string& backend) {
-  const core::Host host(setup);
-  EXPECT_FALSE(host.devices().empty()) << "one plugin's failure must not touch the others";
-  const auto found = std::ranges::find(host.reports(), backend, &core::DeviceReport::backend);
-  return found != host.reports().end() ? *found : core::DeviceReport{.reason = "no report"};
+  const core::RosterPtr roster = core::Host(setup).wait_for({core::Wish::Reach::kAll});
+  EXPECT_FALSE(roster->devices.empty()) << "one plugin's failure must not touch the others";
+  const auto found = std::ranges::find(roster->reports, backend, &core::DeviceReport::backend);
+  return found != roster->reports.end() ? *found : core::DeviceReport{.reason = "no report"};
 }
 
 core::HostSetup searching(const fs::path& folder, const std::string& yaml = "") {
@@ -36,7 +36,8 @@ TEST(Host, OtherFilesAreIgnored) {
   for (const char* name : {"libtenon_a.so.1", "libtenon_b.txt", "libother.so", "libtenon_.so", "tenon_c.so"})
     folder.write(name, "x");
   fs::create_directory(folder.path() / "libtenon_d.so");
-  EXPECT_EQ(core::Host(searching(folder.path())).reports().size(), core::Host(cpu_setup()).reports().size());
+  EXPECT_EQ(core::Host(searching(folder.path())).roster()->reports.size(),
+            core::Host(cpu_setup()).roster()->reports.size());
 }
 
 TEST(Host, ABrokenFileGetsARowWithItsCause) {
@@ -44,22 +45,32 @@ TEST(Host, ABrokenFileGetsARowWithItsCause) {
   fs::copy(build_path("tests/broken"), folder.path());
   folder.write("libtenon_text.so", "hello");
   folder.write("libtenon_cut.so", core::read_file(build_path("lib/tenon/plugins/libtenon_cpu.so")).substr(0, 20000));
+  std::string foreign = core::read_file(build_path("tests/example/libtenon_example.so"));
+  foreign[18] = 8;  // ELF's number for MIPS
+  folder.write("libtenon_foreign.so", foreign);
+  std::string needy = core::read_file(build_path("lib/tenon/plugins/libtenon_cpu.so"));
+  folder.write("libtenon_needy.so", needy.replace(needy.find("libhwy.so"), 6, "libxyz"));
   fs::create_symlink("nowhere", folder.path() / "libtenon_link.so");
   const std::map<std::string, std::string> causes{{"text", "not a shared library"},
                                                   {"cut", "truncated"},
+                                                  {"foreign", "another architecture"},
+                                                  {"needy", "libxyz.so"},
                                                   {"link", "No such file"},
                                                   {"no_entry", "does not export tenon_plugin_entry"},
                                                   {"missing_symbol", "undefined symbol: function_of_a_newer_driver"},
                                                   {"refuses_host", "can't work with this host"}};
   for (const auto& [name, cause] : causes) {
-    const core::DeviceReport report = report_of(searching(folder.path()), name);
-    EXPECT_EQ(report.status, DeviceStatus::kFailed);
-    EXPECT_THAT(report.reason, HasSubstr(cause));
-    EXPECT_THAT(report.reason, testing::Not(HasSubstr("Bad file descriptor")));
+    for (const char* isolation : {"none", "process"}) {
+      const core::DeviceReport report = report_of(
+          searching(folder.path(), sdk::concat("backends: {", name, ": {isolation: ", isolation, "}}")), name);
+      EXPECT_EQ(report.status, DeviceStatus::kFailed);
+      EXPECT_THAT(report.reason, HasSubstr(cause));
+      EXPECT_THAT(report.reason, testing::Not(HasSubstr("Bad file descriptor")));
+    }
   }
 }
 
-TEST(Host, ADisabledPluginIsNeverOpened) {
+TEST(Host, OnlyAnEnabledPluginWithNoIsolationIsOpenedInTheApp) {
   const TemporaryFolder folder;
   fs::copy_file(build_path("tests/example/libtenon_example.so"), folder.path() / "libtenon_unopened.so");
   const auto is_mapped = [] {
@@ -69,6 +80,9 @@ TEST(Host, ADisabledPluginIsNeverOpened) {
             DeviceStatus::kDisabled);
   EXPECT_FALSE(is_mapped());
   EXPECT_EQ(report_of(searching(folder.path()), "unopened").status, DeviceStatus::kReady);
+  EXPECT_FALSE(is_mapped());
+  EXPECT_EQ(report_of(searching(folder.path(), "backends: {unopened: {isolation: none}}"), "unopened").status,
+            DeviceStatus::kReady);
   EXPECT_TRUE(is_mapped());
 }
 

@@ -39,5 +39,26 @@ TEST(Ranking, GoesByPriorityThenTypeThenMemoryThenIdWhateverTheOrderFound) {
   EXPECT_EQ(reports.back().status, core::DeviceStatus::kDisabled);
 }
 
+TEST(Ranking, IsATotalOrder) {
+  std::mt19937 random(11);
+  const auto pick = [&](std::initializer_list<const char*> choices) {
+    return choices.begin()[random() % choices.size()];
+  };
+  std::map<std::string, DeviceReport> all;
+  while (all.size() < 24) {
+    const DeviceReport made = device(pick({"a", "b", "c"}), pick({"0", "1", "2", "3", "4", "5", "10", "x", "X"}),
+                                     static_cast<int>(random() % 2), pick({"cpu", "Discrete GPU", "novel", ""}),
+                                     pick({"8", "8.0", "nan", "-1", "inf", ""}));
+    all[made.label()] = made;
+  }
+  for (const auto& [first, a] : all) {
+    for (const auto& [second, b] : all) {
+      ASSERT_EQ(core::outranks(a, b) != core::outranks(b, a), first != second);
+      for (const auto& [third, c] : all)
+        ASSERT_TRUE(!core::outranks(a, b) || !core::outranks(b, c) || core::outranks(a, c));
+    }
+  }
+}
+
 }  // namespace
 }  // namespace tenon::test

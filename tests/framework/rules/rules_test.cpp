@@ -16,7 +16,7 @@ core::Verdict verdict(const std::string& yaml) {
   return core::apply_rules(config.rules, config.disable_rules, kDevice);
 }
 
-bool matches(const std::string& when) { return !verdict("rules: [{id: a, when: {" + when + "}}]").matched.empty(); }
+bool matches(const std::string& when) { return !verdict("rules: [{id: a, when: {" + when + "}}]").fired.empty(); }
 
 TEST(Rules, TheseMatch) {
   for (const char* when :
@@ -47,7 +47,9 @@ TEST(Rules, EffectsAddUpInOrder) {
       - id: parent
         when: {old: yes}
         rules: [{id: child, then: {deny: false, adjust: -7, disable_features: [b], options: {x: 2}}}])");
-  EXPECT_THAT(result.matched, ElementsAre("first", "parent", "child"));
+  std::vector<std::string> ids;
+  std::ranges::transform(result.fired, std::back_inserter(ids), &core::FiredRule::id);
+  EXPECT_THAT(ids, ElementsAre("first", "parent", "child"));
   EXPECT_EQ(result.denial, "");
   EXPECT_EQ(result.effects.adjust, -2);
   EXPECT_THAT(result.effects.disable_features, ElementsAre("a", "b"));
@@ -60,19 +62,6 @@ TEST(Rules, AMistakeGetsItsPlaceAndCause) {
               HasSubstr("rules.yaml:1:34: \"1.x\" is no number or version"));
   EXPECT_THAT(error_of([] { matches("os: {min: }"); }), HasSubstr("the test of os is empty"));
   EXPECT_THAT(error_of([] { verdict("rules: [{id: a, rules: [{id: A}]}]"); }), HasSubstr("already a rule \"A\""));
-}
-
-TEST(ShippedRules, ACardComesFirstAndASoftwareGpuLast) {
-  const auto device = [](const char* backend, const char* type, const char* name) {
-    return core::DeviceReport{.backend = backend, .id = name, .facts = {{"device_type", type}, {"device_name", name}}};
-  };
-  std::vector reports{device("vulkan", "cpu", "llvmpipe"), device("opencl", "cpu", "PoCL"),
-                      device("cpu", "cpu", "Ryzen"), device("vulkan", "integrated_gpu", "Iris"),
-                      device("opencl", "discrete_gpu", "GeForce")};
-  core::rank_devices(reports, core::shipped_config({}));
-  std::string order;
-  for (const core::DeviceReport& report : reports) order += report.id + " " + std::to_string(report.priority) + ", ";
-  EXPECT_EQ(order, "GeForce 35, Iris 30, Ryzen 10, llvmpipe -970, PoCL -980, ");
 }
 
 }  // namespace

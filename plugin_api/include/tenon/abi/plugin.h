@@ -58,7 +58,7 @@ typedef struct tenon_plugin {
                                     const tenon_view* outputs, const tenon_run_control* control,
                                     tenon_message* message);
 
-  /* ---- The full form. TENON_UNSUPPORTED or TENON_OUT_OF_MEMORY from any step makes the host try the next device. */
+  /* ---- The full form. Any failure but TENON_INVALID or TENON_CANCELLED makes the host try the next device. */
 
   /* Fuses, packs and compiles a graph of accepted nodes.
    * Lifetime: `graph`, and all that it points to, stays valid until the program is released. */

@@ -64,7 +64,15 @@ class Buffer : public Pinned {
 class Device : public Pinned {
  public:
   // Why this device can't run the node, or nothing if it can.
-  virtual std::string why_not(GraphView graph, NodeView node) const = 0;
+  virtual std::string why_not(GraphView /*graph*/, NodeView /*node*/) const { return "it has no ops"; }
+
+  // The same for each node. Override this one instead if a batch is cheaper.
+  virtual std::vector<std::string> judge(GraphView graph) const {
+    std::vector<std::string> reasons(graph.node_count());
+    for (size_t i = 0; i < reasons.size(); ++i) reasons[i] = why_not(graph, graph.node(i));
+    return reasons;
+  }
+
   virtual std::unique_ptr<Program> prepare(GraphView graph) = 0;
 
   // Called only if the backend's class sets kHasBuffers.
@@ -93,6 +101,9 @@ class Backend : public Pinned {
 
   virtual std::vector<DeviceInfo> list_devices() = 0;
   virtual std::unique_ptr<Device> open_device(const OpenArgs& args) = 0;
+
+  // See extensions.hpp.
+  virtual const void* get_extension(std::string_view /*name*/, uint32_t /*revision*/) noexcept { return nullptr; }
 };
 
 namespace detail {
@@ -113,8 +124,9 @@ void TENON_CALL release(Handle* handle) {
 }
 
 inline void judge(const Device& device, GraphView graph, const tenon_verdict_sink& sink) {
-  for (size_t i = 0; i < graph.node_count(); ++i) {
-    const std::string reason = device.why_not(graph, graph.node(i));
+  const std::vector<std::string> reasons = device.judge(graph);
+  for (size_t i = 0; i < reasons.size(); ++i) {
+    const std::string& reason = reasons[i];
     if (reason.empty()) {
       sink.accept(sink.context, i);
     } else {
@@ -147,7 +159,7 @@ inline void add_buffer_functions(tenon_plugin& table) {
 }  // namespace detail
 
 // A table whose device functions call a Device, and what that makes.
-inline tenon_plugin device_table() {
+inline tenon_plugin device_table(bool with_buffers = false) {
   using detail::give, detail::object, detail::release;
   tenon_plugin table{};
   table.struct_size = sizeof(tenon_plugin);
@@ -175,13 +187,14 @@ inline tenon_plugin device_table() {
   table.wait = [](tenon_execution* execution, tenon_message* message) {
     return guard(message, [&] { object<Execution>(execution).wait(); });
   };
+  if (with_buffers) detail::add_buffer_functions(table);
   return table;
 }
 
 template <class Derived>
 tenon_plugin plugin_table() {
   using detail::give, detail::object, detail::release;
-  tenon_plugin table = device_table();
+  tenon_plugin table = device_table(Derived::kHasBuffers);
   table.version = Derived::kVersion;
   table.default_priority = Derived::kDefaultPriority;
   table.create_backend = [](const tenon_services* services, tenon_backend** out, tenon_message* message) {
@@ -198,7 +211,9 @@ tenon_plugin plugin_table() {
       give(out, object<Backend>(backend).open_device(given));
     });
   };
-  if (Derived::kHasBuffers) detail::add_buffer_functions(table);
+  table.get_extension = [](tenon_backend* backend, const char* name, uint32_t revision) {
+    return object<Backend>(backend).get_extension(name, revision);
+  };
   return table;
 }
 

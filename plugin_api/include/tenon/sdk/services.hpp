@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <exception>
 #include <optional>
 #include <string>
@@ -18,6 +19,7 @@ class Services {
  public:
   explicit Services(const tenon_services* services) : services_(services) {}
 
+  const tenon_services* abi() const { return services_; }
   size_t worker_count() const { return services_->worker_count; }
   void log(tenon_log_level level, const std::string& text) const {
     services_->log(services_->context, level, text.c_str());
@@ -75,6 +77,20 @@ class RunControl {
 
   void throw_if_cancelled() const {
     if (control_->is_cancelled(control_->context) != 0) fail(TENON_CANCELLED, "the run was cancelled");
+  }
+
+  bool is_profiled() const { return control_->note_time != nullptr; }
+
+  // Runs one piece of the work, which belongs to that node of the graph.
+  template <class Body>
+  void step(size_t node, const Body& body) const {
+    using Clock = std::chrono::steady_clock;
+    throw_if_cancelled();
+    const Clock::time_point start = is_profiled() ? Clock::now() : Clock::time_point();
+    body();
+    control_->note_progress(control_->context);
+    if (is_profiled())
+      control_->note_time(control_->context, node, std::chrono::duration<double>(Clock::now() - start).count());
   }
 
   void* allocate_output(size_t index, DimsView dims) const {

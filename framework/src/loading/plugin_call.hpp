@@ -2,6 +2,8 @@
 #pragma once
 
 #include <array>
+#include <cstring>
+#include <exception>
 #include <memory>
 
 #include "base/error.hpp"
@@ -39,5 +41,35 @@ Owned<T> create_in_plugin(void(TENON_CALL* release)(T*), Function create, Argume
   call_plugin(create, arguments..., &object);
   return Owned<T>(object, {release});
 }
+
+// A copy of a struct from a plugin, with zeros beyond the size that it knew.
+template <class T>
+T read_sized(const T* given) {
+  T copy{};
+  std::memcpy(&copy, given, std::min<size_t>(given->struct_size, sizeof(T)));
+  return copy;
+}
+
+// A sink's state. Nothing may be thrown through the plugin, so a failure waits here.
+template <class Result>
+struct Collector {
+  Result result;
+  std::exception_ptr error;
+
+  template <class Body>
+  static void add(void* context, const Body& body) noexcept {
+    auto& self = *static_cast<Collector*>(context);
+    try {
+      body(self.result);
+    } catch (...) {
+      self.error = std::current_exception();
+    }
+  }
+
+  Result take() {
+    if (error) std::rethrow_exception(error);
+    return std::move(result);
+  }
+};
 
 }  // namespace tenon::core

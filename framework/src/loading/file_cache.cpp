@@ -1,4 +1,4 @@
-#include "registry/file_cache.hpp"
+#include "loading/file_cache.hpp"
 
 #include <map>
 

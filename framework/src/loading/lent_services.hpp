@@ -6,7 +6,7 @@
 
 #include "base/log.hpp"
 #include "base/thread_pool.hpp"
-#include "registry/file_cache.hpp"
+#include "loading/file_cache.hpp"
 
 namespace tenon::core {
 
@@ -16,7 +16,6 @@ class LentServices {
   LentServices(const LentServices&) = delete;
   LentServices& operator=(const LentServices&) = delete;
 
-  const std::string& backend() const { return backend_; }
   const tenon_services* abi() const { return &table_; }
 
  private:

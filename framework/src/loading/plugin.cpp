@@ -1,20 +1,10 @@
-#include "registry/plugin.hpp"
-
-#include <cstring>
+#include "loading/plugin.hpp"
 
 #include "base/text.hpp"
 #include "platform/library.hpp"
-#include "registry/compute_adapter.hpp"
 
 namespace tenon::core {
 namespace {
-
-template <class T>
-T read_sized(const T* given) {
-  T copy{};
-  std::memcpy(&copy, given, std::min<size_t>(given->struct_size, sizeof(T)));
-  return copy;
-}
 
 void check_group(std::string_view names, std::initializer_list<bool> present) {
   if (std::ranges::min(present) != std::ranges::max(present)) invalid("the plugin has only some of ", names);
@@ -40,28 +30,6 @@ tenon_plugin checked_table(const tenon_plugin* given) {
   return t;
 }
 
-// A sink's state. Nothing may be thrown through the plugin, so a failure waits here.
-template <class Result>
-struct Collector {
-  Result result;
-  std::exception_ptr error;
-
-  template <class Body>
-  static void add(void* context, const Body& body) noexcept {
-    auto& self = *static_cast<Collector*>(context);
-    try {
-      body(self.result);
-    } catch (...) {
-      self.error = std::current_exception();
-    }
-  }
-
-  Result take() {
-    if (error) std::rethrow_exception(error);
-    return std::move(result);
-  }
-};
-
 void add_device(std::vector<sdk::DeviceInfo>& devices, const tenon_device_info* given) {
   const tenon_device_info info = given != nullptr ? read_sized(given) : tenon_device_info{};
   if (info.id == nullptr || *info.id == '\0') invalid("the plugin listed a device with no id");
@@ -71,13 +39,11 @@ void add_device(std::vector<sdk::DeviceInfo>& devices, const tenon_device_info* 
   devices.push_back({info.id, sdk::to_properties(info.facts, info.facts != nullptr ? info.fact_count : 0)});
 }
 
-using Verdicts = Collector<std::vector<std::string>>;
+using Drivers = Collector<sdk::DriverList>;
 
-void set_verdict(void* context, size_t node, const char* reason) {
-  Verdicts::add(context, [&](std::vector<std::string>& reasons) {
-    if (node >= reasons.size()) fail(TENON_FAILED, "the plugin judged node ", node, " of ", reasons.size());
-    reasons[node] = reason;
-  });
+template <auto Part>
+void TENON_CALL add_text(void* context, const char* text) {
+  if (text != nullptr) Drivers::add(context, [&](sdk::DriverList& list) { (list.*Part).emplace_back(text); });
 }
 
 }  // namespace
@@ -94,6 +60,39 @@ Plugin::Plugin(const tenon_plugin* table, std::unique_ptr<LentServices> services
   }
 }
 
+template <class Table>
+Table Plugin::extension(const char* name, uint32_t revision) const {
+  const void* given = table_.get_extension != nullptr ? table_.get_extension(backend_.get(), name, revision) : nullptr;
+  return given != nullptr ? read_sized(static_cast<const Table*>(given)) : Table{};
+}
+
+PluginInfo Plugin::info() const {
+  const auto options = extension<tenon_options>(TENON_OPTIONS_EXTENSION, TENON_OPTIONS_REVISION);
+  // A plugin with no way to be given options has none.
+  PluginInfo info{table_.default_priority, table_.prepare != nullptr && table_.create_buffer != nullptr,
+                  options.struct_size != 0 || table_.open_device == nullptr};
+  for (const tenon_flag* flag : std::span(options.flags, options.flag_count))
+    info.options.push_back(Flag::of(read_sized(flag)));
+  return info;
+}
+
+sdk::DriverList Plugin::list_drivers() const {
+  const auto drivers = extension<tenon_drivers>(TENON_DRIVERS_EXTENSION, TENON_DRIVERS_REVISION);
+  if (drivers.list == nullptr || drivers.select == nullptr) return {};
+  Drivers found;
+  const tenon_driver_sink sink{sizeof(tenon_driver_sink), &found, add_text<&sdk::DriverList::names>,
+                               add_text<&sdk::DriverList::watched_paths>,
+                               add_text<&sdk::DriverList::watched_variables>};
+  call_plugin(drivers.list, backend_.get(), &sink);
+  return found.take();
+}
+
+void Plugin::select_driver(const std::string& name) const {
+  if (std::ranges::count(list_drivers().names, name) == 0) fail(TENON_NOT_FOUND, "the driver ", name, " has gone");
+  call_plugin(extension<tenon_drivers>(TENON_DRIVERS_EXTENSION, TENON_DRIVERS_REVISION).select, backend_.get(),
+              name.c_str());
+}
+
 std::vector<sdk::DeviceInfo> Plugin::list_devices() const {
   using Devices = Collector<std::vector<sdk::DeviceInfo>>;
   Devices devices;
@@ -101,44 +100,17 @@ std::vector<sdk::DeviceInfo> Plugin::list_devices() const {
                                  Devices::add(context, [&](auto& list) { add_device(list, device); });
                                }};
   call_plugin(table_.list_devices, backend_.get(), &sink);
-  return devices.take();
+  std::vector<sdk::DeviceInfo> listed = devices.take();
+  if (listed.empty()) fail(TENON_NOT_FOUND, "the plugin found no device");
+  return listed;
 }
 
-Owned<tenon_device> Plugin::open_device(const std::string& id, const Effects& effects) const {
-  const Properties& options = effects.options;
-  if (table_.open_device == nullptr) {
-    if (!options.empty()) invalid("unknown option ", quote(options.begin()->first), "; this plugin has none");
-    return nullptr;
-  }
-  const std::vector<tenon_pair> pairs = sdk::to_pairs(options);
-  const std::string masked = join({effects.disable_features.begin(), effects.disable_features.end()}, " ");
-  const tenon_open_args args{sizeof(tenon_open_args), id.c_str(), pairs.data(), pairs.size(), masked.c_str()};
-  return create_in_plugin(table_.release_device, table_.open_device, backend_.get(), &args);
-}
-
-Device::Device(std::shared_ptr<const Plugin> plugin, sdk::DeviceInfo info, const Effects& effects)
-    : plugin_(std::move(plugin)),
-      info_(std::move(info)),
-      disabled_ops_(effects.disable_ops),
-      opened_(plugin_->open_device(info_.id, effects)),
-      steps_(plugin_->table()) {
-  if (steps_.prepare != nullptr) return;
-  adapter_ = adapt_compute(plugin_->table(), opened_.get());
-  steps_ = sdk::device_table();
-}
-
-std::vector<std::string> Device::judge(const tenon_graph* graph) const {
-  static constexpr const char* kNoReason = "declined, with no reason given";
-  Verdicts verdicts{.result = std::vector<std::string>(graph->node_count, kNoReason)};
-  const tenon_verdict_sink sink{
-      .struct_size = sizeof(tenon_verdict_sink),
-      .context = &verdicts,
-      .accept = [](void* context, size_t node) { set_verdict(context, node, ""); },
-      .decline = [](void* context, size_t node,
-                    const char* why) { set_verdict(context, node, why != nullptr && *why != '\0' ? why : kNoReason); },
-  };
-  call_plugin(plugin_->table().supports, opened_.get(), graph, &sink);
-  return verdicts.take();
+Owned<tenon_device> Plugin::open_device(const sdk::OpenArgs& args) const {
+  if (table_.open_device == nullptr) return nullptr;
+  const std::vector<tenon_pair> pairs = sdk::to_pairs(args.options);
+  const tenon_open_args abi{sizeof(tenon_open_args), args.id.c_str(), pairs.data(), pairs.size(),
+                            args.disabled_features.c_str()};
+  return create_in_plugin(table_.release_device, table_.open_device, backend_.get(), &abi);
 }
 
 }  // namespace tenon::core

@@ -1,4 +1,4 @@
-#include "registry/lent_services.hpp"
+#include "loading/lent_services.hpp"
 
 #include "base/error.hpp"
 #include "tenon/abi/ext/cache.h"

@@ -1,7 +1,7 @@
-#include "registry/compute_adapter.hpp"
+#include "loading/compute_adapter.hpp"
 
 #include "base/tensor.hpp"
-#include "registry/plugin_call.hpp"
+#include "loading/plugin_call.hpp"
 #include "tenon/sdk/memory.hpp"
 
 namespace tenon::core {
@@ -43,15 +43,14 @@ class NodeByNode final : public sdk::Execution {
     for (size_t i = 0; i < graph_.inputs().size(); ++i) views_[graph_.inputs()[i]].data = inputs[i].data;
     for (size_t i = 0; i < graph_.outputs().size(); ++i) views_[graph_.outputs()[i]].data = outputs[i].data;
     for (size_t i = 0; i < graph_.node_count(); ++i) {
-      control.throw_if_cancelled();
       const sdk::NodeView node = graph_.node(i);
       collect(node.inputs(), node_inputs_);
       collect(node.outputs(), node_outputs_);
-      with_context([&] { return node.label(); },
-                   [&] {
-                     call_plugin(schedule_.compute, schedule_.device, node.abi(), node_inputs_.data(),
-                                 node_outputs_.data(), control.abi());
-                   });
+      const auto compute = [&] {
+        call_plugin(schedule_.compute, schedule_.device, node.abi(), node_inputs_.data(), node_outputs_.data(),
+                    control.abi());
+      };
+      with_context([&] { return node.label(); }, [&] { control.step(i, compute); });
     }
   }
 
@@ -115,9 +114,6 @@ class AdaptedProgram final : public sdk::Program {
 class AdaptedDevice final : public sdk::Device {
  public:
   AdaptedDevice(const tenon_plugin& table, tenon_device* device) : compute_(table.compute), device_(device) {}
-
-  // The plugin's own `supports` has judged each node before it gets here.
-  std::string why_not(sdk::GraphView /*graph*/, sdk::NodeView /*node*/) const override { return ""; }
 
   std::unique_ptr<sdk::Program> prepare(sdk::GraphView graph) override {
     return std::make_unique<AdaptedProgram>(Schedule{compute_, device_, graph});

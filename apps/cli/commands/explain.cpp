@@ -1,0 +1,116 @@
+#include <iostream>
+#include <nlohmann/json.hpp>
+
+#include "commands/commands.hpp"
+#include "dot.hpp"
+#include "report.hpp"
+#include "saved_devices.hpp"
+#include "setup.hpp"
+#include "terminal.hpp"
+
+namespace tenon::cli {
+namespace {
+
+void print_line(size_t indent, const std::string& text) {
+  std::cout << std::string(indent, ' ') << printable(text) << '\n';
+}
+
+std::string effects_text(const Json& effects) {
+  std::string text;
+  for (const auto& effect : effects.items()) {
+    text += (text.empty() ? "" : ", ") + effect.key();
+    const Json& value = effect.value();
+    if (value.is_object()) {
+      for (const auto& each : value.items()) text += ' ' + each.key() + '=' + json_text(each.value());
+    } else if (value != true) {
+      text += (value.is_number() && value > 0 ? " +" : " ") + json_text(value);
+    }
+  }
+  return text.empty() ? "no effect of its own" : text;
+}
+
+void print_device(const Json& device, size_t rank) {
+  const auto field = [&](const char* name) { return json_text(device[name]); };
+  const std::string label = field("backend") + (field("id").empty() ? "" : ":" + field("id"));
+  print_line(0, (field("status") == "ready" ? std::to_string(rank) + ". " : "-  ") + label +
+                    (field("name").empty() ? "" : " (" + field("name") + ")") + ": " + field("status") + ", priority " +
+                    field("priority"));
+  print_line(3, "base priority " + field("base_priority") + ", from " + field("base_priority_from"));
+  for (const Json& rule : device["rules"]) {
+    print_line(
+        3, "rule " + json_text(rule["id"]) + ", at " + json_text(rule["where"]) + ": " + effects_text(rule["then"]));
+    if (!json_text(rule["reason"]).empty()) print_line(6, rule["reason"]);
+    if (!json_text(rule["source"]).empty()) print_line(6, "Source: " + json_text(rule["source"]));
+  }
+  if (!field("same_as").empty()) print_line(3, "the same hardware as " + field("same_as"));
+  if (!field("reason").empty()) print_line(3, field("reason"));
+}
+
+// Nodes of one op that share a fate share a line.
+void print_nodes(const Json& nodes, const std::vector<size_t>& indexes) {
+  std::map<std::pair<std::string, std::string>, std::vector<std::string>> groups;
+  for (const size_t i : indexes) groups[{nodes[i]["reason"], nodes[i]["op"]}].push_back(nodes[i]["name"]);
+  std::string plain;
+  for (const auto& [key, names] : groups) {
+    if (key.first.empty()) plain += (plain.empty() ? "" : ", ") + std::to_string(names.size()) + ' ' + key.second;
+  }
+  if (!plain.empty()) print_line(3, plain);
+  for (const auto& [key, names] : groups) {
+    const std::string name = names.size() == 1 && !names[0].empty() ? " \"" + names[0] + '"' : "";
+    if (!key.first.empty())
+      print_line(3, std::to_string(names.size()) + ' ' + key.second + name + ", passed on by " + key.first);
+  }
+}
+
+void print_routing(const Json& routing) {
+  size_t number = 0;
+  for (const Json& part : routing["partitions"]) {
+    std::cout << '\n';
+    print_line(0, "Partition " + std::to_string(++number) + " on " + json_text(part["backend"]) + ':' +
+                      json_text(part["device_id"]) + ": " + json_text(part["flops"]) + " flops, " +
+                      json_text(part["bytes_in"]) + " bytes in, " + json_text(part["bytes_out"]) + " bytes out");
+    print_nodes(routing["nodes"], part["nodes"]);
+  }
+  std::cout << '\n';
+  bool can_run = true;
+  for (const Json& node : routing["nodes"]) {
+    if (node["place"] != "unsupported") continue;
+    print_line(0, "Unsupported: " + json_text(node["op"]) + " \"" + json_text(node["name"]) +
+                      "\": " + json_text(node["reason"]));
+    can_run = false;
+  }
+  if (!can_run) return;
+  print_line(0, "Bytes transferred in each run: " + json_text(routing["bytes_transferred"]));
+  if (routing["has_free_sizes"] == true)
+    print_line(
+        0,
+        "Free sizes count as 1 here. A run whose real sizes are below min_offload_flops stays in the app's process.");
+}
+
+}  // namespace
+
+void explain(const Arguments& arguments) {
+  if (arguments.device_info && !arguments.model.empty())
+    throw UsageError("a model can't be routed on a saved report's devices");
+  if (arguments.dot && (arguments.model.empty() || arguments.json))
+    throw UsageError("--dot needs a model, and doesn't go with --json");
+  Json report;
+  if (arguments.device_info) {
+    report = Json::parse(rank_saved_devices(make_config(arguments), *arguments.device_info).explain());
+  } else {
+    const Progress progress("Looking for devices");
+    const Host host = make_host(arguments);
+    const DeviceList devices = host.devices(arguments.dot ? 0 : TENON_FOR_EVER);
+    reject_misconfigured(devices);
+    report = Json::parse(devices.explain());
+    if (!arguments.model.empty())
+      report.update(Json::parse(host.preview_nodes(Model(arguments.model), session_options(arguments)).explain()));
+  }
+  if (arguments.json) return print_json(report);
+  if (arguments.dot) return print_dot(report);
+  size_t rank = 0;
+  for (const Json& device : report["devices"]) print_device(device, ++rank);
+  if (report.contains("nodes")) print_routing(report);
+}
+
+}  // namespace tenon::cli

@@ -1,0 +1,11 @@
+// A routed graph, for Graphviz.
+#pragma once
+
+#include "report.hpp"
+
+namespace tenon::cli {
+
+// `routing` is what tenon_node_list_explain gives.
+void print_dot(const Json& routing);
+
+}  // namespace tenon::cli

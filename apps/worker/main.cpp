@@ -1,0 +1,42 @@
+// tenon-worker holds one plugin, and its driver, for a host in another process.
+//
+// This thread never enters the plugin, so it sees the host go even while a driver hangs.
+#include <cstdio>
+
+#include "platform/process.hpp"
+#include "server.hpp"
+
+using namespace tenon;
+using namespace tenon::core;
+
+int main() {
+  std::optional<Channel> channel = become_worker();
+  if (!channel) {
+    static_cast<void>(std::fputs("tenon-worker is a part of Tenon, which starts it when it is needed.\n", stderr));
+    return 2;
+  }
+  static_cast<void>(std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ));
+  worker::Server server;
+  const auto ignore = [](tenon_status, const char*) {};
+  sdk::catch_all(
+      [&] {
+        const auto wait = [](const Channel& own, Channel::For what) {
+          if (!own.wait(what, Milliseconds(500)) && parent_has_ended()) throw LaneClosed();
+        };
+        for (Lane lifeline(std::move(*channel));;) {
+          lifeline.receive(wait, {}, 0);
+          std::thread(&worker::Server::serve, &server, Channel(lifeline.take_handle())).detach();
+        }
+      },
+      ignore);
+  sdk::catch_all(
+      [&] {
+        std::thread([&] {
+          server.release_everything();
+          exit_at_once();
+        }).detach();
+        std::this_thread::sleep_for(Milliseconds(100));
+      },
+      ignore);
+  exit_at_once();
+}

@@ -1,0 +1,74 @@
+#include "objects.hpp"
+
+namespace tenon::worker {
+
+Program::Program(LinkPtr device, Decoder& message, Lane& lane)
+    : link(std::move(device)),
+      graph(message, lane),
+      handle(create_in_plugin(link->steps().release_program, link->steps().prepare, link->handle(), graph.abi())) {
+  graph.release_pages();
+}
+
+Execution::Execution(std::shared_ptr<const Program> program)
+    : program_(std::move(program)),
+      steps_(program_->link->steps()),
+      handle_(create_in_plugin(steps_.release_execution, steps_.create_execution, program_->handle.get())) {}
+
+void Execution::bind(Decoder& message) {
+  message.into(binding_);
+  shapes_.clear();
+  contents_.clear();
+  const int64_t* next = binding_.shapes.data();
+  for (const int64_t start : binding_.contents) {
+    shapes_.push_back({*next, next + 1});
+    next += 1 + std::max<int64_t>(*next, 0);
+    contents_.push_back(start >= 0 ? binding_.words.data() + start : nullptr);
+  }
+  args_ = {sizeof(tenon_bind_args), shapes_.size(), shapes_.data(), contents_.data()};
+  call_plugin(steps_.bind, handle_.get(), &args_);
+}
+
+void* Execution::allocate(size_t index, const tenon_shape& shape) {
+  const sdk::GraphView graph(program_->graph.abi());
+  const sdk::DimsView dims = sdk::dims_of(shape);
+  if (index >= graph.outputs().size() || !sdk::all_known(dims)) invalid("no such output");
+  const size_t bytes = sdk::byte_count(graph.dtype(graph.outputs()[index]), dims);
+  Allocated& made = allocated_.emplace_back(Allocated{.words = std::vector<int64_t>(bytes / 8 + 1)});
+  made.output = {index, {dims.begin(), dims.end()}, {reinterpret_cast<const char*>(made.words.data()), bytes}};
+  return made.words.data();
+}
+
+void Execution::run(const RunRequest& request, std::span<const std::shared_ptr<Buffer>> buffers, std::string& results) {
+  const std::vector<OperandPlace>& places = request.operands;
+  times_.clear();
+  operands_.clear();
+  allocated_.clear();
+  for (size_t i = 0; i < places.size(); ++i) {
+    operands_.push_back({buffers[i] ? buffers[i]->handle.get() : nullptr,
+                         places[i].offset != 0 ? memory_->data() + places[i].offset : nullptr});
+  }
+  static constexpr auto kSelf = [](void* context) -> Execution& { return *static_cast<Execution*>(context); };
+  const auto note_time = [](void* context, size_t node, double seconds) noexcept {
+    kSelf(context).times_.push_back({node, seconds});
+  };
+  const tenon_run_control control{
+      .struct_size = sizeof(tenon_run_control),
+      .context = this,
+      .is_cancelled = [](void* context) -> int32_t { return kSelf(context).signals().cancelled != 0 ? 1 : 0; },
+      .allocate_output =
+          [](void* context, size_t index, const tenon_shape* shape, void** out_data) {
+            return sdk::catch_all([&] { *out_data = kSelf(context).allocate(index, *shape); },
+                                  [](tenon_status, const char*) {});
+          },
+      .note_progress = [](void* context) { kSelf(context).signals().progress.fetch_add(1, std::memory_order_relaxed); },
+      .note_time = request.is_profiled ? +note_time : nullptr,
+  };
+  call_plugin(steps_.run, handle_.get(), operands_.data(), operands_.data() + program_->graph.abi()->input_count,
+              &control);
+  if (steps_.wait != nullptr) call_plugin(steps_.wait, handle_.get());
+  encode<uint64_t>(results, allocated_.size());
+  for (const Allocated& each : allocated_) encode(results, each.output);
+  encode(results, times_);
+}
+
+}  // namespace tenon::worker

@@ -1,0 +1,60 @@
+// What a worker holds for its host. Each object keeps alive the one that it came from, so any order of release is safe.
+#pragma once
+
+#include <variant>
+
+#include "remote/graph_transfer.hpp"
+#include "remote/protocol.hpp"
+
+namespace tenon::worker {
+
+using namespace core;  // NOLINT(google-build-using-namespace): the worker is the host's other half
+
+struct Buffer {
+  LinkPtr link;
+  Owned<tenon_buffer> handle;
+};
+
+struct Program {
+  Program(LinkPtr device, Decoder& message, Lane& lane);
+
+  LinkPtr link;
+  ReceivedGraph graph;
+  Owned<tenon_program> handle;
+};
+
+class Execution {
+ public:
+  explicit Execution(std::shared_ptr<const Program> program);
+
+  void use_memory(const Handle& handle) { memory_.emplace(handle, true); }
+  void bind(Decoder& message);
+
+  // `buffers` has an entry for each operand. Appends what the reply holds.
+  void run(const RunRequest& request, std::span<const std::shared_ptr<Buffer>> buffers, std::string& results);
+
+ private:
+  RunSignals& signals() const { return *reinterpret_cast<RunSignals*>(memory_->data()); }
+  void* allocate(size_t index, const tenon_shape& shape);
+
+  struct Allocated {
+    DynamicOutput output;
+    std::vector<int64_t> words;
+  };
+
+  std::shared_ptr<const Program> program_;
+  const tenon_plugin& steps_;
+  std::optional<SharedMemory> memory_;
+  Binding binding_;
+  std::vector<tenon_shape> shapes_;
+  std::vector<const void*> contents_;
+  tenon_bind_args args_{};
+  std::vector<tenon_operand> operands_;
+  std::vector<Allocated> allocated_;
+  std::vector<NodeTime> times_;
+  Owned<tenon_execution> handle_;
+};
+
+using Object = std::variant<std::shared_ptr<Buffer>, std::shared_ptr<Program>, std::shared_ptr<Execution>>;
+
+}  // namespace tenon::worker

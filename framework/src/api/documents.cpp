@@ -1,0 +1,143 @@
+#include "api/documents.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "base/text.hpp"
+
+namespace tenon::core {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::string text_of(const Json& document) { return document.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+int64_t whole(double number) { return static_cast<int64_t>(std::min(number, 9e18)); }
+
+// With the keys of a rule's `then`, and only those that say something.
+Json effects_json(const Effects& effects) {
+  Json json = Json::object();
+  if (effects.deny) json["deny"] = *effects.deny;
+  if (effects.adjust != 0) json["adjust"] = effects.adjust;
+  if (!effects.disable_ops.empty()) json["disable_ops"] = effects.disable_ops;
+  if (!effects.disable_features.empty()) json["disable_features"] = effects.disable_features;
+  if (!effects.options.empty()) json["options"] = effects.options;
+  if (!effects.flags.empty()) json["flags"] = effects.flags;
+  if (!effects.set.empty()) json["set"] = effects.set;
+  return json;
+}
+
+Json typed(const Flag& flag, const std::string& text) {
+  if (flag.type == TENON_FLAG_BOOL) return text == "true";
+  if (flag.type == TENON_FLAG_INTEGER) return parse_integer(text).value_or(0);
+  if (flag.type == TENON_FLAG_REAL) return parse_real(text).value_or(0);
+  return text;
+}
+
+}  // namespace
+
+std::string devices_document(std::span<const DeviceReport> reports) {
+  static constexpr std::array kStatuses{"ready", "denied", "disabled", "failed", "pending"};
+  Json devices = Json::array();
+  for (const DeviceReport& report : reports) {
+    Json rules = Json::array();
+    for (const FiredRule& rule : report.rules) {
+      rules.push_back({{"id", rule.id},
+                       {"where", rule.origin.text},
+                       {"then", effects_json(rule.then)},
+                       {"reason", rule.reason},
+                       {"source", rule.source}});
+    }
+    const auto name = report.facts.find("device_name");
+    devices.push_back({{"backend", report.backend},
+                       {"id", report.id},
+                       {"name", name != report.facts.end() ? name->second : ""},
+                       {"status", kStatuses.at(static_cast<size_t>(report.status))},
+                       {"reason", report.reason},
+                       {"base_priority", report.priority - report.effects.adjust},
+                       {"base_priority_from", report.priority_origin},
+                       {"priority", report.priority},
+                       {"rules", rules},
+                       {"effects", effects_json(report.effects)},
+                       {"failed_features", report.failed_features},
+                       {"same_as", report.same_as}});
+  }
+  return text_of({{"devices", devices}});
+}
+
+std::string routing_document(const RoutingSummary& summary) {
+  static constexpr std::array kPlaces{"device", "host", "unsupported", "unchecked"};
+  Json nodes = Json::array();
+  for (const Placement& node : summary.placements) {
+    nodes.push_back({{"name", node.name},
+                     {"op", node.op},
+                     {"place", kPlaces.at(static_cast<size_t>(node.kind))},
+                     {"backend", node.device ? node.device->backend : ""},
+                     {"device_id", node.device ? node.device->id : ""},
+                     {"reason", node.reason}});
+  }
+  Json partitions = Json::array();
+  double transferred = 0;
+  for (const RoutingSummary::Part& part : summary.partitions) {
+    partitions.push_back({{"backend", part.device->backend},
+                          {"device_id", part.device->id},
+                          {"isolated", part.device->is_isolated},
+                          {"nodes", part.nodes},
+                          {"flops", whole(part.flops)},
+                          {"bytes_in", whole(part.bytes_in)},
+                          {"bytes_out", whole(part.bytes_out)}});
+    if (part.device->is_isolated || part.device->facts.contains("driver_name"))
+      transferred += part.bytes_in + part.bytes_out;
+  }
+  Json edges = Json::array();
+  for (const auto& [ends, bytes] : summary.edges)
+    edges.push_back({{"from", ends.first}, {"to", ends.second}, {"bytes", whole(bytes)}});
+  return text_of({{"nodes", nodes},
+                  {"partitions", partitions},
+                  {"edges", edges},
+                  {"bytes_transferred", whole(transferred)},
+                  {"has_free_sizes", summary.has_free_sizes}});
+}
+
+std::string flags_document(std::span<const FlagValue> flags) {
+  static constexpr std::array kTypes{"text", "bool", "integer", "real", "choice"};
+  Json list = Json::array();
+  for (const auto& [flag, value, set_by] : flags) {
+    list.push_back({{"name", flag.name},
+                    {"type", kTypes.at(static_cast<size_t>(std::clamp<int>(flag.type, 0, TENON_FLAG_CHOICE)))},
+                    {"value", value ? typed(flag, value()) : Json()},
+                    {"set_by", set_by},
+                    {"default", flag.has_default ? typed(flag, flag.default_value) : Json()},
+                    {"choices", flag.choices},
+                    {"description", flag.description}});
+  }
+  return text_of({{"flags", list}});
+}
+
+std::string warnings_document(std::span<const std::string> warnings) { return text_of({{"warnings", warnings}}); }
+
+// Each device is a thread of the trace.
+std::string trace_document(std::span<const Span> spans) {
+  Json events = Json::array();
+  std::map<std::string, size_t> threads;
+  const Clock::time_point first = spans.empty() ? Clock::time_point() : std::ranges::min(spans, {}, &Span::start).start;
+  for (const Span& span : spans) {
+    const auto [thread, is_new] = threads.try_emplace(span.device, threads.size() + 1);
+    if (is_new)
+      events.push_back({{"ph", "M"},
+                        {"name", "thread_name"},
+                        {"pid", 1},
+                        {"tid", thread->second},
+                        {"args", {{"name", span.device}}}});
+    events.push_back({{"ph", "X"},
+                      {"name", span.op.empty() ? span.name : span.op},
+                      {"cat", span.op.empty() ? "partition" : "op"},
+                      {"pid", 1},
+                      {"tid", thread->second},
+                      {"ts", std::chrono::duration<double, std::micro>(span.start - first).count()},
+                      {"dur", span.seconds * 1e6},
+                      {"args", {{"node", span.name}, {"device", span.device}}}});
+  }
+  return text_of({{"traceEvents", events}, {"displayTimeUnit", "ms"}});
+}
+
+}  // namespace tenon::core

@@ -1,0 +1,39 @@
+// An opened device, behind the full form of the ABI. It may be in this process or in a worker.
+#pragma once
+
+#include <atomic>
+
+#include "loading/plugin.hpp"
+
+namespace tenon::core {
+
+class Link {
+ public:
+  // A small plugin gets an adapter.
+  Link(std::shared_ptr<const Plugin> plugin, const sdk::OpenArgs& args);
+
+  // `table` calls `proxy`.
+  Link(std::unique_ptr<sdk::Device> proxy, const tenon_plugin& table);
+
+  // For each node, why the device declines it, or nothing if it accepts.
+  std::vector<std::string> judge(const tenon_graph* graph) const;
+
+  // The full form's functions, and the device to pass them.
+  const tenon_plugin& steps() const { return steps_; }
+  tenon_device* handle() const { return wrapper_ ? reinterpret_cast<tenon_device*>(wrapper_.get()) : opened_.get(); }
+
+  // Afterwards only releases may be called. Returns false if the loss was known already.
+  bool mark_lost() { return !lost_.exchange(true); }
+  bool is_lost() const { return lost_; }
+
+ private:
+  std::shared_ptr<const Plugin> plugin_;
+  Owned<tenon_device> opened_;
+  std::unique_ptr<sdk::Device> wrapper_;
+  tenon_plugin steps_;
+  std::atomic<bool> lost_{false};
+};
+
+using LinkPtr = std::shared_ptr<Link>;
+
+}  // namespace tenon::core

@@ -1,0 +1,56 @@
+// A plugin that is loaded into this process, whether that is the app or a worker.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "config/flag.hpp"
+#include "loading/lent_services.hpp"
+#include "loading/plugin_call.hpp"
+#include "tenon/sdk/extensions.hpp"
+
+namespace tenon::core {
+
+using sdk::Properties;
+
+// What a plugin says of itself before it touches a driver.
+struct PluginInfo {
+  int64_t default_priority = 0;
+  bool has_buffers = false;
+  bool declares_options = false;
+  std::vector<Flag> options;
+
+  TENON_FIELDS(default_priority, has_buffers, declares_options, options)
+};
+
+// Loads a plugin's file, and returns its table.
+const tenon_plugin* load_plugin_table(const Path& file);
+
+class Plugin {
+ public:
+  // Checks the table, and creates the backend.
+  Plugin(const tenon_plugin* table, std::unique_ptr<LentServices> services);
+
+  const tenon_plugin& table() const { return table_; }
+  PluginInfo info() const;
+
+  // For a worker only. The list is empty if the plugin doesn't tell its drivers apart.
+  sdk::DriverList list_drivers() const;
+  void select_driver(const std::string& name) const;
+
+  // Throws if there is none.
+  std::vector<sdk::DeviceInfo> list_devices() const;
+  Owned<tenon_device> open_device(const sdk::OpenArgs& args) const;
+
+ private:
+  template <class Table>
+  Table extension(const char* name, uint32_t revision) const;
+
+  tenon_plugin table_;  // zero beyond the plugin's own size
+  std::unique_ptr<LentServices> services_;
+  Owned<tenon_backend> backend_;
+};
+
+}  // namespace tenon::core

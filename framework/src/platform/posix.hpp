@@ -1,0 +1,18 @@
+// What the POSIX halves of this folder share.
+#pragma once
+
+#include "platform/handle.hpp"
+
+namespace tenon::core {
+
+inline int fd(const Handle& handle) { return static_cast<int>(handle.get()); }
+
+[[noreturn]] void fail_to(std::string_view action, int code);
+
+// The end to read, and the end to write. Neither ever blocks.
+std::pair<Handle, Handle> make_pipe();
+
+// Where a worker finds its channel.
+inline constexpr int kLifelineDescriptor = 3;
+
+}  // namespace tenon::core

@@ -1,0 +1,46 @@
+// A worker process, from both sides.
+#pragma once
+
+#include "platform/channel.hpp"
+#include "platform/files.hpp"
+
+namespace tenon::core {
+
+// One thread at a time may use it.
+class ChildProcess {
+ public:
+  // The child gets this process's environment, `lifeline`, and no other handle.
+  ChildProcess(const Path& program, const Channel& lifeline);
+  ChildProcess(const ChildProcess&) = delete;
+  ChildProcess& operator=(const ChildProcess&) = delete;
+  ~ChildProcess() { stop(std::chrono::milliseconds(0)); }
+
+  bool has_ended() const;
+
+  // Gives it `grace` to end by itself, and then kills it and its children. It returns promptly even if the process is
+  // stuck in the kernel. The result says how it ended by itself, such as "crashed (SIGSEGV)", and is else empty.
+  std::string stop(std::chrono::milliseconds grace);
+
+  // What it has printed since the last call. It loses what it prints while 64 KB are waiting.
+  std::string take_output() const;
+
+ private:
+  bool ends_within(std::chrono::milliseconds time) const;
+
+  int64_t id_ = 0;  // 0 once it has been stopped
+  Handle output_;
+};
+
+// The first thing that a worker does. It gives the lifeline, or nothing if a user started the program.
+std::optional<Channel> become_worker();
+
+// Its children may keep the lifeline open after it has gone.
+bool parent_has_ended();
+
+// Runs no destructor and no driver's exit handler, since those may hang.
+[[noreturn]] void exit_at_once();
+
+// Where the worker's program is, for a library in this folder.
+Path default_worker_path(const Path& library_folder);
+
+}  // namespace tenon::core

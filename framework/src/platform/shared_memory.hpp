@@ -1,0 +1,39 @@
+// Memory that two processes see. It has no name, so it goes with the last of them.
+#pragma once
+
+#include <cstddef>
+
+#include "platform/handle.hpp"
+
+namespace tenon::core {
+
+class SharedMemory {
+ public:
+  // Filled with zeros. The other process can't make it shorter.
+  explicit SharedMemory(size_t bytes);
+
+  // The whole of what another process sent, which may also be a file.
+  SharedMemory(const Handle& handle, bool writable);
+
+  SharedMemory(const SharedMemory&) = delete;
+  SharedMemory& operator=(const SharedMemory&) = delete;
+  ~SharedMemory();
+
+  std::byte* data() const { return data_; }
+  size_t size() const { return size_; }
+
+  // To send. Only the process that made the memory has one.
+  RawHandle handle() const { return handle_.get(); }
+
+  // Stops counting the pages against this process. They come back when they are next read.
+  void release_pages() const;
+
+ private:
+  void map(const Handle& handle, bool writable);
+
+  Handle handle_;
+  std::byte* data_ = nullptr;
+  size_t size_ = 0;
+};
+
+}  // namespace tenon::core

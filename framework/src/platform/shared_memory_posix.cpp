@@ -1,0 +1,61 @@
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+
+#include "base/error.hpp"
+#include "platform/posix.hpp"
+#include "platform/shared_memory.hpp"
+
+namespace tenon::core {
+namespace {
+
+constexpr std::string_view kAction = "make shared memory";
+
+Handle create_unnamed() {
+#if defined(__linux__)
+  return {::memfd_create("tenon", MFD_CLOEXEC | MFD_ALLOW_SEALING), kAction};
+#else
+  static std::atomic<uint64_t> serial;
+  const std::string name = concat("/tenon-", ::getpid(), "-", ++serial);
+  Handle handle(::shm_open(name.c_str(), O_RDWR | O_CREAT | O_EXCL, 0600), kAction);
+  ::shm_unlink(name.c_str());
+  return handle;
+#endif
+}
+
+}  // namespace
+
+SharedMemory::SharedMemory(size_t bytes) : handle_(create_unnamed()), size_(std::max<size_t>(bytes, 1)) {
+  // Passing the limit on a file's size would raise a signal.
+  rlimit limit{};
+  if (::getrlimit(RLIMIT_FSIZE, &limit) == 0 && size_ > limit.rlim_cur) fail_to(kAction, ENOSPC);
+  if (::ftruncate(fd(handle_), static_cast<off_t>(size_)) != 0) fail_to(kAction, errno);
+#if defined(__linux__)
+  ::fcntl(fd(handle_), F_ADD_SEALS, F_SEAL_SHRINK);
+#endif
+  map(handle_, true);
+}
+
+SharedMemory::SharedMemory(const Handle& handle, bool writable) {
+  struct stat status {};
+  if (::fstat(fd(handle), &status) != 0) fail_to("map shared memory", errno);
+  size_ = static_cast<size_t>(status.st_size);
+  map(handle, writable);
+}
+
+SharedMemory::~SharedMemory() { ::munmap(data_, size_); }
+
+void SharedMemory::map(const Handle& handle, bool writable) {
+  void* address = ::mmap(nullptr, size_, PROT_READ | (writable ? PROT_WRITE : 0), MAP_SHARED, fd(handle), 0);
+  if (address == MAP_FAILED) fail_to("map shared memory", errno);
+  data_ = static_cast<std::byte*>(address);
+}
+
+void SharedMemory::release_pages() const { ::madvise(data_, size_, MADV_DONTNEED); }
+
+}  // namespace tenon::core

@@ -1,0 +1,32 @@
+// A host's devices at one moment.
+#pragma once
+
+#include "registry/device.hpp"
+#include "registry/ranking.hpp"
+
+namespace tenon::core {
+
+struct Roster {
+  std::vector<DeviceReport> reports;  // in order of rank
+  std::vector<DevicePtr> devices;     // the ready ones, the best first
+  std::set<DevicePtr> resting;        // those of them that were lost a moment ago
+  std::map<std::string, PluginInfo> plugins;
+  std::vector<Path> plugin_folders;
+  int times_stale = 0;  // how often a device turned out not to be as it was listed
+
+  // Whether a device that suits `selector` may yet become ready. An empty one stands for any device.
+  bool awaits(const DeviceSelector& selector) const;
+
+  // Whether it names a backend and a device that exist, or might, in whatever state.
+  bool knows(const DeviceSelector& selector) const;
+
+  // Why no ready device suits it.
+  std::string why_missing(const DeviceSelector& selector) const;
+};
+
+using RosterPtr = std::shared_ptr<const Roster>;
+
+// One line for each backend that the config names and that has no plugin, unless it is one of Tenon's own.
+std::vector<std::string> absent_backends(const Config& config, const Roster& roster);
+
+}  // namespace tenon::core

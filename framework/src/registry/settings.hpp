@@ -1,0 +1,18 @@
+// A config, seen together with the plugins that it configures.
+#pragma once
+
+#include "config/flag_values.hpp"
+#include "registry/roster.hpp"
+
+namespace tenon::core {
+
+std::vector<FlagValue> all_flags(const Config& config, const Roster& roster);
+
+// `key` is whole, such as backends.cpu.priority. The value is empty if a plugin decides.
+std::string flag_value(const Config& config, const Roster& roster, std::string_view key);
+
+// One line for each thing that is legal but suspect. Throws if an installed plugin's option is misspelt or mistyped,
+// even in a rule that matches no device here.
+std::vector<std::string> check_config(const Config& config, const Roster& roster);
+
+}  // namespace tenon::core

@@ -1,0 +1,48 @@
+// Whole messages over a channel. A lane carries one request and its reply at a time.
+#pragma once
+
+#include <functional>
+
+#include "base/cancel.hpp"
+#include "base/codec.hpp"
+#include "platform/channel.hpp"
+
+namespace tenon::core {
+
+class LaneClosed : public Error {
+ public:
+  LaneClosed() : Error(TENON_DEVICE_LOST, "the other process has gone") {}
+};
+
+class Lane {
+ public:
+  // Blocks for a while, until the channel may be ready. It ends the wait by throwing.
+  using Wait = std::function<void(const Channel&, Channel::For)>;
+
+  explicit Lane(Channel channel) : channel_(std::move(channel)) {}
+
+  const Channel& channel() const { return channel_; }
+
+  // Starts a message, to which the caller appends. A warm lane allocates nothing.
+  std::string& begin();
+  void send(const Wait& wait, std::span<const RawHandle> handles = {});
+
+  // The result holds until the next call. For `spin` it keeps looking, since waking from a sleep takes far longer than
+  // a small run. Throws Malformed for what is no message, or is longer than `most_bytes`.
+  Decoder receive(const Wait& wait, Clock::duration spin, uint64_t most_bytes);
+
+  // The next of those that came with the messages.
+  Handle take_handle();
+
+ private:
+  void fill(size_t wanted, const Wait& wait, Clock::time_point spin_until);
+
+  Channel channel_;
+  std::string sending_;
+  std::string received_;
+  size_t filled_ = 0;
+  size_t consumed_ = 0;
+  std::deque<Handle> handles_;
+};
+
+}  // namespace tenon::core

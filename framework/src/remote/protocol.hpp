@@ -1,0 +1,104 @@
+// What the host and a worker say to each other.
+//
+// Each message on the lifeline brings the worker a new lane, which a thread of its own then serves. A request on a lane
+// is a Call and its arguments. The reply is an Outcome, and after TENON_OK the results. The host numbers all objects.
+#pragma once
+
+#include "loading/source.hpp"
+
+namespace tenon::core {
+
+using ObjectId = uint64_t;
+
+// A worker is only ever paired with the library that it was built with. Raise this with any change here.
+inline constexpr uint32_t kProtocol = 1;
+
+enum class Call : uint32_t {
+  kLoad,          // kProtocol, LoadRequest -> LoadReply
+  kList,          // the driver to select, or nothing -> vector<ListedDevice>
+  kOpen,          // id, options, disabled features
+  kSupports,      // a graph -> a reason for each node
+  kPrepare,       // the program's id, a graph
+  kRun,           // RunRequest -> vector<DynamicOutput>, vector<NodeTime>
+  kCreateBuffer,  // id, bytes
+  kUpload,        // id, the bytes
+  kDownload,      // id, count -> the bytes
+  kRelease,       // ids. It has no reply, so a worker that hangs holds nobody up.
+};
+
+struct LogLine {
+  tenon_log_level level = TENON_LOG_DEBUG;
+  std::string text;
+  TENON_FIELDS(level, text)
+};
+
+struct Outcome {
+  tenon_status status = TENON_OK;
+  std::string message;
+  std::vector<LogLine> log;
+  TENON_FIELDS(status, message, log)
+};
+
+struct LoadRequest {
+  std::string name;
+  std::string file;
+  std::string build;
+  std::string cache_folder;
+  uint64_t threads = 1;
+  TENON_FIELDS(name, file, build, cache_folder, threads)
+};
+
+struct LoadReply {
+  PluginInfo plugin;
+  std::vector<std::string> drivers;
+  std::vector<std::string> watched_paths;
+  std::vector<std::string> watched_variables;
+  TENON_FIELDS(plugin, drivers, watched_paths, watched_variables)
+};
+
+// The arguments of a bind, in flat lists that keep their memory from one bind to the next.
+struct Binding {
+  std::vector<int64_t> shapes;    // for each value its rank, and then its dimensions
+  std::vector<int64_t> contents;  // for each value where in `words` its contents start, or -1
+  std::vector<int64_t> words;
+  TENON_FIELDS(shapes, contents, words)
+};
+
+// In a buffer, or if that is 0 in the execution's shared memory. A dynamic output is in neither.
+struct OperandPlace {
+  ObjectId buffer = 0;
+  uint64_t offset = 0;
+  TENON_FIELDS(buffer, offset)
+};
+
+// One request creates the execution if it is new, binds it, runs it and waits for it.
+struct RunRequest {
+  ObjectId program = 0;
+  ObjectId execution = 0;
+  bool is_profiled = false;
+  bool brings_memory = false;
+  bool binds = false;                  // a Binding follows
+  std::vector<OperandPlace> operands;  // the inputs, and then the outputs
+  TENON_FIELDS(program, execution, is_profiled, brings_memory, binds, operands)
+};
+
+struct DynamicOutput {
+  uint64_t index = 0;
+  std::vector<int64_t> dims;
+  std::string_view bytes;
+  TENON_FIELDS(index, dims, bytes)
+};
+
+struct NodeTime {
+  uint64_t node = 0;
+  double seconds = 0;
+  TENON_FIELDS(node, seconds)
+};
+
+// The start of an execution's shared memory.
+struct alignas(128) RunSignals {
+  std::atomic<uint32_t> cancelled;
+  std::atomic<uint32_t> progress;
+};
+
+}  // namespace tenon::core

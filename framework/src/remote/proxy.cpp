@@ -1,0 +1,250 @@
+#include "remote/proxy.hpp"
+
+#include "remote/graph_transfer.hpp"
+#include "tenon/sdk/memory.hpp"
+
+namespace tenon::core {
+namespace {
+
+constexpr auto kNoResults = [](Decoder& /*reply*/) {};
+
+// A run that took less than this last time is waited for without sleeping.
+constexpr std::chrono::microseconds kLongestSpin{1000};
+
+// Something in the worker, which goes when this does.
+class Remote {
+ public:
+  Remote(Worker& worker, Milliseconds timeout) : worker_(worker), timeout_(timeout), id_(worker.new_id()) {}
+  Remote(const Remote&) = delete;
+  Remote& operator=(const Remote&) = delete;
+  ~Remote() { worker_.release(id_); }
+
+  ObjectId id() const { return id_; }
+  Worker& worker() const { return worker_; }
+  Milliseconds timeout() const { return timeout_; }
+
+ private:
+  Worker& worker_;
+  Milliseconds timeout_;
+  ObjectId id_;
+};
+
+class ProxyBuffer final : public sdk::Buffer {
+ public:
+  ProxyBuffer(Worker& worker, Milliseconds timeout, uint64_t bytes) : remote_(worker, timeout) {
+    call(Call::kCreateBuffer, "allocating memory", bytes, kNoResults);
+  }
+
+  ObjectId id() const { return remote_.id(); }
+
+  void upload(const void* data, size_t bytes) override {
+    call(Call::kUpload, "uploading", std::string_view(static_cast<const char*>(data), bytes), kNoResults);
+  }
+
+  void download(void* data, size_t bytes) override {
+    call(Call::kDownload, "downloading", uint64_t{bytes}, [&](Decoder& reply) {
+      const auto got = reply.read<std::string_view>();
+      if (got.size() != bytes) throw Malformed();
+      got.copy(static_cast<char*>(data), bytes);
+    });
+  }
+
+ private:
+  template <class Argument, class Read>
+  void call(Call what, const char* activity, const Argument& argument, const Read& read) {
+    const auto write = [&](std::string& message) {
+      encode(message, id());
+      encode(message, argument);
+    };
+    remote_.worker().call(
+        {.call = what, .activity = activity, .timeout = remote_.timeout(), .most_reply_bytes = SIZE_MAX / 2}, write,
+        read);
+  }
+
+  Remote remote_;
+};
+
+// A bind is only noted here, and travels with the run that follows.
+class ProxyExecution final : public sdk::Execution {
+ public:
+  ProxyExecution(const Remote& program, sdk::GraphView graph) : program_(program), graph_(graph) {
+    request_.program = program.id();
+    request_.operands.resize(graph.inputs().size() + graph.outputs().size());
+  }
+
+  void bind(const tenon_bind_args& args) override {
+    binding_.shapes.clear();
+    binding_.contents.clear();
+    binding_.words.clear();
+    for (sdk::ValueId id = 0; id < args.value_count; ++id) {
+      const sdk::DimsView dims = sdk::dims_of(args.shapes[id]);
+      binding_.shapes.push_back(args.shapes[id].rank);
+      binding_.shapes.insert(binding_.shapes.end(), dims.begin(), dims.end());
+      binding_.contents.push_back(args.contents[id] != nullptr ? std::ssize(binding_.words) : -1);
+      if (args.contents[id] == nullptr) continue;
+      const size_t bytes = sdk::byte_count(graph_.dtype(id), dims);
+      binding_.words.resize(binding_.words.size() + bytes / 8 + 1);
+      std::memcpy(binding_.words.data() + binding_.contents.back(), args.contents[id], bytes);
+    }
+    sizes_.clear();
+    for (const std::span<const sdk::ValueId> ids : {graph_.inputs(), graph_.outputs()}) {
+      for (const sdk::ValueId id : ids) {
+        const sdk::DimsView dims = sdk::dims_of(args.shapes[id]);
+        const bool known = args.shapes[id].rank != TENON_UNKNOWN && sdk::all_known(dims);
+        sizes_.push_back(known ? sdk::byte_count(graph_.dtype(id), dims) : 0);
+      }
+    }
+    request_.binds = true;
+  }
+
+  void run(const tenon_operand* inputs, const tenon_operand* outputs, sdk::RunControl control) override {
+    const size_t input_count = graph_.inputs().size();
+    if (!remote_) request_.execution = remote_.emplace(program_.worker(), program_.timeout()).id();
+    place_operands(inputs, outputs);
+    for (size_t i = 0; i < input_count; ++i) {
+      if (inputs[i].data != nullptr) std::memcpy(shared(i), inputs[i].data, sizes_[i]);
+    }
+    try {
+      send(control);
+    } catch (const Abandoned&) {
+      // The worker may still be using both.
+      remote_.reset();
+      memory_.reset();
+      throw;
+    }
+    request_.binds = false;
+    memory_is_new_ = false;
+    for (size_t i = input_count; i < sizes_.size(); ++i) {
+      if (void* to = outputs[i - input_count].data) std::memcpy(to, shared(i), sizes_[i]);
+    }
+  }
+
+ private:
+  std::byte* shared(size_t operand) const { return memory_->data() + request_.operands[operand].offset; }
+
+  void place_operands(const tenon_operand* inputs, const tenon_operand* outputs) {
+    size_t end = sizeof(RunSignals);
+    for (size_t i = 0; i < sizes_.size(); ++i) {
+      const tenon_operand& operand = i < graph_.inputs().size() ? inputs[i] : outputs[i - graph_.inputs().size()];
+      const auto* buffer = static_cast<const ProxyBuffer*>(sdk::Buffer::of(operand));
+      request_.operands[i] = {buffer != nullptr ? buffer->id() : 0, operand.data != nullptr ? end : 0};
+      if (operand.data != nullptr) end += sdk::round_up(sizes_[i], sdk::kAlignment);
+    }
+    if (!memory_ || memory_->size() < end) {
+      // Pages that are never touched cost nothing, so there is room to grow.
+      memory_.emplace(end + end / 4);
+      memory_is_new_ = true;
+    }
+    request_.brings_memory = memory_is_new_;
+  }
+
+  void send(sdk::RunControl control) {
+    auto* signals = reinterpret_cast<RunSignals*>(memory_->data());
+    request_.is_profiled = control.is_profiled();
+    signals->cancelled = 0;
+    signals->progress = 0;
+    const std::array handles{memory_->handle()};
+    const auto write = [&](std::string& message) {
+      encode(message, request_);
+      if (request_.binds) encode(message, binding_);
+    };
+    const auto read = [&](Decoder& reply) {
+      for (auto count = reply.read<uint64_t>(); count > 0; --count) take(reply.read<DynamicOutput>(), control);
+      for (const NodeTime& time : reply.read<std::vector<NodeTime>>()) {
+        if (control.is_profiled()) control.abi()->note_time(control.abi()->context, time.node, time.seconds);
+      }
+    };
+    const auto start = Clock::now();
+    program_.worker().call({.call = Call::kRun,
+                            .activity = "running",
+                            .timeout = program_.timeout(),
+                            .handles = std::span(handles).first(memory_is_new_ ? 1 : 0),
+                            .spin = last_time_ < kLongestSpin ? std::min<Clock::duration>(2 * last_time_, kLongestSpin)
+                                                              : Clock::duration(),
+                            .most_reply_bytes = SIZE_MAX / 2,
+                            .signals = signals,
+                            .control = control.abi()},
+                           write, read);
+    last_time_ = Clock::now() - start;
+  }
+
+  void take(const DynamicOutput& output, sdk::RunControl control) const {
+    size_t bytes = SIZE_MAX;
+    if (output.index < graph_.outputs().size() &&
+        std::ranges::all_of(output.dims, [](int64_t size) { return size >= 0; })) {
+      sdk::catch_all([&] { bytes = sdk::byte_count(graph_.dtype(graph_.outputs()[output.index]), output.dims); },
+                     [](tenon_status, const char*) {});
+    }
+    if (bytes != output.bytes.size()) throw Malformed();
+    std::ranges::copy(output.bytes, static_cast<char*>(control.allocate_output(output.index, output.dims)));
+  }
+
+  const Remote& program_;
+  sdk::GraphView graph_;
+  std::optional<Remote> remote_;
+  std::optional<SharedMemory> memory_;
+  bool memory_is_new_ = false;
+  RunRequest request_;
+  Binding binding_;
+  std::vector<size_t> sizes_;  // of the operands
+  Clock::duration last_time_{};
+};
+
+class ProxyProgram final : public sdk::Program {
+ public:
+  ProxyProgram(Worker& worker, Milliseconds timeout, sdk::GraphView graph) : remote_(worker, timeout), graph_(graph) {
+    const GraphSender sender(graph);
+    const auto write = [&](std::string& message) {
+      encode(message, remote_.id());
+      encode(message, sender.description());
+    };
+    worker.call({Call::kPrepare, "preparing a model", timeout, sender.handles()}, write, kNoResults);
+  }
+
+  std::unique_ptr<sdk::Execution> create_execution() const override {
+    return std::make_unique<ProxyExecution>(remote_, graph_);
+  }
+
+ private:
+  Remote remote_;
+  sdk::GraphView graph_;
+};
+
+class ProxyDevice final : public sdk::Device {
+ public:
+  ProxyDevice(std::unique_ptr<Worker> worker, Milliseconds timeout) : worker_(std::move(worker)), timeout_(timeout) {}
+
+  std::vector<std::string> judge(sdk::GraphView graph) const override {
+    const GraphSender sender(graph);
+    std::vector<std::string> reasons;
+    worker_->call(
+        {Call::kSupports, "judging ops", timeout_, sender.handles()},
+        [&](std::string& message) { encode(message, sender.description()); },
+        [&](Decoder& reply) {
+          reply.into(reasons);
+          if (reasons.size() != graph.node_count()) throw Malformed();
+        });
+    return reasons;
+  }
+
+  std::unique_ptr<sdk::Program> prepare(sdk::GraphView graph) override {
+    return std::make_unique<ProxyProgram>(*worker_, timeout_, graph);
+  }
+
+  std::unique_ptr<sdk::Buffer> create_buffer(uint64_t bytes) override {
+    return std::make_unique<ProxyBuffer>(*worker_, timeout_, bytes);
+  }
+
+ private:
+  std::unique_ptr<Worker> worker_;
+  Milliseconds timeout_;
+};
+
+}  // namespace
+
+LinkPtr make_proxy(std::unique_ptr<Worker> worker, bool has_buffers, Milliseconds timeout) {
+  return std::make_shared<Link>(std::make_unique<ProxyDevice>(std::move(worker), timeout),
+                                sdk::device_table(has_buffers));
+}
+
+}  // namespace tenon::core

@@ -1,0 +1,45 @@
+// A graph on some devices, which moves to others when they fail it. Any number of threads may run it at once.
+#pragma once
+
+#include "runtime/execution_pool.hpp"
+#include "runtime/placer.hpp"
+
+namespace tenon::core {
+
+class Deployment {
+ public:
+  struct Setup {
+    Host& host;
+    const Graph& graph;
+    std::string name;  // of the model, for events; empty for none
+    size_t max_concurrent_runs = 1;
+    bool verifies = false;  // compares each plan's first run with a device in this process
+  };
+
+  Deployment(Setup setup, Aim aim);
+
+  std::shared_ptr<ExecutionPool> current() const;
+
+  // As Execution::run. A part that its device refuses moves on for good; one whose device is lost may come back.
+  void run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, Profile* profile = nullptr);
+
+  // Moves to better devices, if there are any, while the runs go on. With `preferred` it changes its aim first.
+  void reconsider(const std::optional<DeviceSelector>& preferred = std::nullopt);
+
+ private:
+  void replan(Refusals& passing, std::optional<Refused> cause);
+  void note(const Refused& refused, Refusals& lasting, Refusals& passing) const;
+  void verify(ExecutionPool& pool, std::span<const Tensor* const> inputs, std::span<const Tensor> outputs) const;
+  void announce(const ExecutionPool& next, const std::optional<Refused>& cause) const;
+
+  Setup setup_;
+
+  std::mutex replan_mutex_;
+  Aim aim_;
+  Refusals refusals_;
+
+  mutable std::mutex current_mutex_;
+  std::shared_ptr<ExecutionPool> current_;
+};
+
+}  // namespace tenon::core

@@ -1,0 +1,96 @@
+#include "runtime/placer.hpp"
+
+#include "config/yaml.hpp"
+#include "routing/offload.hpp"
+
+namespace tenon::core {
+namespace {
+
+bool suits(const DeviceSelector& selector, const DevicePtr& device) {
+  return selector.backend.empty() || selector.matches(device->backend, device->id);
+}
+
+RosterPtr roster_for(Host& host, const Aim& aim) {
+  const RosterPtr now = host.roster();
+  if (aim.is_home_only) return now;
+  if (aim.strict && !aim.preferred.backend.empty()) return host.wait_for({Wish::Reach::kNamed, {aim.preferred}});
+  Wish wish;
+  for (const Route& route : host.config().routes) wish.named.push_back(route.device);
+  if (!aim.preferred.backend.empty()) {
+    wish.named.push_back(aim.preferred);
+    const auto is_at_home = [&](const DevicePtr& device) {
+      return !device->is_isolated && suits(aim.preferred, device);
+    };
+    if (std::ranges::any_of(now->devices, is_at_home)) wish.reach = Wish::Reach::kNamed;
+  }
+  return host.wait_for(wish, Milliseconds(host.config().startup_wait_ms));
+}
+
+RoutingPolicy policy_for(Host& host, const Roster& roster, const Aim& aim) {
+  RoutingPolicy policy{&host, roster.devices};
+  if (aim.is_home_only) {
+    std::erase_if(policy.devices, [](const DevicePtr& device) { return device->is_isolated; });
+    std::ranges::stable_partition(policy.devices, [](const DevicePtr& device) {
+      const auto type = device->facts.find("device_type");
+      return type != device->facts.end() && type->second == "cpu" && !device->facts.contains("driver_name");
+    });
+    return policy;
+  }
+  if (aim.strict) std::erase_if(policy.devices, [&](const DevicePtr& device) { return !suits(aim.preferred, device); });
+  policy.preferred = aim.preferred;
+  policy.routes = host.config().routes;
+  policy.min_offload_flops = static_cast<double>(host.config().min_offload_flops);
+  return policy;
+}
+
+// A device that was lost a moment ago is the last resort.
+RoutedGraph route_on(Host& host, const Roster& roster, const Graph& graph, const Aim& aim, const Refusals& refusals) {
+  const RoutingPolicy policy = policy_for(host, roster, aim);
+  Refusals cautious = refusals;
+  for (const DevicePtr& device : roster.resting)
+    cautious.insert({{device->label(), kEveryNode}, "it was lost a moment ago"});
+  RoutedGraph routed = route_economically(graph, policy, cautious, aim.known_flops);
+  if (routed.is_complete() || cautious.size() == refusals.size()) return routed;
+  return route_economically(graph, policy, refusals, aim.known_flops);
+}
+
+}  // namespace
+
+Aim settle_aim(Host& host, Aim aim) {
+  const bool is_named = !aim.preferred.backend.empty();
+  if (!is_named && !aim.strict) return aim;
+  RosterPtr roster = roster_for(host, aim);
+  if (!is_named) {
+    if (roster->devices.empty()) roster = host.wait_for({});
+    if (!roster->devices.empty()) aim.preferred = {canonical_key(roster->devices[0]->backend)};
+    return aim;
+  }
+  if (!roster->knows(aim.preferred)) fail(TENON_NOT_FOUND, roster->why_missing(aim.preferred));
+  const bool is_ready =
+      std::ranges::any_of(roster->devices, [&](const DevicePtr& device) { return suits(aim.preferred, device); });
+  if (!is_ready && !aim.strict && !roster->awaits(aim.preferred))
+    host.log()(TENON_LOG_WARNING,
+               "using the next device, since the one asked for isn't ready: " + roster->why_missing(aim.preferred));
+  return aim;
+}
+
+RoutedGraph place(Host& host, const Graph& graph, const Aim& aim, const Refusals& refusals) {
+  const bool can_run = std::ranges::all_of(graph.nodes, [](const Node& node) { return node.problem.empty(); });
+  for (RosterPtr roster = roster_for(host, aim);;) {
+    RoutedGraph routed = route_on(host, *roster, graph, aim, refusals);
+    const bool has_device = !policy_for(host, *roster, aim).devices.empty();
+    if (aim.is_home_only) return routed;
+    if (host.roster()->times_stale != roster->times_stale) {
+      roster = roster_for(host, aim);
+    } else if ((!has_device || (can_run && !routed.is_complete())) && !aim.strict && roster->awaits({})) {
+      roster = host.wait_for({Wish::Reach::kAll});
+    } else if (!has_device) {
+      const std::string why = roster->why_missing(aim.strict ? aim.preferred : DeviceSelector());
+      fail(TENON_NOT_FOUND, roster->reports.empty() ? "" : "no device is ready; ", why);
+    } else {
+      return routed;
+    }
+  }
+}
+
+}  // namespace tenon::core

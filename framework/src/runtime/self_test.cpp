@@ -1,0 +1,81 @@
+#include "runtime/self_test.hpp"
+
+#include "graph/passes.hpp"
+#include "registry/trial.hpp"
+#include "runtime/comparison.hpp"
+#include "runtime/execution.hpp"
+#include "runtime/known_answers.hpp"
+
+namespace tenon::core {
+namespace {
+
+// Cards that round factors to 10 bits pass, since the cases need no more.
+constexpr double kTolerance = 2e-3;
+
+// A loss during the test is the test's to report.
+class OneLink final : public Connector {
+ public:
+  explicit OneLink(LinkPtr link) : link_(std::move(link)) {}
+
+  LinkPtr connect(const DevicePtr& /*device*/) override { return link_; }
+  void report_loss(const Device& /*device*/, Link& /*link*/, const std::string& why) override { loss = why; }
+
+  std::string loss;
+
+ private:
+  LinkPtr link_;
+};
+
+Graph graph_of(const KnownAnswer& test) {
+  Graph graph;
+  Node node{.op = test.op, .attributes = test.attributes};
+  for (const Tensor& input : test.inputs) {
+    node.inputs.push_back(graph.add_value("x"));
+    graph.values.back() = {.name = "x", .dtype = input.dtype, .ranked = true, .dims = input.dims};
+    graph.inputs.push_back({.value = node.inputs.back()});
+  }
+  for (const Tensor& constant : test.constants) node.inputs.push_back(graph.add_constant(constant));
+  node.outputs = {graph.add_value("y")};
+  graph.outputs = {{.value = node.outputs[0]}};
+  graph.nodes = {node};
+  simplify(graph);
+  return graph;
+}
+
+void run_case(const KnownAnswer& test, const DevicePtr& device, const LinkPtr& link) {
+  OneLink connector(link);
+  RoutedGraph routed = route(graph_of(test), {&connector, {device}});
+  if (!connector.loss.empty()) fail(TENON_DEVICE_LOST, connector.loss);
+  if (!routed.is_complete()) return;
+  std::vector<const Tensor*> inputs;
+  inputs.reserve(test.inputs.size());
+  for (const Tensor& input : test.inputs) inputs.push_back(&input);
+  std::array<Tensor, 1> result;
+  try {
+    const Plan plan(std::move(routed));
+    Execution(plan).run(inputs, result);
+  } catch (const Refused& refused) {
+    // A device may turn a size down as late as this. A model would move on, and get no wrong answer.
+    if (refused.status() == TENON_UNSUPPORTED) return;
+    fail(refused.status(), refused.blame().why);
+  }
+  const std::string difference = describe_difference(result[0], test.expected, kTolerance);
+  if (!difference.empty())
+    throw WrongAnswer(concat("the self-test of ", test.op, " gave a wrong answer: ", difference));
+}
+
+}  // namespace
+
+void run_self_test(const DevicePtr& device, const LinkPtr& link) {
+  for (const KnownAnswer& test : known_answers()) {
+    try {
+      run_case(test, device, link);
+    } catch (const WrongAnswer&) {
+      throw;
+    } catch (const Error& error) {
+      fail(error.status(), "the self-test of ", test.op, " failed: ", error.what());
+    }
+  }
+}
+
+}  // namespace tenon::core

@@ -1,0 +1,151 @@
+// What the host itself costs: isolation, a warm start, giving up on a hung worker, and rules.
+// docs/performance.md describes the method. Usage: host_costs [MODEL]...
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <functional>
+#include <thread>
+
+#include "support/checks.hpp"
+#include "support/onnx_builder.hpp"
+#include "tenon/tenon.hpp"
+
+namespace {
+
+using namespace tenon;
+using Run = std::function<void()>;
+
+constexpr const char* kNoGpus = "backends={vulkan: {enabled: no}, opencl: {enabled: no}}";
+
+double microseconds_of(const Run& run) {
+  const auto start = std::chrono::steady_clock::now();
+  run();
+  return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
+}
+
+double median(std::vector<double> times) {
+  std::ranges::sort(times);
+  return times[times.size() / 2];
+}
+
+std::array<double, 2> in_turns(const std::array<Run, 2>& runs, int rounds, int runs_per_turn,
+                               std::chrono::milliseconds pause = {}) {
+  std::array<std::vector<double>, 2> times;
+  for (int round = 0; round < 2 * rounds; ++round) {
+    runs.at(round % 2)();
+    for (int i = 0; i < runs_per_turn; ++i) {
+      std::this_thread::sleep_for(pause);
+      times.at(round % 2).push_back(microseconds_of(runs.at(round % 2)));
+    }
+  }
+  return {median(times[0]), median(times[1])};
+}
+
+Model small_model(int64_t side) {
+  test::OnnxBuilder b;
+  const auto weights = b.floats({side, side}, std::vector<float>(static_cast<size_t>(side * side), 0.5F));
+  const std::string bytes = b.finish({b.op("Relu", {b.op("MatMul", {b.input("x", {side, side}), weights})})});
+  return Model(std::as_bytes(std::span(bytes)));
+}
+
+Inputs zeros_for(const Model& model) {
+  Inputs inputs;
+  for (const tenon_port& port : model.inputs()) {
+    std::vector<int64_t> dims(port.shape.dims, port.shape.dims + port.shape.rank);
+    for (size_t i = 0; i < dims.size(); ++i) {
+      if (dims[i] == TENON_UNKNOWN) dims[i] = i == 0 ? 1 : port.dtype == TENON_I64 ? 128 : 224;
+    }
+    inputs[port.name] = Tensor(port.dtype, dims);
+  }
+  return inputs;
+}
+
+void isolation(const std::string& name, const Model& model, int runs_per_turn, std::chrono::milliseconds pause = {}) {
+  std::array<Run, 2> runs;
+  for (size_t i = 0; i < 2; ++i) {
+    const Session session(Host(Config()
+                                   .set(kNoGpus)
+                                   .set("threads=1")
+                                   .set(i == 0 ? "backends.cpu.isolation=none" : "backends.cpu.isolation=process")),
+                          model);
+    runs.at(i) = [session, inputs = zeros_for(model)] { session.run(inputs); };
+  }
+  const auto [near, far] = in_turns(runs, 20, runs_per_turn, pause);
+  std::printf("%-28s %12.1f %12.1f %+10.1f %10.1f\n", name.c_str(), near, far, far - near, std::max(50.0, near / 20));
+}
+
+void warm_start() {
+  const test::TemporaryFolder cache;
+  const Model model = small_model(16);
+  Host(Config().set_cache_dir(cache.path())).devices();
+  const auto start = [&](const char* setting) {
+    return
+        [&, setting] { Session(Host(Config().set_cache_dir(cache.path()).set(setting)), model).run(zeros_for(model)); };
+  };
+  const auto [alone, all] = in_turns({start(kNoGpus), start("version=1")}, 10, 3);
+  std::printf("\nA warm start to a first result: %.1f ms with the CPU plugin alone, %.1f ms with all three\n",
+              alone / 1000, all / 1000);
+}
+
+void hung_worker() {
+  const test::TemporaryFolder folder;
+  std::filesystem::copy(test::build_path("tests/faults/libtenon_fault.so"), folder.path());
+  const Model model = small_model(16);
+  std::array<double, 2> longest{};
+  for (int round = 0; round < 10; ++round) {
+    folder.write("libtenon_fault.so.fault", "");
+    std::optional<Session> session(std::in_place, Host(Config().set(kNoGpus).add_plugin_dir(folder.path())), model,
+                                   SessionOptions{"fault", true});
+    folder.write("libtenon_fault.so.fault", round % 2 == 0 ? "hang run" : "hang release_execution");
+    const Cancel cancel;
+    std::thread runner([&] { test::error_of([&] { session->run(zeros_for(model), &cancel); }); });
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    longest[0] = std::max(longest[0], microseconds_of([&] {
+                            cancel.request();
+                            runner.join();
+                          }));
+    longest[1] = std::max(longest[1], microseconds_of([&] { session.reset(); }));
+  }
+  std::printf("With a hung worker, at worst: %.0f ms to cancel, %.0f ms to destroy the host\n", longest[0] / 1000,
+              longest[1] / 1000);
+}
+
+// Each rule is tested up to its last fact, and one in a hundred matches.
+void rules() {
+  std::string yaml = "rules:\n";
+  for (int i = 0; i < 10000; ++i) {
+    yaml += "- {id: r" + std::to_string(i) +
+            ", then: {adjust: 1}, when: {vendor: [amd, intel], device_name: {matches: '*uhd*'}, " +
+            "driver_version: {min: 100.1, below: 102}, device_id: " + std::to_string(i % 100) + "}}\n";
+  }
+  Config config;
+  const double reading = microseconds_of([&] { config.add_text(yaml); });
+  const std::array<tenon_pair, 4> facts{{{"vendor", "intel"},
+                                         {"device_name", "Intel(R) UHD Graphics 620"},
+                                         {"driver_version", "101.2140"},
+                                         {"device_id", "7"}}};
+  const tenon_device_report report{
+      .struct_size = sizeof(report), .backend = "vulkan", .id = "0", .facts = facts.data(), .fact_count = facts.size()};
+  std::vector<double> times(21);
+  size_t fired = 0;
+  for (double& time : times)
+    time = microseconds_of([&] { fired = config.rank_devices(std::array{&report})[0].rule_count; });
+  std::printf("10,000 rules, of which %zu match: %.1f ms for a device, and %.0f ms to read\n", fired,
+              median(times) / 1000, reading / 1000);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  std::printf("%-28s %12s %12s %10s %10s\n", "MICROSECONDS, ON THE CPU", "IN-PROCESS", "ISOLATED", "ADDED", "ALLOWED");
+  for (const int64_t side : {16, 128, 256, 512}) isolation("product " + std::to_string(side), small_model(side), 50);
+  isolation("product 16, after a pause", small_model(16), 3, std::chrono::milliseconds(20));
+  for (const std::filesystem::path file : std::span(argv + 1, argv + argc))
+    isolation(file.parent_path().filename(), Model(file), 3);
+  warm_start();
+  hung_worker();
+  rules();
+} catch (const std::exception& error) {
+  std::printf("%s\n", error.what());
+  return 1;
+}

@@ -1,0 +1,180 @@
+// What happens to a model when its device fails under it.
+#include <poll.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <thread>
+
+#include "faults/rig.hpp"
+
+namespace tenon::test {
+namespace {
+
+using Recovery = Rig;
+using std::chrono::milliseconds;
+
+TEST_F(Recovery, ALostDeviceIsReportedAndTriedAgainLater) {
+  const Host own = host("retry_after_ms: 300");
+  const Session session(own, negation());
+  events_of(own, 0);
+  pollfd waiting{static_cast<int>(own.event_handle()), POLLIN, 0};
+  EXPECT_EQ(::poll(&waiting, 1, 0), 0);
+  plant("crash run");
+  EXPECT_TRUE(answers_rightly(session));
+  plant("");
+  EXPECT_EQ(::poll(&waiting, 1, 0), 1);
+  EXPECT_THAT(events_of(own, TENON_EVENT_DEVICE_LOST),
+              ElementsAre("bad:0 was lost: the worker crashed (SIGSEGV) while running"));
+  EXPECT_TRUE(soon([&] { return answers_rightly(session) && backends_of(session) == "bad"; }));
+}
+
+TEST_F(Recovery, TheNextIsolatedDeviceComesBeforeTheCpu) {
+  add_plugin("good");
+  const Session session(host("backends: {good: {priority: 20}}"), negation());
+  plant("exit wait");
+  EXPECT_TRUE(answers_rightly(session));
+  EXPECT_EQ(backends_of(session), "good");
+}
+
+TEST_F(Recovery, RepeatedLossQuarantinesEvenAcrossStarts) {
+  EXPECT_EQ(row_of(host()).status, TENON_DEVICE_READY);
+  plant("lost run");
+  for (size_t start = 1; start <= 4; ++start) {
+    const Host own = host();
+    EXPECT_TRUE(answers_rightly(Session(own, negation())));
+    EXPECT_EQ(events_of(own, TENON_EVENT_DEVICE_QUARANTINED).size(), start == 3 ? 1 : 0);
+    EXPECT_EQ(calls("run faulted"), std::min<size_t>(start, 3));
+  }
+  plant("");
+  EXPECT_EQ(row_of(host("", TENON_SCAN_AFRESH)).reason, "quarantined after 3 losses: the planted loss");
+  EXPECT_EQ(row_of(host("", TENON_SCAN_RETEST)).status, TENON_DEVICE_READY);
+}
+
+TEST_F(Recovery, WithNothingLeftTheRunFailsAndTheNextOneTriesAgain) {
+  for (const bool strict : {true, false}) {
+    const Session session(host(strict ? "" : "backends: {cpu: {enabled: no}}"), negation(), {"", strict});
+    plant("crash bind");
+    EXPECT_EQ(error_of([&] { answers_rightly(session); }), "bad:0: the worker crashed (SIGSEGV) while running");
+    plant("");
+    EXPECT_TRUE(answers_rightly(session));
+  }
+}
+
+TEST_F(Recovery, OnlyProgressPutsOffTheTimeOut) {
+  EXPECT_EQ(row_of(host()).status, TENON_DEVICE_READY);
+  const Host own = host("run_timeout_ms: 700");
+  const Session session(own, negation());
+  for (const auto& [mode, place] : {std::pair("crawl", "bad"), {"spin", "cpu"}}) {
+    plant(mode + std::string(" run"));
+    EXPECT_TRUE(answers_rightly(session));
+    EXPECT_EQ(backends_of(session), place);
+  }
+  EXPECT_THAT(events_of(own, TENON_EVENT_DEVICE_LOST), ElementsAre(HasSubstr("timed out after 700 ms")));
+}
+
+// The time-outs here are a minute, so ending at all shows that nothing waited for them. The benchmark has the times.
+TEST_F(Recovery, CancellingEndsARunWhateverTheWorkerDoesAndIsNoLoss) {
+  const Host own = host();
+  const Session session(own, negation());
+  for (const std::string orders : {"spin run", "hang run", "hang bind"}) {
+    plant(orders);
+    const Cancel cancel;
+    const std::jthread later([&] {
+      soon([&] { return calls(orders.substr(5) + " faulted") != 0; });
+      cancel.request();
+    });
+    EXPECT_THAT(error_of([&] { answers_rightly(session, 1, &cancel); }), HasSubstr("the run was cancelled"));
+    plant("");
+    EXPECT_TRUE(answers_rightly(session));
+    EXPECT_EQ(backends_of(session), "bad");
+  }
+  EXPECT_THAT(events_of(own, TENON_EVENT_DEVICE_LOST), IsEmpty());
+}
+
+TEST_F(Recovery, AHostIsMadeAndDestroyedWhileItsWorkerHangs) {
+  for (const std::string call : {"load", "list_devices", "run"}) {
+    plant("hang " + call);
+    const Host own = host("{probe_timeout_ms: 1000000, run_timeout_ms: 1000000}");
+    EXPECT_TRUE(soon([&] { return calls(call + " faulted") != 0; }));
+  }
+}
+
+TEST_F(Recovery, OverwritingThePluginIsALossLikeAnyOther) {
+  const Host own = host("retry_after_ms: 0");
+  const Session session(own, negation());
+  EXPECT_TRUE(answers_rightly(session));
+  std::ofstream(plugin()) << "no longer a library";
+  EXPECT_TRUE(answers_rightly(session));
+  EXPECT_EQ(backends_of(session), "cpu");
+  EXPECT_TRUE(soon([&] { return row_of(own).reason.ends_with("not a shared library"); }));
+}
+
+TEST_F(Recovery, ASpotCheckLeavesADeviceThatOnlyLiesAboutTheModel) {
+  const Host own = host("verify: first_run");
+  for (const std::string mode : {"none", "lie", "nan"}) {
+    const Session session(own, negation());
+    plant(mode + " run");
+    EXPECT_TRUE(answers_rightly(session, 1));
+    EXPECT_EQ(backends_of(session), mode == "none" ? "bad" : "cpu");
+    EXPECT_EQ(events_of(own, TENON_EVENT_RESULT_REJECTED).size(), mode == "none" ? 0 : 1);
+  }
+  EXPECT_THAT(error_of([&] {
+                answers_rightly(Session(own, negation(), {"bad", true}));
+              }),
+              HasSubstr("disagrees with cpu:0"));
+}
+
+TEST_F(Recovery, ItWorksWhereTheAppIgnoresItsChildren) {
+  const auto before = std::signal(SIGCHLD, SIG_IGN);
+  {
+    const Session session(host(), negation());
+    EXPECT_EQ(backends_of(session), "bad");
+    plant("crash run");
+    EXPECT_TRUE(answers_rightly(session));
+  }
+  static_cast<void>(std::signal(SIGCHLD, before));
+}
+
+TEST_F(Recovery, AWorkerInheritsNoneOfTheAppsFiles) {
+  const std::ifstream secret(folder_.write("secret", ""));
+  const Session session(host(), negation());
+  for (const auto& entry :
+       std::filesystem::directory_iterator("/proc/" + std::to_string(children_of(::getpid()).at(0)) + "/fd")) {
+    std::error_code closed;
+    EXPECT_NE(std::filesystem::read_symlink(entry, closed).filename(), "secret");
+  }
+}
+
+TEST_F(Recovery, AThousandRunsAreRightWhileWorkersAreKilledAndFrozen) {
+  EXPECT_EQ(row_of(host()).status, TENON_DEVICE_READY);
+  const Host own = host("{retry_after_ms: 0, quarantine_after: 1000000, run_timeout_ms: 150, probe_timeout_ms: 150}");
+  const Session session(own, negation());
+  const std::jthread saboteur([](const std::stop_token& stop) {
+    for (std::minstd_rand random(7); !stop.stop_requested(); std::this_thread::sleep_for(milliseconds(random() % 80))) {
+      for (const int worker : children_of(::getpid())) ::kill(worker, random() % 4 == 0 ? SIGSTOP : SIGKILL);
+    }
+  });
+  std::atomic<int> right{0};
+  std::atomic<int> on_device{0};
+  std::atomic<size_t> losses{0};
+  std::vector<std::jthread> threads;
+  for (const int first : {0, 500}) {
+    threads.emplace_back([&, first] {
+      for (int seed = first; seed < first + 500; ++seed) {
+        if (seed % 10 == 0) soon([&] { return backends_of(session) == "bad"; });
+        right += answers_rightly(session, seed) ? 1 : 0;
+        on_device += backends_of(session) == "bad" ? 1 : 0;
+        losses += events_of(own, TENON_EVENT_DEVICE_LOST).size();
+        std::this_thread::sleep_for(milliseconds(2));
+      }
+    });
+  }
+  threads.clear();
+  EXPECT_EQ(right, 1000);
+  EXPECT_GT(on_device, 100);
+  EXPECT_GT(losses, 10);
+}
+
+}  // namespace
+}  // namespace tenon::test

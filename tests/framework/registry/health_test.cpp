@@ -1,0 +1,69 @@
+#include "platform/machine.hpp"
+#include "registry/trial.hpp"
+#include "support/checks.hpp"
+
+namespace tenon::test {
+namespace {
+
+constexpr int64_t kMinute = 60'000;
+constexpr int64_t kHour = 60 * kMinute;
+
+TEST(Strikes, EachCrashIsAvoidedForLongerUpToADay) {
+  const core::Config config = core::shipped_config({});
+  core::Strikes strikes;
+  for (const int64_t minutes : {1, 4, 16, 64, 256, 1024, 1440, 1440}) {
+    strikes.back_off(config, 0);
+    EXPECT_TRUE(strikes.is_active(config, minutes * kMinute - 1));
+    EXPECT_FALSE(strikes.is_active(config, minutes * kMinute));
+  }
+  EXPECT_FALSE(strikes.is_active(config, -kHour)) << "the clock was put back";
+  core::Config patient = config;
+  patient.probe_timeout_ms *= 2;
+  EXPECT_FALSE(strikes.is_active(patient, 0));
+}
+
+TEST(Strikes, OnlyLossesInCloseSuccessionQuarantine) {
+  const core::Config config = core::shipped_config({});
+  for (const int64_t gap : {kMinute, 2 * kHour}) {
+    core::Strikes losses;
+    for (int64_t loss = 1; loss <= 3; ++loss) {
+      losses.count_loss(config, "", 100 * kHour + loss * gap);
+      EXPECT_EQ(losses.is_active(config, 100 * kHour + loss * gap), loss == 3 && gap == kMinute);
+    }
+  }
+}
+
+TEST(Trial, ADeviceThatIsWrongOnlyOnceFailsAndOneThatStumblesOncePasses) {
+  for (const bool is_wrong : {true, false}) {
+    int attempts = 0;
+    const core::TestResult result = core::try_features({"a", "b"}, [&](const auto& /*masked*/) {
+      if (attempts++ != 0) return;
+      if (is_wrong) throw core::WrongAnswer("wrong");
+      core::fail(TENON_DEVICE_LOST, "lost");
+    });
+    EXPECT_EQ(result.passed, !is_wrong);
+    EXPECT_THAT(result.failed_features, IsEmpty());
+  }
+}
+
+TEST(Machine, ItsMakerModelAndBatteryAreRead) {
+  const TemporaryFolder root;
+  const auto write = [&](const std::string& name, const char* text) {
+    std::filesystem::create_directories((root.path() / "sys/class" / name).parent_path());
+    root.write("sys/class/" + name, text);
+  };
+  write("dmi/id/sys_vendor", "Dell Inc.\n");
+  for (const std::string supply : {"power_supply/mouse/", "power_supply/BAT0/"}) write(supply + "type", "Battery\n");
+  write("power_supply/mouse/scope", "Device\n");
+  write("power_supply/mouse/status", "Discharging\n");
+  write("power_supply/BAT0/status", "Charging\n");
+  EXPECT_EQ(core::machine_facts(root.path()).at("on_battery"), "false");
+  write("power_supply/BAT0/status", "Discharging\n");
+  const auto facts = core::machine_facts(root.path());
+  EXPECT_EQ(facts.at("on_battery"), "true");
+  EXPECT_EQ(facts.at("machine_vendor"), "Dell Inc.");
+  EXPECT_FALSE(facts.contains("machine_model"));
+}
+
+}  // namespace
+}  // namespace tenon::test

@@ -1,0 +1,48 @@
+// The parts of the protocol that no model reaches.
+#include "remote/protocol.hpp"
+#include "support/hosts.hpp"
+
+namespace tenon::test {
+namespace {
+
+TEST(Proxy, ABufferKeepsItsBytesAndACrashInATransferIsALoss) {
+  for (const std::string call : {"upload", "download"}) {
+    const TemporaryFolder folder;
+    std::filesystem::copy(build_path("tests/faults/libtenon_fault.so"), folder.path());
+    core::HostSetup setup = cpu_setup();
+    setup.plugin_folders = {folder.path()};
+    core::Host host(setup);
+    const core::LinkPtr link = host.connect(host.wait_for({})->devices.at(0));
+    const tenon_plugin& steps = link->steps();
+    const std::string sent(1 << 20, 'x');
+    std::string received(sent.size(), '\0');
+    const auto buffer = core::create_in_plugin(steps.release_buffer, steps.create_buffer, link->handle(), sent.size());
+    const auto round_trip = [&] {
+      core::call_plugin(steps.upload, buffer.get(), sent.data(), sent.size());
+      core::call_plugin(steps.download, buffer.get(), received.data(), received.size());
+    };
+    round_trip();
+    EXPECT_TRUE(received == sent);
+    folder.write("libtenon_fault.so.fault", "crash " + call);
+    EXPECT_EQ(error_of(round_trip), "the worker crashed (SIGSEGV) while " + call + "ing");
+  }
+}
+
+TEST(Codec, ADamagedMessageIsReadOrRefusedButNeverOverrun) {
+  const core::Listing listing{
+      .build = "b", .devices = {{"0", "driver", {{"a", "1"}, {"b", "2"}}}}, .failures = {{"x", 5, "why"}}};
+  const std::string whole = core::encoded(listing);
+  EXPECT_EQ(core::Decoder(whole).read<core::Listing>().devices.at(0).facts, listing.devices[0].facts);
+  for (size_t size = 0; size < whole.size(); ++size)
+    EXPECT_THROW(core::Decoder(whole.substr(0, size)).read<core::Listing>(), core::Malformed);
+  size_t refused = 0;
+  for (size_t at = 0; at < whole.size(); ++at) {
+    std::string damaged = whole;
+    damaged[at] = '\xff';
+    refused += error_of([&] { core::Decoder(damaged).read<core::Listing>(); }) == "a message is malformed" ? 1 : 0;
+  }
+  EXPECT_GT(refused, whole.size() / 2);
+}
+
+}  // namespace
+}  // namespace tenon::test

@@ -59,7 +59,6 @@ class SavedDevices {
     const auto field = [&](const char* name) { return keep(json_text(device.value(name, Json()))); };
     // A row with no id stands for a plugin that gave no device; one that is written by hand may just leave it out.
     reports_.push_back({.struct_size = sizeof(tenon_device_report),
-                        .status = device.value("status", Json()) == "failed" ? TENON_DEVICE_FAILED : TENON_DEVICE_READY,
                         .backend = field("backend"),
                         .id = device.contains("id") ? field("id") : keep(std::to_string(reports_.size())),
                         .reason = device.value("status", Json()) == "failed" ? field("reason") : "",

@@ -110,7 +110,7 @@ void hung_worker() {
               longest[1] / 1000);
 }
 
-// Each rule is tested up to its last fact, and one in a hundred matches.
+// Each rule has four tests, of which only the last tells the rules apart.
 void rules() {
   std::string yaml = "rules:\n";
   for (int i = 0; i < 10000; ++i) {

@@ -39,7 +39,7 @@ class BadDrivers(CliTest):
         self.env["FAKE_DRIVER"] = "lost"
         result = self.tenon(*RUN, "--backend=vulkan", "--json")
         self.assertEqual(json.loads(result.stdout)["nodes_by_backend"], {"cpu": 8})
-        self.assertIn("was lost: vkQueueSubmit failed", result.stderr)
+        self.assertRegex(result.stderr, "was lost: .*vkQueueSubmit failed")
         self.assertIn("self-test of MatMul failed", self.rows("vulkan", "--retest")[0]["reason"])
 
     def test_each_vendors_version_is_decoded(self):

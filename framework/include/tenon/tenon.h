@@ -199,7 +199,7 @@ TENON_API tenon_status TENON_CALL tenon_host_devices(const tenon_host* host, int
                                                      tenon_device_list** out_list, tenon_error** error);
 
 /* Ranks another machine's devices under `config`, and loads nothing. It reads each report's backend, id, facts and
- * default_priority, and the reason of one that has failed or has no id. */
+ * default_priority, and the reason of one that has no id. */
 TENON_API tenon_status TENON_CALL tenon_config_rank_devices(const tenon_config* config,
                                                             const tenon_device_report* const* reports, size_t count,
                                                             tenon_device_list** out_list, tenon_error** error);

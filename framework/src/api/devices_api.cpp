@@ -45,9 +45,9 @@ DeviceReport saved_report(const tenon_device_report& given) {
                       .id = text(given.id),
                       .default_priority = std::clamp<int64_t>(given.default_priority, INT32_MIN, INT32_MAX),
                       .facts = sdk::to_properties(given.facts, given.facts != nullptr ? given.fact_count : 0)};
-  if (report.id.empty() || given.status == TENON_DEVICE_FAILED) {
+  if (report.id.empty()) {
     report.status = DeviceStatus::kFailed;
-    report.reason = text(given.reason).empty() ? "the report gives no reason" : given.reason;
+    report.reason = text(given.reason).empty() ? "the report has no device for this backend" : given.reason;
   }
   return report;
 }

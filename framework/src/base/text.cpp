@@ -99,7 +99,7 @@ std::optional<int64_t> parse_integer(std::string_view text) {
 std::optional<double> parse_real(std::string_view text) { return parse_whole_text<double>(without_plus(text)); }
 
 std::string suggest(std::string_view word, const std::vector<std::string>& choices) {
-  constexpr size_t kMostListed = 16;
+  constexpr size_t kMostListed = 20;
   const std::string* best = nullptr;
   size_t best_distance = std::max<size_t>(word.size() / 3, word.size() > 3 ? 2 : 1) + 1;
   for (const std::string& choice : choices) {

@@ -1,5 +1,7 @@
 #include "config/rule_reader.hpp"
 
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "graph/schema.hpp"
 
@@ -10,6 +12,16 @@ using Kind = Condition::Kind;
 
 constexpr int64_t kMostAdjustment = 1'000'000'000;
 
+// The parts of an "all" or an "any" have no order, so the ones that are quickest to test go first.
+Condition streamlined(Condition joined) {
+  if (joined.parts.size() == 1) return std::move(joined.parts[0]);
+  std::ranges::stable_sort(joined.parts, {}, [](const Condition& part) {
+    return std::pair(part.kind == Kind::kMatches, part.parts.size());
+  });
+  joined.parts.shrink_to_fit();
+  return joined;
+}
+
 Condition read_bound(const YamlNode& node, Kind kind, const std::string& fact) {
   if (!parse_version(node.as_text(fact))) node.reject(quote(node.text), " is no number or version, such as 101.2111");
   return {kind, fact, Comparable::of(node.text)};
@@ -19,7 +31,7 @@ Condition read_test(const YamlNode& node, const std::string& fact) {
   if (node.kind == YamlNode::Kind::kList) {
     Condition any{Kind::kAny};
     for (const YamlPtr& item : node.items) any.parts.push_back(read_test(*item, fact));
-    return any;
+    return streamlined(std::move(any));
   }
   if (node.kind != YamlNode::Kind::kMap) {
     if (fact == "on_battery") return {Kind::kEqual, fact, Comparable::of(node.as_bool(fact) ? "true" : "false")};
@@ -43,7 +55,7 @@ Condition read_test(const YamlNode& node, const std::string& fact) {
     all.parts.push_back({Kind::kNot, fact, {}, {read_test(*value, fact)}});
   // Ignoring it would widen the rule to every device.
   if (all.parts.empty()) node.reject("the test of ", fact, " is empty");
-  return all;
+  return streamlined(std::move(all));
 }
 
 Condition read_when(const YamlNode& node) {
@@ -57,7 +69,7 @@ Condition read_when(const YamlNode& node) {
     Condition& any = all.parts.emplace_back(Condition{Kind::kAny});
     for (const YamlNode* choice : value->as_list("any")) any.parts.push_back(read_when(*choice));
   }
-  return all;
+  return streamlined(std::move(all));
 }
 
 Facts read_texts(const YamlNode* node, std::string_view what) {

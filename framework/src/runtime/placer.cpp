@@ -23,7 +23,7 @@ RosterPtr roster_for(Host& host, const Aim& aim) {
     };
     if (std::ranges::any_of(now->devices, is_at_home)) wish.reach = Wish::Reach::kNamed;
   }
-  return host.wait_for(wish, Milliseconds(host.config().startup_wait_ms));
+  return host.wait_for(wish, std::chrono::ceil<Milliseconds>(aim.patient_until - Clock::now()));
 }
 
 RoutingPolicy policy_for(Host& host, const Roster& roster, const Aim& aim) {
@@ -57,6 +57,7 @@ RoutedGraph route_on(Host& host, const Roster& roster, const Graph& graph, const
 }  // namespace
 
 Aim settle_aim(Host& host, Aim aim) {
+  aim.patient_until = Clock::now() + Milliseconds(host.config().startup_wait_ms);
   const bool is_named = !aim.preferred.backend.empty();
   if (!is_named && !aim.strict) return aim;
   RosterPtr roster = roster_for(host, aim);

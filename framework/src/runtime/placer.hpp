@@ -10,11 +10,13 @@ struct Aim {
   DeviceSelector preferred;  // comes first, unless it is empty
   bool strict = false;       // no node may be computed on another backend, or with an id on another device
 
+  Clock::time_point patient_until;    // when startup_wait_ms is over
   bool is_home_only = false;          // only devices in this process, the processor's first, and no routes
   std::optional<double> known_flops;  // of the runs that it is for
 };
 
-// With `strict`, fills in the backend. Throws if the preferred one doesn't exist, and warns if it isn't ready.
+// Starts the wait. With `strict`, fills in the backend. Throws if the preferred one doesn't exist, and warns if it
+// isn't ready.
 Aim settle_aim(Host& host, Aim aim);
 
 // Some nodes may be left unsupported. Throws if there is no device at all.

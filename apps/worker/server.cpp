@@ -17,8 +17,8 @@ void Server::serve(Channel channel) noexcept {
   const auto converse = [&] {
     for (Call call = Call::kLoad;;) {
       own.made = 0;
-      Decoder request =
-          own.lane.receive(wait_for_ever, call == Call::kRun ? kSpinAfterRun : Clock::duration(), SIZE_MAX / 2);
+      Decoder request = own.lane.receive(
+          wait_for_ever, call == Call::kRun && own.run.spins ? kSpinAfterRun : Clock::duration(), SIZE_MAX / 2);
       call = request.read<Call>();
       Outcome outcome;
       own.results.clear();

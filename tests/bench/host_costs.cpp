@@ -96,7 +96,7 @@ void hung_worker() {
     folder.write("libtenon_fault.so.fault", "");
     std::optional<Session> session(std::in_place, Host(Config().set(kNoGpus).add_plugin_dir(folder.path())), model,
                                    SessionOptions{"fault", true});
-    folder.write("libtenon_fault.so.fault", round % 2 == 0 ? "hang run" : "hang release_execution");
+    folder.write("libtenon_fault.so.fault", round % 2 == 0 ? "hang run" : "hang release_device");
     const Cancel cancel;
     std::thread runner([&] { test::error_of([&] { session->run(zeros_for(model), &cancel); }); });
     std::this_thread::sleep_for(std::chrono::milliseconds(50));

@@ -76,10 +76,11 @@ struct RunRequest {
   ObjectId program = 0;
   ObjectId execution = 0;
   bool is_profiled = false;
+  bool spins = false;  // the worker should too, for the next request
   bool brings_memory = false;
   bool binds = false;                  // a Binding follows
   std::vector<OperandPlace> operands;  // the inputs, and then the outputs
-  TENON_FIELDS(program, execution, is_profiled, brings_memory, binds, operands)
+  TENON_FIELDS(program, execution, is_profiled, spins, brings_memory, binds, operands)
 };
 
 struct DynamicOutput {

@@ -11,6 +11,9 @@ constexpr auto kNoResults = [](Decoder& /*reply*/) {};
 // A run that took less than this last time is waited for without sleeping.
 constexpr std::chrono::microseconds kLongestSpin{1000};
 
+// Spinning keeps the two processes on different cores. Beyond this, moving the tensors between those costs more.
+constexpr size_t kMostBytesToSpin = size_t{256} << 10;
+
 // Something in the worker, which goes when this does.
 class Remote {
  public:
@@ -136,6 +139,7 @@ class ProxyExecution final : public sdk::Execution {
       memory_is_new_ = true;
     }
     request_.brings_memory = memory_is_new_;
+    request_.spins = last_time_ < kLongestSpin && end <= kMostBytesToSpin;
   }
 
   void send(sdk::RunControl control) {
@@ -155,16 +159,16 @@ class ProxyExecution final : public sdk::Execution {
       }
     };
     const auto start = Clock::now();
-    program_.worker().call({.call = Call::kRun,
-                            .activity = "running",
-                            .timeout = program_.timeout(),
-                            .handles = std::span(handles).first(memory_is_new_ ? 1 : 0),
-                            .spin = last_time_ < kLongestSpin ? std::min<Clock::duration>(2 * last_time_, kLongestSpin)
-                                                              : Clock::duration(),
-                            .most_reply_bytes = SIZE_MAX / 2,
-                            .signals = signals,
-                            .control = control.abi()},
-                           write, read);
+    program_.worker().call(
+        {.call = Call::kRun,
+         .activity = "running",
+         .timeout = program_.timeout(),
+         .handles = std::span(handles).first(memory_is_new_ ? 1 : 0),
+         .spin = request_.spins ? std::min<Clock::duration>(2 * last_time_, kLongestSpin) : Clock::duration(),
+         .most_reply_bytes = SIZE_MAX / 2,
+         .signals = signals,
+         .control = control.abi()},
+        write, read);
     last_time_ = Clock::now() - start;
   }
 

@@ -48,12 +48,18 @@ void garble() {
   }
 }
 
+void crash() {
+  // A sanitizer's handler would turn the signal into an exit.
+  static_cast<void>(std::signal(SIGSEGV, SIG_DFL));
+  static_cast<void>(std::raise(SIGSEGV));
+}
+
 // Returns the mode if it is one for the caller to act on.
 std::string enter(const char* call) {
   const Orders orders = read_orders();
   const std::string mode = orders.call == call ? orders.mode : "";
   std::ofstream(own_file() + ".calls", std::ios::app) << call << (mode.empty() ? "" : " faulted") << '\n';
-  if (mode == "crash") static_cast<void>(std::raise(SIGSEGV));
+  if (mode == "crash") crash();
   if (mode == "exit") ::_exit(0);
   while (mode == "hang") ::pause();
   if (mode == "garble") garble();
@@ -118,7 +124,7 @@ struct Execution final : sdk::Execution {
 
   void run(const tenon_operand* inputs, const tenon_operand* outputs, sdk::RunControl control) override {
     const std::string mode = attempt("run");
-    if (mode == "crash_if_fancy" && is_fancy) static_cast<void>(std::raise(SIGSEGV));
+    if (mode == "crash_if_fancy" && is_fancy) crash();
     for (; mode == "spin"; ::usleep(1000)) control.throw_if_cancelled();
     for (int i = 0; i < 30 && mode == "crawl"; ++i) control.step(0, [] { ::usleep(50000); });
     const std::vector<tenon_operand> results = in_host_memory({outputs, graph.outputs().size()});

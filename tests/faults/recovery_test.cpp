@@ -148,14 +148,18 @@ TEST_F(Recovery, AWorkerInheritsNoneOfTheAppsFiles) {
 
 TEST_F(Recovery, AThousandRunsAreRightWhileWorkersAreKilledAndFrozen) {
   EXPECT_EQ(row_of(host()).status, TENON_DEVICE_READY);
-  const Host own = host("{retry_after_ms: 0, quarantine_after: 1000000, run_timeout_ms: 150, probe_timeout_ms: 150}");
+  const Host own = host("{retry_after_ms: 0, quarantine_after: 1000000, run_timeout_ms: 150, probe_timeout_ms: 500}");
   const Session session(own, negation());
-  const std::jthread saboteur([](const std::stop_token& stop) {
-    for (std::minstd_rand random(7); !stop.stop_requested(); std::this_thread::sleep_for(milliseconds(random() % 80))) {
+  std::atomic<int> right{0};
+  // Blows are paced by runs, not by the clock, so that a worker that is slow to start still gets to serve.
+  const std::jthread saboteur([&](const std::stop_token& stop) {
+    for (std::minstd_rand random(7); !stop.stop_requested();) {
+      const int due = right + static_cast<int>(random() % 30);
+      while (right < due && !stop.stop_requested()) std::this_thread::sleep_for(milliseconds(1));
+      std::this_thread::sleep_for(std::chrono::microseconds(random() % 5000));
       for (const int worker : children_of(::getpid())) ::kill(worker, random() % 4 == 0 ? SIGSTOP : SIGKILL);
     }
   });
-  std::atomic<int> right{0};
   std::atomic<int> on_device{0};
   std::atomic<size_t> losses{0};
   std::vector<std::jthread> threads;

@@ -67,7 +67,7 @@ VkPipeline Device::pipeline(const gpu::Kernel& kernel) {
       .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = words.size_bytes(), .pCode = words.data()};
   const Owned<VkShaderModule, vkDestroyShaderModule> module = TENON_CREATE(get(), vkCreateShaderModule, code);
   const struct {
-    decltype(kernel.constants) own;
+    decltype(kernel.constants) own{};
     MatrixSizes matrices;
   } values{kernel.constants, physical_.matrices.value_or(MatrixSizes{})};
   std::array<VkSpecializationMapEntry, sizeof(values) / 4> entries{};

@@ -58,7 +58,7 @@ class CheckConfig(CliTest):
             )
             self.assertEqual(set(re.findall(r"\w+", error.stderr.split("one of")[1])), set(schema["properties"]))
             for key in schema["properties"]:
-                self.assertRegex(MANUAL, rf"[`{{., ]{key}[`:]")
+                self.assertRegex(MANUAL, rf"[`{{., ]{key}[`:.]")
 
     def test_the_schema_has_the_hosts_types_and_choices_and_only_facts_that_somebody_supplies(self):
         for flag in self.json("flags")["flags"]:

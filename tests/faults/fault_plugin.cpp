@@ -57,7 +57,7 @@ void crash() {
 // Returns the mode if it is one for the caller to act on.
 std::string enter(const char* call) {
   const Orders orders = read_orders();
-  const std::string mode = orders.call == call ? orders.mode : "";
+  std::string mode = orders.call == call ? orders.mode : "";
   std::ofstream(own_file() + ".calls", std::ios::app) << call << (mode.empty() ? "" : " faulted") << '\n';
   if (mode == "crash") crash();
   if (mode == "exit") ::_exit(0);

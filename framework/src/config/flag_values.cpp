@@ -31,8 +31,7 @@ std::string options_prefix(const std::string& backend) {
 FlagValue resolve(Flag flag, const std::string& prefix, const std::map<std::string, Setting>& settings,
                   const std::function<std::string()>& compute) {
   const auto set = settings.find(flag.name);
-  const std::string value =
-      set != settings.end() ? flag.checked(set->second.value, set->second.origin) : flag.default_value;
+  std::string value = set != settings.end() ? flag.checked(set->second.value, set->second.origin) : flag.default_value;
   flag.name.insert(0, prefix);
   if (set == settings.end() && !flag.has_default) return {flag, compute, "computed"};
   return {flag, [value] { return value; }, set != settings.end() ? set->second.origin : "default"};

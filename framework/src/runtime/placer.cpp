@@ -11,7 +11,7 @@ bool suits(const DeviceSelector& selector, const DevicePtr& device) {
 }
 
 RosterPtr roster_for(Host& host, const Aim& aim) {
-  const RosterPtr now = host.roster();
+  RosterPtr now = host.roster();
   if (aim.is_home_only) return now;
   if (aim.strict && !aim.preferred.backend.empty()) return host.wait_for({Wish::Reach::kNamed, {aim.preferred}});
   Wish wish;

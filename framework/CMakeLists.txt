@@ -35,25 +35,53 @@ add_library(tenon_core STATIC
   src/config/rule_reader.cpp
   src/formats/model_files.cpp
   src/formats/npy.cpp
+  src/formats/onnx_bodies.cpp
   src/formats/onnx_import.cpp
+  src/formats/onnx_order.cpp
   src/formats/onnx_reader.cpp
+  src/formats/onnx_scope.cpp
   src/formats/onnx_tensor.cpp
   src/formats/onnx_upgrade.cpp
   src/formats/tensor_file.cpp
-  src/graph/attention.cpp
   src/graph/evaluator.cpp
+  src/graph/example.cpp
   src/graph/graph.cpp
   src/graph/inference.cpp
-  src/graph/lowerings.cpp
+  src/graph/lowerings/activation.cpp
+  src/graph/lowerings/attention.cpp
+  src/graph/lowerings/convolution.cpp
+  src/graph/lowerings/detection.cpp
+  src/graph/lowerings/einsum.cpp
+  src/graph/lowerings/elementwise.cpp
+  src/graph/lowerings/halving.cpp
+  src/graph/lowerings/image.cpp
+  src/graph/lowerings/indexing.cpp
+  src/graph/lowerings/linear.cpp
+  src/graph/lowerings/microsoft_attention.cpp
+  src/graph/lowerings/microsoft_fused.cpp
+  src/graph/lowerings/microsoft_quantized.cpp
+  src/graph/lowerings/normalization.cpp
+  src/graph/lowerings/quantization.cpp
+  src/graph/lowerings/random.cpp
+  src/graph/lowerings/recurrent.cpp
+  src/graph/lowerings/reduction.cpp
+  src/graph/lowerings/sampling.cpp
+  src/graph/lowerings/signal.cpp
   src/graph/recognize.cpp
   src/graph/rewriter.cpp
+  src/graph/shapes/control.cpp
   src/graph/shapes/elementwise.cpp
+  src/graph/shapes/indexing.cpp
   src/graph/shapes/linear.cpp
   src/graph/shapes/movement.cpp
   src/graph/shapes/resampling.cpp
   src/graph/shapes/reshaping.cpp
+  src/graph/shapes/sequence_models.cpp
+  src/graph/shapes/text.cpp
   src/graph/simplify.cpp
+  src/graph/term.cpp
   src/graph/validation.cpp
+  src/graph/widening.cpp
   src/loading/compute_adapter.cpp
   src/loading/file_cache.cpp
   src/loading/lent_services.cpp
@@ -89,17 +117,21 @@ add_library(tenon_core STATIC
   src/routing/summary.cpp
   src/rules/lint.cpp
   src/rules/rule.cpp
+  src/runtime/bodies.cpp
   src/runtime/comparison.cpp
+  src/runtime/control.cpp
   src/runtime/deployment.cpp
   src/runtime/execution.cpp
   src/runtime/execution_pool.cpp
   src/runtime/folding.cpp
   src/runtime/known_answers.cpp
   src/runtime/model.cpp
+  src/runtime/op_survey.cpp
   src/runtime/placer.cpp
   src/runtime/plan.cpp
   src/runtime/race.cpp
   src/runtime/self_test.cpp
+  src/runtime/sequences.cpp
   src/runtime/session.cpp)
 target_include_directories(tenon_core PRIVATE ${generated})
 target_include_directories(tenon_core SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})

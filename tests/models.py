@@ -10,13 +10,13 @@ onnxruntime.set_default_logger_severity(4)
 class Graph:
     """`shapes` says what the model declares of its inputs: "static", "ranked" or "unknown"."""
 
-    def __init__(self, opset=21, shapes="static"):
-        self.opset, self.shapes = opset, shapes
+    def __init__(self, opset=21, shapes="static", prefix=""):
+        self.opset, self.shapes, self.prefix = opset, shapes, prefix
         self.nodes, self.inputs, self.constants, self.feeds = [], [], [], {}
 
     def input(self, array, name=None, dims=None):
         array = np.asarray(array)
-        name = name or f"x{len(self.inputs)}"
+        name = name or f"{self.prefix}x{len(self.inputs)}"
         if dims is None:
             dims = {"static": array.shape, "ranked": [None] * array.ndim, "unknown": None}[self.shapes]
         self.inputs.append(helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(array.dtype), dims))
@@ -24,7 +24,7 @@ class Graph:
         return name
 
     def constant(self, array, dtype=None):
-        self.constants.append(numpy_helper.from_array(np.asarray(array, dtype), f"c{len(self.constants)}"))
+        self.constants.append(numpy_helper.from_array(np.asarray(array, dtype), f"{self.prefix}c{len(self.constants)}"))
         return self.constants[-1].name
 
     def ints(self, values):
@@ -32,14 +32,22 @@ class Graph:
 
     def op(self, op, /, *inputs, outputs=1, **attributes):
         """`outputs` is their number, or their names."""
-        names = [f"v{len(self.nodes)}_{i}" for i in range(outputs)] if isinstance(outputs, int) else outputs
-        self.nodes.append(helper.make_node(op, inputs, names, **attributes))
+        names = (
+            [f"{self.prefix}v{len(self.nodes)}_{i}" for i in range(outputs)] if isinstance(outputs, int) else outputs
+        )
+        domain, _, op = op.rpartition(".")
+        self.nodes.append(helper.make_node(op, inputs, names, domain=domain, **attributes))
         return names[0] if len(names) == 1 else names
 
+    def body(self, *outputs, dims=None):
+        """With `dims` the outputs are declared, as f32."""
+        declared = [helper.make_tensor_value_info(name, 1, dims) if dims else helper.make_empty_tensor_value_info(name) for name in outputs]
+        return helper.make_graph(self.nodes, "test", self.inputs, declared, self.constants)
+
     def model(self, *outputs):
-        declared = [helper.make_empty_tensor_value_info(name) for name in outputs]
-        graph = helper.make_graph(self.nodes, "test", self.inputs, declared, self.constants)
-        return helper.make_model(graph, opset_imports=[helper.make_opsetid("", self.opset)], ir_version=10)
+        others = sorted({node.domain for node in self.nodes} - {""})
+        opsets = [helper.make_opsetid("", self.opset), *[helper.make_opsetid(domain, 1) for domain in others]]
+        return helper.make_model(self.body(*outputs), opset_imports=opsets, ir_version=10)
 
 
 def reference(model):

@@ -9,12 +9,41 @@ from numpy.typing import NDArray
 
 Feeds = dict[str, NDArray[Any]]
 
+ARCHITECTURES = [
+    "efficientnet",
+    "convnext",
+    "swin",
+    "shufflenet",
+    "densenet",
+    "deeplab",
+    "raft",
+    "mask-rcnn",
+    "llama",
+    "t5",
+    "wav2vec2",
+    "denoiser",
+    "unet",
+]
+SURVEYED = [name + exporter for name in ARCHITECTURES for exporter in ("", "-dynamo")]
+SURVEYED.remove("mask-rcnn-dynamo")  # PyTorch can't export it that way
+SEEDED = "SEEDED WEIGHTS: its speed is real, and its answers mean nothing"
 DESCRIPTIONS = {
     "minilm": "Xenova/all-MiniLM-L6-v2, as published",
+    "minilm-int8": "the same, as published with dynamic quantisation",
+    "minilm-fp16": "the same, converted to f16 by ONNX Runtime",
+    "minilm-fused": "the same, with ONNX Runtime's fused ops",
+    "minilm-q4": "the same, with 4-bit weights by ONNX Runtime",
+    "piper": "rhasspy/piper-voices' en_US-ljspeech-medium, as published",
+    "silero-vad": "Silero VAD 6.2, as published",
     "minilm-opset17": "sentence-transformers/all-MiniLM-L6-v2, exported by PyTorch",
     "resnet18": "timm/resnet18.a1_in1k, exported by PyTorch",
-    "mobilenetv2": "torchvision's MobileNetV2 with SEEDED WEIGHTS: its speed is real, and its answers mean nothing",
-}
+    "resnet50": "timm/resnet50.a1_in1k, exported by PyTorch",
+    "mobilenetv2": f"torchvision's MobileNetV2 with {SEEDED}",
+    "vit": "google/vit-base-patch16-224, exported by PyTorch",
+    "distilgpt2": "distilbert/distilgpt2 with its KV cache, exported by PyTorch",
+    "whisper-encoder": "openai/whisper-tiny's encoder, exported by PyTorch",
+    "whisper-decoder": "openai/whisper-tiny's decoder, exported by PyTorch",
+} | dict.fromkeys(SURVEYED, SEEDED)
 
 
 def folder_of(name: str) -> Path:

@@ -23,6 +23,10 @@ class Input(c.Structure):
     _fields_ = (("name", c.c_char_p), ("tensor", c.c_void_p))
 
 
+class String(c.Structure):
+    _fields_ = (("data", c.c_void_p), ("bytes", c.c_size_t))
+
+
 LogFunction = c.CFUNCTYPE(None, c.c_void_p, c.c_int32, c.c_char_p)
 log_functions: list[Any] = []  # a host may call one for as long as any of its sessions lives
 
@@ -85,6 +89,10 @@ def make_host(*settings: str, log: list[str] | None = None) -> c.c_void_p:
 
 def borrow(array: NDArray[Any]) -> c.c_void_p:
     shape = Shape(array.ndim, (c.c_int64 * array.ndim)(*array.shape))
+    if array.dtype == object:
+        texts = [each if isinstance(each, bytes) else each.encode() for each in array.flat]
+        elements = (String * len(texts))(*[(c.cast(text, c.c_void_p), len(text)) for text in texts])
+        return create("tensor", "create_strings", shape, elements, c.c_size_t(len(texts)))
     dtype = helper.np_dtype_to_tensor_dtype(array.dtype)
     return create("tensor", "wrap", dtype, shape, c.c_void_p(array.ctypes.data), c.c_size_t(array.nbytes), None, None)
 
@@ -92,6 +100,10 @@ def borrow(array: NDArray[Any]) -> c.c_void_p:
 def to_numpy(tensor: c.c_void_p) -> NDArray[Any]:
     shape = library.tenon_tensor_shape(tensor)
     array = np.empty(shape.dims[: shape.rank], helper.tensor_dtype_to_np_dtype(library.tenon_tensor_dtype(tensor)))
+    if array.dtype == object:
+        elements = (String * array.size).from_address(library.tenon_tensor_data(tensor))
+        array.flat = [c.string_at(each.data or 0, each.bytes).decode() if each.bytes else "" for each in elements]
+        return array
     c.memmove(array.ctypes.data, library.tenon_tensor_data(tensor), library.tenon_tensor_bytes(tensor))
     return array
 

@@ -4,6 +4,7 @@ add_executable(tenon_cli
   commands/devices.cpp
   commands/explain.cpp
   commands/inspect.cpp
+  commands/ops.cpp
   commands/run.cpp
   commands/settings.cpp
   dot.cpp

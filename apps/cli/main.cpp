@@ -11,7 +11,7 @@
 namespace tenon::cli {
 namespace {
 
-constexpr std::array<Command, 7> kCommands{{
+constexpr std::array<Command, 8> kCommands{{
     {"devices", "", "Rank this machine's devices, the winner first.", "tenon devices --set backends.cpu.priority=50",
      kDeviceInfo | kRetest, devices},
     {"run", " MODEL -i NAME=FILE... -o DIR", "Run an ONNX model, and write its outputs to files.",
@@ -20,6 +20,7 @@ constexpr std::array<Command, 7> kCommands{{
      "tenon bench resnet18.onnx --threads 2 --runs 100", kModel | kInputs | kRuns, bench},
     {"inspect", " MODEL", "List a model's inputs, outputs and ops, with every op that is unsupported.",
      "tenon inspect resnet18.onnx", kModel, inspect},
+    {"ops", "", "List every op, and which backends run it.", "tenon ops", 0, ops},
     {"explain", " [MODEL]", "Say why each device ranks where it does, and where each node of a model runs.",
      "tenon explain resnet18.onnx", kModel | kOptionalFile | kDeviceInfo | kDot, explain},
     {"flags", "", "List every setting, with its value and the layer that set it.", "tenon flags --config my.yaml", 0,

@@ -24,8 +24,8 @@ std::vector<std::string> argument_rows(const Op& op, const std::vector<Argument>
       for (const tenon_dtype dtype : op.types[*argument.variable].allowed) allowed |= uint64_t{1} << dtype;
     }
     rows.push_back(fmt::format(R"({{"{}", {:#x}, {}, "{}", {}, {}, {}}})", argument.name, allowed,
-                               argument.variable ? static_cast<int>(*argument.variable) : -1, argument.type_from,
-                               argument.optional, argument.variadic, argument.at_bind));
+                               argument.variable && !argument.mixed ? static_cast<int>(*argument.variable) : -1,
+                               argument.type_from, argument.optional, argument.variadic, argument.at_bind));
   }
   return rows;
 }
@@ -35,9 +35,9 @@ std::vector<std::string> attribute_rows(const Op& op) {
   for (const Attribute& attribute : op.attributes) {
     std::string kind = attribute.type;
     std::ranges::transform(kind, kind.begin(), [](char letter) { return static_cast<char>(letter - 'a' + 'A'); });
-    rows.push_back(fmt::format(R"({{"{}", TENON_ATTRIBUTE_{}, {}, "{}", "{}"}})", attribute.name, kind,
-                               attribute.required, attribute.default_value.value_or(""),
-                               fmt::join(attribute.values, " ")));
+    kind = kind == "GRAPH" ? "kGraphAttribute" : kind == "TEXTS" ? "kTextsAttribute" : "TENON_ATTRIBUTE_" + kind;
+    rows.push_back(fmt::format(R"({{"{}", {}, {}, "{}", "{}"}})", attribute.name, kind, attribute.required,
+                               attribute.default_value.value_or(""), fmt::join(attribute.values, " ")));
   }
   return rows;
 }
@@ -53,12 +53,14 @@ std::string write_host_table(const std::vector<Op>& ops) {
     if (!op.lowering.empty()) {
       declarations.insert(fmt::format("namespace lowerings {{ void {}(Rewriter&); }}\n", op.lowering));
     }
-    const std::string inputs = define_array(arrays, "ArgumentSchema", op.name + "_in", argument_rows(op, op.inputs));
-    const std::string outputs = define_array(arrays, "ArgumentSchema", op.name + "_out", argument_rows(op, op.outputs));
-    const std::string attributes = define_array(arrays, "AttributeSchema", op.name + "_attributes", attribute_rows(op));
-    rows.push_back(fmt::format(R"({{"{}", {}, {}, {}, {}, shape_rules::{}, {}, {}}})", op.name, op.version, inputs,
-                               outputs, attributes, op.shape,
-                               op.lowering.empty() ? "nullptr" : "lowerings::" + op.lowering, op.dynamic));
+    const std::string stem = fmt::format("op{}_", rows.size());
+    const std::string inputs = define_array(arrays, "ArgumentSchema", stem + "in", argument_rows(op, op.inputs));
+    const std::string outputs = define_array(arrays, "ArgumentSchema", stem + "out", argument_rows(op, op.outputs));
+    const std::string attributes = define_array(arrays, "AttributeSchema", stem + "attributes", attribute_rows(op));
+    rows.push_back(fmt::format(R"({{"{}", "{}", "{}", "{}", {}, {}, {}, {}, shape_rules::{}, {}, {}, {}, {}, "{}"}})",
+                               op.full_name(), op.domain, op.name, op.family, op.version, inputs, outputs, attributes,
+                               op.shape, op.lowering.empty() ? "nullptr" : "lowerings::" + op.lowering, op.dynamic,
+                               op.host, op.never_folded, op.example));
   }
   const std::string table = define_array(arrays, "OpSchema", "kOps", rows);
   return fmt::format(R"(// SPDX-License-Identifier: Apache-2.0

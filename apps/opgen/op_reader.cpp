@@ -20,10 +20,13 @@ std::map<std::string, std::vector<tenon_dtype>> type_names() {
   for (const sdk::DtypeInfo& info : sdk::kDtypes) {
     names[info.name] = {info.dtype};
     names["any"].push_back(info.dtype);
-    if (info.dtype != TENON_BOOL) names["number"].push_back(info.dtype);
-    if (sdk::is_float(info.dtype)) names["float"].push_back(info.dtype);
-    if (info.name[0] == 'i') names["signed"].push_back(info.dtype);
-    if (info.name[0] == 'u') names["unsigned"].push_back(info.dtype);
+    if (sdk::is_small(info.dtype)) names["small"].push_back(info.dtype);
+    if (sdk::is_small(info.dtype) || !(sdk::is_float(info.dtype) || sdk::is_integer(info.dtype))) continue;
+    names["number"].push_back(info.dtype);
+    names[sdk::is_float(info.dtype)    ? "float"
+          : sdk::is_signed(info.dtype) ? "signed"
+                                       : "unsigned"]
+        .push_back(info.dtype);
   }
   return names;
 }
@@ -77,18 +80,19 @@ std::vector<Argument> read_arguments(const YamlNode& map, const std::string& wha
       read_argument_type(argument, *value, op);
       continue;
     }
-    const YamlFields fields(*value, what, {"type", "type_from", "optional", "variadic", "at_bind", "doc"});
+    const YamlFields fields(*value, what, {"type", "type_from", "optional", "variadic", "mixed", "at_bind", "doc"});
     if (const YamlNode* source = fields.find("type_from")) {
       argument.type_from = source->as_text("type_from");
       if (std::ranges::find(op.attributes, argument.type_from, &Attribute::name) == op.attributes.end()) {
         source->reject(op.name, " has no attribute ", quote(argument.type_from));
       }
-    } else {
-      read_argument_type(argument, fields.require("type"), op);
     }
+    if (argument.type_from.empty() || fields.find("type") != nullptr)
+      read_argument_type(argument, fields.require("type"), op);
     argument.doc = read_doc(fields);
     argument.optional = read_flag(fields, "optional");
     argument.variadic = read_flag(fields, "variadic");
+    argument.mixed = read_flag(fields, "mixed");
     argument.at_bind = read_flag(fields, "at_bind");
   }
   return arguments;
@@ -107,7 +111,8 @@ Attribute read_attribute(const YamlNode& key, const YamlNode& node) {
   Attribute attribute;
   attribute.name = read_identifier(key, "an attribute's name");
   attribute.doc = read_doc(fields);
-  attribute.type = fields.require("type").as_choice("type", {"int", "ints", "float", "floats", "text", "tensor"});
+  attribute.type =
+      fields.require("type").as_choice("type", {"int", "ints", "float", "floats", "text", "texts", "tensor", "graph"});
   attribute.required = read_flag(fields, "required");
   if (const YamlNode* value = fields.find("default")) attribute.default_value = read_default(*value, attribute.type);
   if (const YamlNode* values = fields.find("values")) {
@@ -118,14 +123,20 @@ Attribute read_attribute(const YamlNode& key, const YamlNode& node) {
 }
 
 Op read_op(const YamlNode& node) {
-  const YamlFields fields(
-      node, "ops",
-      {"name", "version", "doc", "types", "inputs", "outputs", "attributes", "shape", "lowering", "dynamic"});
+  const YamlFields fields(node, "ops",
+                          {"name", "version", "doc", "types", "inputs", "outputs", "attributes", "shape", "lowering",
+                           "dynamic", "domain", "host", "never_folded", "example"});
   Op op;
   op.name = read_identifier(fields.require("name"), "name");
+  if (const YamlNode* domain = fields.find("domain"))
+    op.domain = domain->as_choice("domain", {"com.microsoft", "tenon"});
   op.version = fields.require("version").as_integer("version", 1, INT32_MAX);
   op.doc = fields.require("doc").as_text("doc");
-  op.shape = read_identifier(fields.require("shape"), "shape");
+  const bool goes_by_lowering = fields.find("lowering") != nullptr && fields.find("shape") == nullptr;
+  op.shape = goes_by_lowering ? "as_lowered" : read_identifier(fields.require("shape"), "shape");
+  if (const YamlNode* example = fields.find("example")) op.example = example->as_text("example");
+  op.host = read_flag(fields, "host");
+  op.never_folded = read_flag(fields, "never_folded");
   op.dynamic = read_flag(fields, "dynamic");
   if (const YamlNode* lowering = fields.find("lowering")) op.lowering = read_identifier(*lowering, "lowering");
   if (const YamlNode* types = fields.find("types")) {
@@ -143,11 +154,6 @@ Op read_op(const YamlNode& node) {
   }
   op.inputs = read_arguments(fields.require("inputs"), "inputs", op);
   op.outputs = read_arguments(fields.require("outputs"), "outputs", op);
-  for (const Argument& output : op.outputs) {
-    if (output.variable && std::ranges::find(op.inputs, output.variable, &Argument::variable) == op.inputs.end()) {
-      node.reject("no input decides the type of output ", quote(output.name));
-    }
-  }
   return op;
 }
 
@@ -166,12 +172,13 @@ std::vector<Op> read_ops(const std::filesystem::path& folder) {
     const YamlFields fields(*root, "", {"ops"});
     for (const YamlNode* node : fields.require("ops").as_list("ops")) {
       Op op = read_op(*node);
-      if (std::ranges::find(ops, op.name, &Op::name) != ops.end()) node->reject(op.name, " is defined twice");
+      if (std::ranges::find(ops, op.full_name(), &Op::full_name) != ops.end())
+        node->reject(op.name, " is defined twice");
       op.family = core::to_utf8(file.stem());
       ops.push_back(std::move(op));
     }
   }
-  std::ranges::sort(ops, {}, &Op::name);
+  std::ranges::sort(ops, {}, &Op::full_name);
   return ops;
 }
 

@@ -1,5 +1,7 @@
 #include "objects.hpp"
 
+#include "tenon/sdk/strings.hpp"
+
 namespace tenon::worker {
 
 Program::Program(LinkPtr device, Decoder& message, Lane& lane)
@@ -38,6 +40,25 @@ void* Execution::allocate(size_t index, const tenon_shape& shape) {
   return made.words.data();
 }
 
+// Nothing for another type, or for a dynamic output.
+std::span<tenon_string> Execution::strings_in(sdk::ValueId id, void* data) const {
+  if (sdk::GraphView(program_->graph.abi()).dtype(id) != TENON_STRING || data == nullptr) return {};
+  return {static_cast<tenon_string*>(data), static_cast<size_t>(sdk::element_count(sdk::dims_of(shapes_[id])))};
+}
+
+void Execution::encode_strings(std::string& results) const {
+  const sdk::GraphView graph(program_->graph.abi());
+  for (size_t i = 0; i < graph.outputs().size(); ++i) {
+    std::span<const tenon_string> elements = strings_in(graph.outputs()[i], operands_[graph.inputs().size() + i].data);
+    for (const Allocated& each : allocated_) {
+      if (each.output.index != i || graph.dtype(graph.outputs()[i]) != TENON_STRING) continue;
+      elements = {reinterpret_cast<const tenon_string*>(each.words.data()),
+                  each.output.bytes.size() / sizeof(tenon_string)};
+    }
+    for (const tenon_string element : elements) encode(results, sdk::text_of(element));
+  }
+}
+
 void Execution::run(const RunRequest& request, std::span<const std::shared_ptr<Buffer>> buffers, std::string& results) {
   const std::vector<OperandPlace>& places = request.operands;
   times_.clear();
@@ -46,6 +67,12 @@ void Execution::run(const RunRequest& request, std::span<const std::shared_ptr<B
   for (size_t i = 0; i < places.size(); ++i) {
     operands_.push_back({buffers[i] ? buffers[i]->handle.get() : nullptr,
                          places[i].offset != 0 ? memory_->data() + places[i].offset : nullptr});
+  }
+  texts_.clear();
+  const std::span<const sdk::ValueId> inputs = sdk::GraphView(program_->graph.abi()).inputs();
+  for (size_t i = 0, next = 0; i < inputs.size(); ++i) {
+    for (tenon_string& element : strings_in(inputs[i], operands_[i].data))
+      element = sdk::string_of(request.strings.at(next++));
   }
   static constexpr auto kSelf = [](void* context) -> Execution& { return *static_cast<Execution*>(context); };
   const auto note_time = [](void* context, size_t node, double seconds) noexcept {
@@ -62,6 +89,13 @@ void Execution::run(const RunRequest& request, std::span<const std::shared_ptr<B
           },
       .note_progress = [](void* context) { kSelf(context).signals().progress.fetch_add(1, std::memory_order_relaxed); },
       .note_time = request.is_profiled ? +note_time : nullptr,
+      .allocate_text =
+          [](void* context, size_t bytes) {
+            char* text = nullptr;
+            sdk::catch_all([&] { text = kSelf(context).texts_.emplace_back(bytes, '\0').data(); },
+                           [](tenon_status, const char*) {});
+            return text;
+          },
   };
   call_plugin(steps_.run, handle_.get(), operands_.data(), operands_.data() + program_->graph.abi()->input_count,
               &control);
@@ -69,6 +103,7 @@ void Execution::run(const RunRequest& request, std::span<const std::shared_ptr<B
   encode<uint64_t>(results, allocated_.size());
   for (const Allocated& each : allocated_) encode(results, each.output);
   encode(results, times_);
+  encode_strings(results);
 }
 
 }  // namespace tenon::worker

@@ -37,6 +37,9 @@ class Execution {
   RunSignals& signals() const { return *reinterpret_cast<RunSignals*>(memory_->data()); }
   void* allocate(size_t index, const tenon_shape& shape);
 
+  std::span<tenon_string> strings_in(sdk::ValueId id, void* data) const;
+  void encode_strings(std::string& results) const;
+
   struct Allocated {
     DynamicOutput output;
     std::vector<int64_t> words;
@@ -52,6 +55,7 @@ class Execution {
   std::vector<tenon_operand> operands_;
   std::vector<Allocated> allocated_;
   std::vector<NodeTime> times_;
+  std::deque<std::string> texts_;
   Owned<tenon_execution> handle_;
 };
 

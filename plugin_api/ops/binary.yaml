@@ -31,11 +31,32 @@ ops:
   - {<<: *comparison, name: Greater, doc: A > B.}
   - {<<: *comparison, name: LessOrEqual, version: 16, doc: A <= B.}
   - {<<: *comparison, name: GreaterOrEqual, version: 16, doc: A >= B.}
-  - {<<: *comparison, name: Equal, version: 19, types: {T: [any]}, doc: A == B.}
+  - {<<: *comparison, name: Equal, version: 19, types: {T: [number, bool, string]}, doc: A == B.}
 
   - &logic {<<: *arithmetic, name: And, version: 7, types: {T: [bool]}, doc: True where both are.}
   - {<<: *logic, name: Or, doc: True where either is.}
   - {<<: *logic, name: Xor, doc: True where exactly one is.}
+
+  - &bits {<<: *arithmetic, name: BitwiseAnd, version: 18, types: {T: [signed, unsigned]}, doc: The bits that both have.}
+  - {<<: *bits, name: BitwiseOr, doc: The bits that either has.}
+  - {<<: *bits, name: BitwiseXor, doc: The bits that exactly one has.}
+
+  - <<: *arithmetic
+    name: BitShift
+    version: 11
+    doc: A, shifted by B bits. A shift by its width or more gives 0.
+    types: {T: [unsigned]}
+    attributes:
+      direction: {type: text, required: true, values: [LEFT, RIGHT]}
+
+  - name: Complex
+    domain: tenon
+    version: 1
+    doc: Complex numbers from their parts.
+    types: {P: [f32, f64], T: [c64, c128]}
+    inputs: {real: P, imag: P}
+    outputs: {Y: T}
+    shape: complex
 
   - &variadic
     name: Max

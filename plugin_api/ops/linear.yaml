@@ -7,6 +7,7 @@ ops:
     inputs: {A: T, B: T}
     outputs: {Y: T}
     shape: mat_mul
+    lowering: halved_mat_mul
 
   - name: Gemm
     version: 13
@@ -28,13 +29,14 @@ ops:
   - name: Conv
     version: 22
     doc: Slides filters over any number of spatial axes, without flipping them.
+    example: X=1,2,4,4 W=2,2,3,3
     types: {T: [float]}
     inputs:
       X: {type: T, doc: "[batch, channels, spatial...]"}
       W: {type: T, doc: "[filters, channels / group, kernel...]"}
       B: {type: T, optional: true, doc: "[filters]"}
     outputs: {Y: T}
-    attributes:
+    attributes: &window
       auto_pad: {type: text, default: NOTSET, values: [NOTSET, SAME_UPPER, SAME_LOWER, VALID]}
       dilations: {type: ints}
       group: {type: int, default: 1, doc: Channels and filters are split into this many independent groups.}
@@ -42,31 +44,92 @@ ops:
       pads: {type: ints, doc: "Zeros before each spatial axis, then zeros after each."}
       strides: {type: ints}
     shape: conv
+    lowering: conv
 
-  - name: Attention
-    version: 24
-    doc: Softmax(Q * K^T * scale + mask) * V for each head. Keys and values may have fewer heads, each shared by several.
-    types: {T1: [float], T2: [float], U: [any]}
+  - name: ConvTranspose
+    version: 22
+    doc: The gradient of Conv. Each input element spreads a filter over the result.
+    example: X=1,2,4,4 W=2,2,3,3
+    types: {T: [float]}
     inputs:
-      Q: {type: T1, doc: "[batch, heads, length, size], or [batch, length, heads * size]; K and V have the same rank."}
-      K: T1
-      V: T2
-      attn_mask: {type: U, optional: true, doc: "Added to the scores, or as a bool true where they count. Keys beyond it are hidden."}
-      past_key: {type: T1, optional: true}
-      past_value: {type: T2, optional: true}
-      nonpad_kv_seqlen: {type: i64, optional: true, doc: How many keys count in each batch.}
-    outputs:
-      Y: T1
-      present_key: {type: T1, optional: true}
-      present_value: {type: T2, optional: true}
-      qk_matmul_output: {type: T1, optional: true}
+      X: T
+      W: {type: T, doc: "[channels, filters / group, kernel...]"}
+      B: {type: T, optional: true}
+    outputs: {Y: T}
     attributes:
-      is_causal: {type: int, default: 0}
-      kv_num_heads: {type: int, doc: For rank 3.}
-      q_num_heads: {type: int, doc: For rank 3.}
-      qk_matmul_output_mode: {type: int, default: 0, doc: "The scores as multiplied (0), masked (1), capped (2) or after Softmax (3)."}
-      scale: {type: float, doc: One over the root of a head's size if absent.}
-      softcap: {type: float, default: 0, doc: Above 0 the masked scores become softcap * tanh(scores / softcap).}
-      softmax_precision: {type: int, doc: The element type that Softmax works in.}
-    shape: attention
-    lowering: attention
+      <<: *window
+      output_padding: {type: ints, doc: More elements at the end of each spatial axis.}
+      output_shape: {type: ints, doc: The spatial dimensions of Y. The pads then follow from them.}
+    shape: conv_transpose
+    lowering: conv_transpose
+
+  - name: DeformConv
+    version: 22
+    doc: Conv, with each tap of each window moved by an offset, and weighted by a mask.
+    example: X=1,2,4,4 W=2,2,1,1 offset=1,2,4,4
+    types: {T: [float]}
+    inputs:
+      X: T
+      W: T
+      offset: {type: T, doc: "[batch, offset_group * taps * spatial axes, spatial axes of Y...]"}
+      B: {type: T, optional: true}
+      mask: {type: T, optional: true}
+    outputs: {Y: T}
+    attributes:
+      <<: *window
+      offset_group: {type: int, default: 1}
+    lowering: deform_conv
+
+  - name: FusedConv
+    domain: tenon
+    version: 1
+    doc: activation(Conv(X, W, B) + Z).
+    example: X=1,2,4,4 W=2,2,3,3 activation=Relu
+    types: {T: [float]}
+    inputs:
+      X: T
+      W: T
+      B: {type: T, optional: true}
+      Z: {type: T, optional: true}
+    outputs: {Y: T}
+    attributes:
+      <<: *window
+      activation: &activation {type: text, doc: "The name of an activation, such as Relu, Clip or Gelu."}
+      activation_params: &parameters {type: floats, doc: "Its float attributes in the order of its definition, or Clip's bounds."}
+    lowering: fused_conv
+
+  - name: FusedMatMul
+    domain: tenon
+    version: 1
+    doc: activation(MatMul(A, B) + bias).
+    types: {T: [float]}
+    inputs:
+      A: T
+      B: T
+      bias: {type: T, optional: true}
+    outputs: {Y: T}
+    attributes:
+      activation: *activation
+      activation_params: *parameters
+      transA: {type: int, default: 0, doc: With 1 the last two axes of A are swapped first.}
+      transB: {type: int, default: 0}
+    lowering: fused_mat_mul
+
+  - name: Einsum
+    version: 12
+    doc: Sums of products in Einstein's notation, such as "bij,bjk->bik". The inputs are multiplied from the left.
+    example: Inputs=2,2+2,2 equation=ij,jk
+    types: {T: [number]}
+    inputs: {Inputs: {type: T, variadic: true}}
+    outputs: {Output: T}
+    attributes:
+      equation: {type: text, required: true}
+    lowering: einsum
+
+  - name: Det
+    version: 22
+    doc: The determinant of each square matrix.
+    types: {T: [float]}
+    inputs: {X: T}
+    outputs: {Y: T}
+    lowering: determinant

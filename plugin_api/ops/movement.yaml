@@ -59,6 +59,7 @@ ops:
   - name: Tile
     version: 13
     doc: Repeats a tensor along each axis.
+    example: repeats=2,2
     types: {T: [any]}
     inputs:
       input: T
@@ -69,6 +70,7 @@ ops:
   - name: Pad
     version: 25
     doc: Adds elements around each axis, or crops it where an amount is negative.
+    example: pads=1,1,1,1
     types: {T: [any], Tind: [i32, i64]}
     inputs:
       data: T
@@ -91,3 +93,35 @@ ops:
     attributes:
       upper: {type: int, default: 1}
     shape: trilu
+
+  - name: CenterCropPad
+    version: 18
+    doc: Crops some axes, or pads them with zeros, on both sides alike.
+    example: shape=1,3
+    types: {T: [any], Tind: [i32, i64]}
+    inputs:
+      input_data: T
+      shape: {type: Tind, at_bind: true}
+    outputs: {output_data: T}
+    attributes:
+      axes: {type: ints}
+    lowering: center_crop_pad
+
+  - name: StridedSlice
+    domain: tenon
+    version: 1
+    doc: Indexes as NumPy does. Entry i of the lists is begin:end:stride, unless bit i of a mask makes it something else.
+    types: {T: [any], Tind: [i32, i64]}
+    inputs:
+      data: T
+      begin: {type: Tind, at_bind: true}
+      end: {type: Tind, at_bind: true}
+      strides: {type: Tind, optional: true, at_bind: true}
+    outputs: {output: T}
+    attributes:
+      begin_mask: {type: int, default: 0, doc: The range starts as early as it can.}
+      end_mask: {type: int, default: 0, doc: The range ends as late as it can.}
+      ellipsis_mask: {type: int, default: 0, doc: The entry stands for all the axes that no other does.}
+      new_axis_mask: {type: int, default: 0, doc: The entry adds an axis of size 1.}
+      shrink_axis_mask: {type: int, default: 0, doc: "The entry picks the element at begin, and drops the axis."}
+    lowering: strided_slice

@@ -3,6 +3,7 @@ ops:
   - name: MaxPool
     version: 22
     doc: The largest element in each window.
+    example: X=1,2,4,4 kernel_shape=2,2
     types: {T: [float, i8, u8]}
     inputs: {X: T}
     outputs:
@@ -22,6 +23,7 @@ ops:
   - name: AveragePool
     version: 22
     doc: The mean of each window.
+    example: X=1,2,4,4 kernel_shape=2,2
     types: {T: [float]}
     inputs: {X: T}
     outputs: {Y: T}
@@ -29,11 +31,42 @@ ops:
       <<: *window
       count_include_pad: {type: int, default: 0, doc: With 1 padding counts as zeros.}
     shape: pool
+    lowering: average_pool
+
+  - name: LpPool
+    version: 22
+    doc: The p-norm of each window.
+    example: X=1,2,4,4 kernel_shape=2,2
+    types: {T: [float]}
+    inputs: {X: T}
+    outputs: {Y: T}
+    attributes:
+      <<: *window
+      p: {type: int, default: 2}
+    shape: pool
+    lowering: lp_pool
+
+  - name: MaxUnpool
+    version: 22
+    doc: Puts each element where MaxPool's indices say that it came from, among zeros.
+    example: X=1,2,4,4 I=1,2,4,4 kernel_shape=2,2
+    types: {T: [float]}
+    inputs:
+      X: T
+      I: i64
+      output_shape: {type: i64, optional: true, at_bind: true}
+    outputs: {output: T}
+    attributes:
+      kernel_shape: {type: ints, required: true}
+      pads: {type: ints}
+      strides: {type: ints}
+    lowering: max_unpool
 
   - &global
     name: GlobalAveragePool
     version: 22
     doc: The mean over all spatial axes, which remain with size 1.
+    example: X=1,2,4,4
     types: {T: [float]}
     inputs: {X: T}
     outputs: {Y: T}
@@ -43,3 +76,9 @@ ops:
     name: GlobalMaxPool
     doc: The maximum over all spatial axes, which remain with size 1.
     lowering: global_max_pool
+  - <<: *global
+    name: GlobalLpPool
+    doc: The p-norm over all spatial axes, which remain with size 1.
+    attributes:
+      p: {type: int, default: 2}
+    lowering: global_lp_pool

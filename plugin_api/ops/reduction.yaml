@@ -15,8 +15,8 @@ ops:
     shape: reduce
   - {<<: *reduce, name: ReduceMean, version: 18, doc: The mean along some axes.}
   - {<<: *reduce, name: ReduceProd, version: 18, doc: The product along some axes.}
-  - {<<: *reduce, name: ReduceMax, version: 20, types: {T: [any]}, doc: The maximum along some axes.}
-  - {<<: *reduce, name: ReduceMin, version: 20, types: {T: [any]}, doc: The minimum along some axes.}
+  - {<<: *reduce, name: ReduceMax, version: 20, types: {T: [number, bool]}, doc: The maximum along some axes.}
+  - {<<: *reduce, name: ReduceMin, version: 20, types: {T: [number, bool]}, doc: The minimum along some axes.}
   - {<<: *reduce, name: ReduceL1, version: 18, doc: The sum of magnitudes along some axes., lowering: reduce_l1}
   - {<<: *reduce, name: ReduceL2, version: 18, doc: The Euclidean length along some axes., lowering: reduce_l2}
   - <<: *reduce
@@ -24,6 +24,8 @@ ops:
     version: 18
     doc: The sum of squares along some axes.
     lowering: reduce_sum_square
+  - {<<: *reduce, name: ReduceLogSum, version: 18, doc: The logarithm of ReduceSum., lowering: reduce_log_sum}
+  - {<<: *reduce, name: ReduceLogSumExp, version: 18, doc: The logarithm of the sum of exponentials., lowering: reduce_log_sum_exp}
 
   - &arg
     name: ArgMax
@@ -39,7 +41,8 @@ ops:
     shape: arg_reduce
   - {<<: *arg, name: ArgMin, doc: The index of the smallest element along an axis.}
 
-  - name: CumSum
+  - &running
+    name: CumSum
     version: 14
     doc: The running sum along an axis.
     types: {T: [float, i32, i64, u32, u64], T2: [i32, i64]}
@@ -51,3 +54,4 @@ ops:
       exclusive: {type: int, default: 0, doc: With 1 each sum leaves out its own element.}
       reverse: {type: int, default: 0, doc: With 1 the sums run from the end.}
     shape: cum_sum
+  - {<<: *running, name: CumProd, version: 26, doc: The running product along an axis.}

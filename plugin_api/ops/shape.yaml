@@ -30,6 +30,7 @@ ops:
   - name: Reshape
     version: 25
     doc: The same elements in a new shape.
+    example: shape=4
     types: {T: [any]}
     inputs:
       data: T
@@ -52,6 +53,7 @@ ops:
   - name: Squeeze
     version: 25
     doc: Removes the given axes of size 1, or all such axes.
+    example: data=2,1
     types: {T: [any]}
     inputs:
       data: T

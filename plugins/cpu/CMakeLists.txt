@@ -1,7 +1,7 @@
 # The kernels are a library of their own, so that tests can reach each instruction set.
 add_library(tenon_cpu_kernels STATIC kernels/kernels.cpp)
 target_include_directories(tenon_cpu_kernels PUBLIC .)
-target_link_libraries(tenon_cpu_kernels PRIVATE hwy::hwy)
+target_link_libraries(tenon_cpu_kernels PUBLIC tenon_plugin_api PRIVATE hwy::hwy)
 
 tenon_add_plugin(cpu ${PROJECT_BINARY_DIR}/lib/tenon/plugins
   builder.cpp
@@ -10,15 +10,21 @@ tenon_add_plugin(cpu ${PROJECT_BINARY_DIR}/lib/tenon/plugins
   op_table.cpp
   ops/binary.cpp
   ops/conv.cpp
+  ops/conversion.cpp
   ops/generation.cpp
   ops/indexing.cpp
   ops/mat_mul.cpp
   ops/movement.cpp
   ops/normalization.cpp
   ops/pool.cpp
+  ops/recurrent.cpp
   ops/reduction.cpp
   ops/resize.cpp
+  ops/scatter.cpp
+  ops/sorting.cpp
+  ops/text.cpp
   ops/unary.cpp
+  packings.cpp
   plugin.cpp
   processor.cpp
   product.cpp
@@ -27,7 +33,8 @@ tenon_add_plugin(cpu ${PROJECT_BINARY_DIR}/lib/tenon/plugins
   strided.cpp
   weights.cpp
   windows.cpp)
-target_link_libraries(tenon_cpu PRIVATE tenon_cpu_kernels)
+target_include_directories(tenon_cpu SYSTEM PRIVATE ${RE2_INCLUDE_DIR})
+target_link_libraries(tenon_cpu PRIVATE tenon_cpu_kernels ${RE2_LIBRARY} Threads::Threads)
 target_compile_definitions(tenon_cpu PRIVATE TENON_CPU_VERSION="${PROJECT_VERSION}")
 set_target_properties(tenon_cpu PROPERTIES INSTALL_RPATH $ORIGIN/../..)
 add_dependencies(tenon_plugins tenon_cpu)

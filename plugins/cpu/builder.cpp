@@ -40,7 +40,7 @@ Slot Builder::read(ValueId value, Layout layout) {
   if (value == kNoValue) return {};
   const Slot first = source(value);
   const void*& constant = schedule_.storages[first.storage].constant;
-  if (reinterpret_cast<uintptr_t>(constant) % sdk::dtype_size(first.dtype) != 0) {
+  if (reinterpret_cast<uintptr_t>(constant) % sdk::dtype_alignment(first.dtype) != 0) {
     const size_t bytes = sdk::byte_count(first.dtype, graph_.dims(schedule_.storages[first.storage].value));
     constant = std::memcpy(schedule_.aligned_constants.emplace_back(bytes).data(), constant, bytes);
   }

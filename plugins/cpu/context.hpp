@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/kernels.hpp"
+#include "packings.hpp"
 #include "tenon/sdk/graph.hpp"
 #include "tenon/sdk/services.hpp"
 
@@ -18,8 +19,11 @@ using sdk::ValueId;
 
 class Context {
  public:
-  Context(sdk::Services services, const Kernels& kernels) : services_(services), kernels_(&kernels) {}
+  Context(sdk::Services services, const Kernels& kernels, Packings& packings)
+      : services_(services), kernels_(&kernels), packings_(&packings) {}
 
+  sdk::Services services() const { return services_; }
+  Packings& packings() const { return *packings_; }
   const Kernels& kernels() const { return *kernels_; }
   int64_t worker_count() const { return static_cast<int64_t>(services_.worker_count()); }
 
@@ -38,6 +42,8 @@ class Context {
 
   void* allocate_output(size_t index, DimsView dims) const { return control_.value().allocate_output(index, dims); }
 
+  tenon_string make_string(std::string_view text) const { return control_.value().make_string(text); }
+
   void set_control(std::optional<sdk::RunControl> control) { control_ = control; }
 
  private:
@@ -45,6 +51,7 @@ class Context {
 
   sdk::Services services_;
   const Kernels* kernels_;
+  Packings* packings_;
   std::optional<sdk::RunControl> control_;
 };
 

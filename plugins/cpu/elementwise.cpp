@@ -1,27 +1,10 @@
 #include "elementwise.hpp"
 
 #include "strided.hpp"
-#include "tenon/sdk/fusion.hpp"
 
 namespace tenon::cpu {
 
 using enum Activation::Kind;
-
-std::optional<Activation> activation_of(GraphView graph, NodeView node) {
-  if (graph.dtype(node.input(0)) != TENON_F32) return std::nullopt;
-  const std::string_view op = node.op();
-  if (const auto bounds = sdk::constant_clamp(graph, node)) return Activation{kClamp, bounds->first, bounds->second};
-  if (op == "LeakyRelu") return Activation{kLeakyRelu, node.real("alpha")};
-  if (op == "HardSigmoid") return Activation{kHardSigmoid, node.real("alpha"), node.real("beta")};
-  if (op == "HardSwish") return Activation{kHardSwish};
-  if (op == "Sigmoid") return Activation{kSigmoid};
-  if (op == "Tanh") return Activation{kTanh};
-  if (op == "Gelu") return Activation{node.text("approximate") == "tanh" ? kGeluTanh : kGelu};
-  if (op == "Erf") return Activation{kErf};
-  if (op == "Exp") return Activation{kExp};
-  if (op == "Sqrt") return Activation{kSqrt};
-  return std::nullopt;
-}
 
 void activate(const Context& context, const Activation& activation, const float* x, float* y, int64_t count) {
   const Loop loop(Dims{count}, {Dims{1}});

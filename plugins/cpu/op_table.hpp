@@ -28,14 +28,19 @@ std::string only_f32(GraphView graph, NodeView node);  // looks at the first inp
 
 void add_binary_ops(OpTable& table);
 void add_conv_ops(OpTable& table);
+void add_conversion_ops(OpTable& table);
 void add_generation_ops(OpTable& table);
 void add_indexing_ops(OpTable& table);
 void add_mat_mul_ops(OpTable& table);
 void add_movement_ops(OpTable& table);
 void add_normalization_ops(OpTable& table);
 void add_pool_ops(OpTable& table);
+void add_recurrent_ops(OpTable& table);
 void add_reduction_ops(OpTable& table);
 void add_resize_ops(OpTable& table);
+void add_scatter_ops(OpTable& table);
+void add_sorting_ops(OpTable& table);
+void add_text_ops(OpTable& table);
 void add_unary_ops(OpTable& table);
 
 }  // namespace tenon::cpu

@@ -23,10 +23,11 @@ const Kernels& choose_kernels(const sdk::OpenArgs& args) {
 
 class CpuDevice final : public sdk::Device {
  public:
-  explicit CpuDevice(const Context& context) : context_(context), table_(make_op_table()) {}
+  CpuDevice(sdk::Services services, const Kernels& kernels)
+      : context_(services, kernels, packings_), table_(make_op_table()) {}
 
   std::string why_not(GraphView graph, NodeView node) const override {
-    const auto op = node.domain().empty() ? table_.find(node.op()) : table_.end();
+    const auto op = table_.find(node.full_op());
     if (op == table_.end()) return "there is no kernel for this op";
     if (op->second.version != node.version()) return sdk::concat("version ", node.version(), " is not supported");
     return op->second.why_not(graph, node);
@@ -35,6 +36,7 @@ class CpuDevice final : public sdk::Device {
   std::unique_ptr<sdk::Program> prepare(GraphView graph) override { return build_program(graph, table_, context_); }
 
  private:
+  Packings packings_;
   Context context_;
   OpTable table_;
 };
@@ -55,7 +57,7 @@ class CpuBackend final : public sdk::Backend {
   }
 
   std::unique_ptr<sdk::Device> open_device(const sdk::OpenArgs& args) override {
-    return std::make_unique<CpuDevice>(Context(services_, choose_kernels(args)));
+    return std::make_unique<CpuDevice>(services_, choose_kernels(args));
   }
 
   const void* get_extension(std::string_view name, uint32_t revision) noexcept override {

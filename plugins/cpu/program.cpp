@@ -1,5 +1,7 @@
 #include "program.hpp"
 
+#include "tenon/sdk/report.hpp"
+
 namespace tenon::cpu {
 
 class CpuExecution final : public sdk::Execution {
@@ -100,12 +102,15 @@ class CpuProgram final : public sdk::Program {
 }  // namespace
 
 std::unique_ptr<sdk::Program> build_program(GraphView graph, const OpTable& table, const Context& context) {
+  sdk::Report report(context.services(), sdk::concat("preparing ", graph.node_count(), " nodes"));
   Builder builder(graph, context);
   for (size_t i = 0; i < graph.node_count(); ++i) {
     const NodeView node = graph.node(i);
     if (!builder.begin_node(node)) continue;
-    sdk::with_context([&] { return node.label(); }, [&] { table.at(node.op()).build(builder, node); });
+    sdk::with_context([&] { return node.label(); }, [&] { table.at(node.full_op()).build(builder, node); });
   }
+  report.add_memory("packed weights on this device", context.packings().bytes());
+  report.finish();
   return std::make_unique<CpuProgram>(graph, builder.finish(), context);
 }
 

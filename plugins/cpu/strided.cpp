@@ -14,7 +14,7 @@ void copy_rows(const Context& context, const Loop& loop, const std::byte* from, 
     T* target = to + at[0];
     if (to_step == 1 && from_step == 1) {
       std::memcpy(target, source, static_cast<size_t>(count) * sizeof(T));
-    } else if (to_step == 1 && from_step == 0 && sdk::load<T>(source, 0) == 0) {
+    } else if (to_step == 1 && from_step == 0 && sdk::load<T>(source, 0) == T{}) {
       std::memset(target, 0, static_cast<size_t>(count) * sizeof(T));
     } else {
       for (int64_t i = 0; i < count; ++i) {
@@ -104,7 +104,7 @@ void copy(const Context& context, const View& from, const View& to) {
 }
 
 void fill(const Context& context, const void* element, const View& to) {
-  uint64_t bits = 0;
+  std::array<uint64_t, 2> bits{};
   if (element != nullptr) std::memcpy(&bits, element, sdk::dtype_size(to.dtype));
   copy(context, View::of(&bits, to.dtype, {}).broadcast_to(to.dims), to);
 }

@@ -71,14 +71,15 @@ void copy(const Context& context, const View& from, const View& to);
 // Sets every element to the one at `element`, or to zero if that is NULL.
 void fill(const Context& context, const void* element, const View& to);
 
-// Calls `visitor(T{})` with an unsigned type of the same size as `dtype`, for ops that only move elements.
+// Calls `visitor(T{})` with a plain type of the same size as `dtype`, for ops that only move elements.
 template <class Visitor>
 decltype(auto) visit_size(tenon_dtype dtype, const Visitor& visitor) {
   switch (sdk::dtype_size(dtype)) {
     case 1: return visitor(uint8_t{});
     case 2: return visitor(uint16_t{});
     case 4: return visitor(uint32_t{});
-    default: return visitor(uint64_t{});
+    case 8: return visitor(uint64_t{});
+    default: return visitor(std::array<uint64_t, 2>{});
   }
 }
 

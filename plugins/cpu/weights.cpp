@@ -71,10 +71,19 @@ Weights::Weights(Builder& builder, ValueId weights, ValueId bias, WeightFactors 
     return;
   }
   const WeightShape shape = describe_(graph.dims(weights));
-  packed_ = std::make_shared<sdk::AlignedBytes>(sdk::byte_count(TENON_F32, packed_dims(shape)));
   Source source{graph.value(weights).data, nullptr, 0};
   if (bias != kNoValue) source = {source.weights, graph.value(bias).data, element_count(graph.dims(bias))};
-  pack(builder.context(), shape, source, factors, packed_->data<float>());
+  const auto id = [&](ValueId value) {
+    return value != kNoValue ? static_cast<int64_t>(graph.value(value).constant_id) : -1;
+  };
+  Packings::Key key{{id(weights), id(bias), shape.matrices, shape.taps, shape.channels, shape.columns, shape.tap_stride,
+                     shape.channel_stride, shape.column_stride, shape.grouped ? 1 : 0, shape.panel_width},
+                    {factors.weights, factors.bias}};
+  for (const auto* list : {&factors.affine.scale, &factors.affine.shift})
+    key.second.insert(key.second.end(), list->begin(), list->end());
+  packed_ = builder.context().packings().get(
+      std::move(key), sdk::byte_count(TENON_F32, packed_dims(shape)),
+      [&](std::byte* to) { pack(builder.context(), shape, source, factors, reinterpret_cast<float*>(to)); });
 }
 
 float* Weights::reserve(const Frame& frame, Scratch& scratch) const {

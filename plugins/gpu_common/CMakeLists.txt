@@ -14,6 +14,7 @@ add_library(tenon_gpu_common STATIC
   guards.cpp
   manifests.cpp
   op_table.cpp
+  ops/complex.cpp
   ops/elementwise.cpp
   ops/generation.cpp
   ops/indexing.cpp

@@ -13,7 +13,8 @@ bool is_input(const Operand& operand) {
 
 std::optional<int> type_code(tenon_dtype dtype) {
   if (dtype == TENON_F32) return TYPE_F32;
-  if (dtype == TENON_I64) return TYPE_I64;
+  if (dtype == TENON_I64 || dtype == TENON_U64) return TYPE_I64;
+  if (dtype == TENON_U32) return TYPE_U32;
   if (dtype == TENON_I32 || (sdk::dtype_size(dtype) < 4 && !sdk::is_float(dtype))) return TYPE_I32;
   return std::nullopt;
 }
@@ -62,7 +63,7 @@ Chain& Chain::then(int op, tenon_dtype type, const Operand& a, const Operand& b,
   size_t literals = 0;
   for (size_t i = 0; i < operands.size(); ++i) instruction |= source_of(operands.at(i), literals) << (8 + 3 * i);
   instructions_.push_back(instruction);
-  may_fail_ |= code == TYPE_I32 && op >= OP_DIV && op <= OP_MODULO;
+  may_fail_ |= code != TYPE_F32 && op >= OP_DIV && op <= OP_MODULO;
   return *this;
 }
 

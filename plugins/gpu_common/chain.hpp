@@ -5,7 +5,8 @@
 
 namespace tenon::gpu {
 
-// The TYPE_ code that computes `dtype`, or nothing if kernels can only move it.
+// The TYPE_ code that computes `dtype`, or nothing if kernels can only move it. A u64 is computed as an i64, so
+// only where the sign makes no difference.
 std::optional<int> type_code(tenon_dtype dtype);
 
 struct Operand {

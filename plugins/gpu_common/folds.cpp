@@ -52,15 +52,16 @@ Tensor fold(Recorder& recorder, Tensor x, const sdk::AxisSet& axes, int op) {
   return x;
 }
 
-void scan(Recorder& recorder, const Tensor& x, size_t axis, bool exclusive, const Tensor& result) {
+void scan(Recorder& recorder, const Tensor& x, size_t axis, int op, bool exclusive, const Tensor& result) {
   const Pieces pieces{ceil_div(x.dims[axis], kPiece), kPiece, 1};
   Tensor base;
   if (pieces.count > 1) {
-    const Tensor totals = fold_pieces(recorder, x, axis, OP_ADD, false);
+    const Tensor totals = fold_pieces(recorder, x, axis, op, false);
     base = recorder.allocate(x.dtype, totals.dims);
-    scan(recorder, totals, axis, true, base);
+    scan(recorder, totals, axis, op, true, base);
   }
   Launch launch = piece_launch("scan", x, axis, pieces, result.narrowed(axis, 0, pieces.count, kPiece), base);
+  launch.kernel.constants[2] = op;
   launch.set(OWN + 4, {result.strides[axis], base ? 1 : 0, exclusive ? 1 : 0});
   recorder.launch(launch);
 }

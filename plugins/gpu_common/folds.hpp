@@ -8,8 +8,8 @@ namespace tenon::gpu {
 // Folds the flagged axes with OP_ADD, OP_MUL, OP_MIN or OP_MAX. They remain, with size 1, and none of them is empty.
 Tensor fold(Recorder& recorder, Tensor x, const sdk::AxisSet& axes, int op);
 
-// Running sums of `x` along an axis, into `result`.
-void scan(Recorder& recorder, const Tensor& x, size_t axis, bool exclusive, const Tensor& result);
+// Running totals of `x` along an axis, by OP_ADD or OP_MUL, into `result`.
+void scan(Recorder& recorder, const Tensor& x, size_t axis, int op, bool exclusive, const Tensor& result);
 
 // An axis of the data that an index picks from.
 struct Picked {

@@ -50,6 +50,8 @@ class Gpu {
   Driver& driver();
   Allocation allocate(uint64_t bytes, Use use);
 
+  uint64_t allocated_bytes() const { return allocated_; }
+
   // Tunes on first use.
   const std::vector<ProductRate>& product_rates();
 

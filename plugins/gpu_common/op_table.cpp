@@ -16,7 +16,16 @@ std::string only_f32(GraphView graph, NodeView node) {
   return unless(dtype == TENON_F32, dtype);
 }
 
+std::string signless(GraphView graph, NodeView node) {
+  const tenon_dtype dtype = graph.dtype(node.input(0));
+  return unless(type_code(dtype).has_value(), dtype);
+}
+
 std::string computable(GraphView graph, NodeView node) {
+  return graph.dtype(node.input(0)) == TENON_U64 ? unless(false, TENON_U64) : signless(graph, node);
+}
+
+std::string foldable(GraphView graph, NodeView node) {
   const tenon_dtype dtype = graph.dtype(node.input(0));
   return unless(dtype == TENON_F32 || dtype == TENON_I32 || dtype == TENON_I64 || dtype == TENON_BOOL, dtype);
 }

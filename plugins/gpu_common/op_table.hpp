@@ -18,11 +18,14 @@ using OpTable = std::map<std::string_view, Op>;
 // The usual checks. They look at the first input.
 std::string any_type(GraphView graph, NodeView node);
 std::string only_f32(GraphView graph, NodeView node);
-std::string computable(GraphView graph, NodeView node);  // f32, i32, i64 or bool
+std::string foldable(GraphView graph, NodeView node);    // f32, i32, i64 or bool
+std::string computable(GraphView graph, NodeView node);  // those, and the integers of up to 32 bits
+std::string signless(GraphView graph, NodeView node);    // those and u64, for an op to which the sign is all the same
 
 // The activation that an f32 node applies to its first input, if it is one.
-std::optional<Activation> activation_of(GraphView graph, NodeView node);
+std::optional<Activation> fusible_activation(GraphView graph, NodeView node);
 
+void add_complex_ops(OpTable& table);
 void add_elementwise_ops(OpTable& table);
 void add_generation_ops(OpTable& table);
 void add_indexing_ops(OpTable& table);

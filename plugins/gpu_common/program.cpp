@@ -3,6 +3,7 @@
 #include "guards.hpp"
 #include "op_table.hpp"
 #include "player.hpp"
+#include "tenon/sdk/report.hpp"
 
 namespace tenon::gpu {
 namespace {
@@ -107,18 +108,20 @@ class GpuDevice final : public sdk::Device {
  public:
   GpuDevice(const Adapter& adapter, const sdk::OpenArgs& args, sdk::Services services, OpenDriver open)
       : gpu_(adapter, args, services, std::move(open)) {
-    for (const auto add : {add_elementwise_ops, add_generation_ops, add_indexing_ops, add_linear_ops, add_movement_ops,
-                           add_normalization_ops, add_reduction_ops, add_resize_ops}) {
+    for (const auto add : {add_complex_ops, add_elementwise_ops, add_generation_ops, add_indexing_ops, add_linear_ops,
+                           add_movement_ops, add_normalization_ops, add_reduction_ops, add_resize_ops}) {
       add(table_);
     }
   }
 
   std::string why_not(GraphView graph, NodeView node) const override {
-    const auto op = node.domain().empty() ? table_.find(node.op()) : table_.end();
+    const auto op = table_.find(node.full_op());
     if (op == table_.end()) return "there is no kernel for this op";
     if (op->second.version != node.version()) return sdk::concat("version ", node.version(), " is not supported");
     for (const std::span<const ValueId> values : {node.inputs(), node.outputs()}) {
       for (const ValueId value : values) {
+        if (value != kNoValue && sdk::dtype_size(graph.dtype(value)) > 8)
+          return sdk::concat(sdk::dtype_name(graph.dtype(value)), " is not supported");
         if (value == kNoValue || !sdk::all_known(graph.dims(value))) continue;
         if (device_bytes(graph.dtype(value), graph.dims(value)) <= gpu_.limits().buffer_bytes) continue;
         return sdk::concat(sdk::type_text(graph.dtype(value), graph.dims(value)), " is too large for one buffer");
@@ -128,13 +131,16 @@ class GpuDevice final : public sdk::Device {
   }
 
   std::unique_ptr<sdk::Program> prepare(GraphView graph) override {
+    sdk::Report report(gpu_.services(), sdk::concat("preparing ", graph.node_count(), " nodes"));
     Builder builder(gpu_, graph);
     for (size_t i = 0; i < graph.node_count(); ++i) {
       const NodeView node = graph.node(i);
       if (builder.fusion().is_absorbed(node)) continue;
       builder.begin_node(i);
-      sdk::with_context([&] { return node.label(); }, [&] { table_.at(node.op()).build(builder, node); });
+      sdk::with_context([&] { return node.label(); }, [&] { table_.at(node.full_op()).build(builder, node); });
     }
+    report.add_memory("this device's memory in use", gpu_.allocated_bytes());
+    report.finish();
     return std::make_unique<GpuProgram>(gpu_, graph, builder.finish());
   }
 

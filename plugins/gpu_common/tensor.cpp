@@ -24,6 +24,12 @@ void to_device_form(tenon_dtype dtype, int64_t count, const void* from, std::byt
     std::copy_n(static_cast<const std::byte*>(from), elements * sdk::dtype_size(dtype), to);
     return;
   }
+  if (sdk::is_small(dtype)) {
+    for (size_t i = 0; i < elements; ++i)
+      reinterpret_cast<int32_t*>(to)[i] =
+          sdk::is_float(dtype) ? sdk::load<uint8_t>(from, i) : sdk::load_as<int32_t>(dtype, from, i);
+    return;
+  }
   sdk::visit_dtype(dtype, [&]<class T>(T) {
     for (size_t i = 0; i < elements; ++i) reinterpret_cast<int32_t*>(to)[i] = word_of(sdk::load<T>(from, i));
   });
@@ -32,7 +38,10 @@ void to_device_form(tenon_dtype dtype, int64_t count, const void* from, std::byt
 void to_host_form(tenon_dtype dtype, int64_t count, const std::byte* from, void* to) {
   const auto* words = reinterpret_cast<const uint32_t*>(from);
   switch (sdk::dtype_size(dtype)) {
-    case 1: std::copy_n(words, count, static_cast<uint8_t*>(to)); break;
+    case 1:
+      std::transform(words, words + count, static_cast<uint8_t*>(to),
+                     [mask = (1U << sdk::dtype_bits(dtype)) - 1](uint32_t word) { return word & mask; });
+      break;
     case 2: std::copy_n(words, count, static_cast<uint16_t*>(to)); break;
     default: std::copy_n(from, static_cast<size_t>(count) * sdk::dtype_size(dtype), static_cast<std::byte*>(to));
   }

@@ -57,7 +57,7 @@ Linear::Linear(Builder& builder, const LinearNode& linear)
     }
   }
   const std::optional<NodeView> next = fusion.sole_reader(result_);
-  if (const std::optional<Activation> activation = next ? activation_of(graph, *next) : std::nullopt) {
+  if (const std::optional<Activation> activation = next ? fusible_activation(graph, *next) : std::nullopt) {
     activation_ = *activation;
     result_ = fusion.absorb(*next);
   }
@@ -79,7 +79,7 @@ void Linear::pack(Builder& builder, const LinearNode& linear, const sdk::Channel
   is_half_ = linear.is_product && builder.gpu().options().half_weights && suits_f16(weights);
   const auto write = [&](std::byte* to) {
     if (!is_half_) return static_cast<void>(std::ranges::copy(weights, reinterpret_cast<float*>(to)));
-    std::ranges::transform(weights, reinterpret_cast<sdk::F16*>(to), sdk::F16::from);
+    std::ranges::transform(weights, reinterpret_cast<sdk::F16*>(to), sdk::convert<sdk::F16, float>);
   };
   weights_ = builder.pool().add(TENON_F32, Dims{view.dims[0], view.dims[1] * padded(view.dims[2]), row_pitch(columns)},
                                 write, is_half_);

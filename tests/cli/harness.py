@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from tests.conformance.onnx_cases import load
 from tests.models import Graph
 from tools.tenon_ctypes import BUILD
 
@@ -47,6 +48,11 @@ class CliTest(unittest.TestCase):
             self.assertIn(part, result.stderr)
         self.assertEqual(result.stdout, "")
         self.assertEqual(set(self.folder.rglob("*")), before)
+
+    def run_onnx_case(self, case, *words):
+        inputs = [f"--input={name}={file}" for name, file in zip(case.inputs, case.files("input"), strict=True)]
+        report = self.json("run", case.file, *inputs, "-o", "out", "--format=pb", *words)
+        return [load(self.folder / "out" / output["file"]) for output in report["outputs"]]
 
     def write(self, name, contents):
         path = self.folder / name

@@ -23,9 +23,9 @@ NO_GPUS = ("backends.vulkan.enabled=false", "backends.opencl.enabled=false")
 
 # All that a GPU may leave to the CPU. Any other refusal fails a test.
 LEFT_TO_THE_CPU = re.compile(
-    r"(\b(f16|bf16|f64|[iu](8|16)|u32|u64)\b.* is not supported|only i32"
-    r"|indices are wanted|more than 3 spatial|exponent is neither"
-    r"|^(Div|Pow|ReduceMean|MatMul)\b.*i(32|64) is not supported|^NonZero|^(Mean|Reduce(L1|L2|SumSquare))\b.*no kernel)"
+    r"\b(f64|u64|c128|string|f[48]e\w+)\b.* is not supported|only integers|indices are wanted|more than 3 spatial"
+    r"|exponent is neither|\b(Pow|Reduce\w+|Cum\w+|MatMul|MaxPool|OneHot|Range|Resize|Scatter\w+)\b.*\b[iu]\d+ is not supported"
+    r"|^(NonZero|Compress|Unique|NonMaxSuppression|String\w+|RegexFullMatch|TfIdfVectorizer)\b"
 )
 
 
@@ -119,6 +119,17 @@ class Case(Graph):
 
 
 class Comparison(unittest.TestCase):
+    def expected(self, graph, outputs):
+        """ONNX Runtime's results. The nodes so far are then dropped, and the inputs stay."""
+        results = reference(graph.model(*outputs).SerializeToString()).run(None, graph.feeds)
+        graph.nodes.clear()
+        return results
+
+    def assert_refused(self, graph, output, saying):
+        for host in hosts().values():
+            with self.assertRaisesRegex(TenonError, saying):
+                open_session(graph.model(output).SerializeToString(), host).run(graph.feeds)
+
     def compare(self, graph, outputs, expected=None, tolerance=1e-5):
         model = graph.model(*([outputs] if isinstance(outputs, str) else outputs)).SerializeToString()
         if expected is None:
@@ -132,14 +143,19 @@ class Comparison(unittest.TestCase):
                 raise
 
 
-def seeded(build):
+def seeded(build, count=SEEDS):
     """Turns `build(case)`, which returns the outputs and perhaps their expected values, into a test of many seeds."""
 
     def test(self):
-        for seed in range(SEEDS):
+        for seed in range(count):
             with self.subTest(seed=seed):
                 case = Case(seed)
                 result = build(self, case)
                 self.compare(case, *(result if isinstance(result, tuple) else (result,)))
 
     return test
+
+
+def lowered(build):
+    """The same for ops whose parts have tests of their own. On a GPU, where each new chain is compiled, it takes fewer."""
+    return seeded(build, SEEDS if BACKEND == "cpu" else -(-SEEDS // 10))

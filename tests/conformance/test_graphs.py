@@ -105,7 +105,7 @@ class Rewriting(Comparison):
         ]
 
     def test_every_opset_is_read(self):
-        for opset in range(7, 27):
+        for opset in range(6, 27):
             case = Case(0, opset)
             x = case.array([2, 3])
             self.compare(case, case.op("Relu", case.input(x)), [np.maximum(x, 0)])

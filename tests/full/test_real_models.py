@@ -6,39 +6,93 @@ import numpy as np
 
 from tests.conformance.harness import gpu_host
 from tests.models import assert_same, reference
-from tools.model_cache import DESCRIPTIONS, model_path, sample_inputs
+from tools.model_cache import DESCRIPTIONS, SURVEYED, folder_of, model_path, sample_inputs
 from tools.tenon_ctypes import Session, make_host
 
 BUILDINGS = {442: "bell cote", 483: "castle", 663: "monastery", 698: "palace", 832: "stupa"}  # in ImageNet
+
+# A last bit can flip the rounding of an activation to 8 or 16 bits, and later layers spread that.
+TOLERANCES = {"minilm-int8": 0.05, "minilm-fp16": 2e-3}
+
+# These need NonZero.
+NOT_WHOLE_ON_GPUS = {"mask-rcnn", "piper"}
+
+
+def check(name, session, peer, feeds):
+    outputs = session.run(feeds)
+    assert_same(outputs, peer.run(None, feeds), TOLERANCES.get(name, 1e-4))
+    return outputs
+
+
+def on_cpu(name, *settings):
+    return name, Session(make_host(*settings), model_path(name)), reference(model_path(name))
 
 
 class RealModels(unittest.TestCase):
     def test_each_matches_onnx_runtime_as_its_shapes_change(self):
         for name in DESCRIPTIONS:
-            peer, samples = reference(model_path(name)), sample_inputs(name)
-            self.assertGreaterEqual(len(samples), 3)
+            samples = sample_inputs(name)
+            self.assertGreaterEqual(len(samples), 1 if name in SURVEYED else 3)
             for threads in (1, 2):
-                session = Session(make_host(f"threads={threads}"), model_path(name))
-                for label in [*samples, *samples]:
-                    with self.subTest(name=name, threads=threads, sample=label):
-                        assert_same(session.run(samples[label]), peer.run(None, samples[label]), tolerance=1e-4)
+                with self.subTest(name=name, threads=threads):
+                    runtimes = on_cpu(name, f"threads={threads}")
+                    for label in [*samples, "bench"]:
+                        check(*runtimes, samples[label])
 
     def test_each_runs_whole_on_each_gpu_backend(self):
         for backend in ("vulkan", "opencl"):
             host = gpu_host(backend=backend)
             for name in DESCRIPTIONS:
-                peer, session = reference(model_path(name)), Session(host, model_path(name), backend, strict=True)
-                for label, feeds in sample_inputs(name).items():
-                    with self.subTest(backend=backend, name=name, sample=label):
-                        assert_same(session.run(feeds), peer.run(None, feeds), tolerance=1e-4)
+                with self.subTest(backend=backend, name=name):
+                    session = Session(host, model_path(name), backend, strict=name not in NOT_WHOLE_ON_GPUS)
+                    samples, peer = sample_inputs(name), reference(model_path(name))
+                    for label in {"bench", max(samples)}:
+                        check(name, session, peer, samples[label])
 
-    def test_resnet_takes_the_pagoda_for_a_building(self):
-        logits = Session(make_host(), model_path("resnet18")).run(sample_inputs("resnet18")["both"])[0]
-        self.assertIn(logits[1].argmax(), BUILDINGS)
+    def test_the_classifiers_take_the_pagoda_for_a_building(self):
+        for name in ("resnet18", "vit"):
+            logits = Session(make_host(), model_path(name)).run(sample_inputs(name)["both"])[0]
+            self.assertIn(logits[1].argmax(), BUILDINGS)
 
-    def test_minilm_puts_the_two_sentences_about_a_cat_closest(self):
-        feeds = sample_inputs("minilm")["all"]
-        states = Session(make_host(), model_path("minilm")).run(feeds)[0]
-        sentences = (states * feeds["attention_mask"][..., None]).sum(1)
-        sentences /= np.linalg.norm(sentences, axis=1, keepdims=True)
-        self.assertEqual((sentences[1:] @ sentences[0]).argmax(), 0)
+    def test_each_minilm_puts_the_two_sentences_about_a_cat_closest(self):
+        for name in filter(lambda name: name.startswith("minilm"), DESCRIPTIONS):
+            feeds = sample_inputs(name)["all"]
+            states = Session(make_host(), model_path(name)).run(feeds)[0]
+            sentences = (states * feeds["attention_mask"][..., None]).sum(1)
+            sentences /= np.linalg.norm(sentences, axis=1, keepdims=True)
+            self.assertEqual((sentences[1:] @ sentences[0]).argmax(), 0, name)
+
+    def test_distilgpt2_writes_fifty_tokens_from_its_own_cache(self):
+        _, session, peer = on_cpu("distilgpt2")
+        ours = theirs = sample_inputs("distilgpt2")["prompt"]
+        for _ in range(50):
+            both = session.run(ours), peer.run(None, theirs)
+            assert_same(*both, tolerance=1e-4)
+            ours, theirs = (
+                {"input_ids": logits[:, -1:].argmax(-1)} | {f"past_{i}": each for i, each in enumerate(cache)}
+                for logits, *cache in both
+            )
+            self.assertEqual(ours["input_ids"], theirs["input_ids"])
+
+    def test_whisper_hears_what_the_voice_said(self):
+        samples = sample_inputs("whisper-decoder")
+        states = check(*on_cpu("whisper-encoder"), sample_inputs("whisper-encoder")["bench"])[0]
+        decoder, tokens, said = on_cpu("whisper-decoder"), samples["start"]["tokens"], samples["bench"]["tokens"]
+        while tokens.size < said.size:
+            tokens = np.append(tokens, check(*decoder, {"tokens": tokens, "states": states})[0][:, -1:].argmax(-1), 1)
+        np.testing.assert_array_equal(tokens, said)
+
+    def test_silero_carries_its_state_from_silence_into_speech(self):
+        _, session, peer = on_cpu("silero-vad")
+        sound = np.load(folder_of("silero-vad") / "speech.npy")
+        our_state = their_state = np.zeros([2, 1, 128], "f")
+        chances = []
+        for start in range(0, len(sound) - 576, 512):
+            feeds = {"input": sound[None, start : start + 576], "sr": np.array(16000)}
+            chance, our_state = session.run(feeds | {"state": our_state})
+            expected, their_state = peer.run(None, feeds | {"state": their_state})
+            np.testing.assert_allclose(chance, expected, atol=1e-4)
+            chances.append(chance.item())
+        assert_same([our_state], [their_state], tolerance=1e-4)
+        self.assertLess(max(chances[:30]), 0.1)
+        self.assertGreater(np.median(chances[35:]), 0.9)

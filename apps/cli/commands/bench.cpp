@@ -30,7 +30,7 @@ Tensor made_up(tenon_dtype dtype, const std::vector<int64_t>& dims) {
   Tensor tensor(dtype, dims);
   std::minstd_rand random;  // NOLINT(cert-*): the same inputs every time
   std::uniform_real_distribution<double> reals;
-  for (size_t i = 0; i < tenon_tensor_bytes(tensor.get()) / tenon_dtype_size(dtype); ++i) {
+  for (size_t i = 0; sdk::is_scalar(dtype) && i < tenon_tensor_bytes(tensor.get()) / tenon_dtype_size(dtype); ++i) {
     sdk::store_as(dtype, tenon_tensor_data(tensor.get()), i, sdk::is_float(dtype) ? reals(random) : 1);
   }
   return tensor;

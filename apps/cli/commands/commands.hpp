@@ -10,6 +10,7 @@ void devices(const Arguments& arguments);
 void explain(const Arguments& arguments);
 void flags(const Arguments& arguments);
 void inspect(const Arguments& arguments);
+void ops(const Arguments& arguments);
 void run(const Arguments& arguments);
 
 }  // namespace tenon::cli

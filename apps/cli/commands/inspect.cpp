@@ -68,7 +68,7 @@ void print_ports(const char* heading, const std::vector<tenon_port>& ports) {
 std::string fate(const Group& group) {
   switch (group.place) {
     case TENON_NODE_ON_DEVICE: return group.backend;
-    case TENON_NODE_ON_HOST: return "the host (shape arithmetic)";
+    case TENON_NODE_ON_HOST: return "the host";
     case TENON_NODE_UNSUPPORTED: return "UNSUPPORTED: " + group.reason;
     default: return "not checked, because of the unsupported ops";
   }

@@ -65,6 +65,11 @@ TENON_API tenon_status TENON_CALL tenon_tensor_wrap(tenon_dtype dtype, tenon_sha
                                                     void(TENON_CALL* release)(void* context), void* context,
                                                     tenon_tensor** out_tensor, tenon_error** error);
 
+/* Copies `count` strings, and their text. */
+TENON_API tenon_status TENON_CALL tenon_tensor_create_strings(tenon_shape shape, const tenon_string* elements,
+                                                              size_t count, tenon_tensor** out_tensor,
+                                                              tenon_error** error);
+
 /* Reads a NumPy .npy file or an ONNX TensorProto. */
 TENON_API tenon_status TENON_CALL tenon_tensor_load(const char* path, tenon_tensor** out_tensor, tenon_error** error);
 
@@ -163,6 +168,10 @@ TENON_API tenon_status TENON_CALL tenon_host_check_config(const tenon_host* host
 
 TENON_API void TENON_CALL tenon_host_retain(tenon_host* host);
 TENON_API void TENON_CALL tenon_host_release(tenon_host* host);
+
+/* Each op, and for each backend whether its best ready device takes a typical node of it, as JSON. Waits for the tests.
+ */
+TENON_API tenon_status TENON_CALL tenon_host_ops(const tenon_host* host, tenon_text** out_json, tenon_error** error);
 
 typedef int32_t tenon_device_status;
 enum {
@@ -307,8 +316,9 @@ TENON_API tenon_status TENON_CALL tenon_session_create(const tenon_host* host, c
                                                        tenon_session** out_session, tenon_error** error);
 
 /* Shapes may change from run to run. `outputs` has an entry for each of the model's, in order: a NULL entry receives
- * a new tensor, and any other must have the result's type and shape, and is written in place. After a failure the
- * entries are as they were, though the contents of those tensors may not be. Inputs are never written. */
+ * a new tensor, and any other must have the result's type and shape, and is written in place, unless it holds strings.
+ * After a failure the entries are as they were, though the contents of those tensors may not be. Inputs are never
+ * written. */
 TENON_API tenon_status TENON_CALL tenon_session_run(tenon_session* session, const tenon_input* inputs,
                                                     size_t input_count, tenon_tensor** outputs, size_t output_count,
                                                     const tenon_run_options* options, tenon_error** error);
@@ -337,7 +347,7 @@ TENON_API void TENON_CALL tenon_profile_release(tenon_profile* profile);
 typedef int32_t tenon_node_place;
 enum {
   TENON_NODE_ON_DEVICE = 0,
-  TENON_NODE_ON_HOST = 1, /* shape arithmetic */
+  TENON_NODE_ON_HOST = 1, /* shape arithmetic, control flow, or an op that is routed once a run tells its shapes */
   TENON_NODE_UNSUPPORTED = 2,
   TENON_NODE_UNCHECKED = 3 /* an op that Tenon doesn't know is in the way */
 };
@@ -355,7 +365,7 @@ typedef struct tenon_node_report {
 
 typedef struct tenon_node_list tenon_node_list;
 
-/* As they were in the last run. */
+/* As they were in the last run, and then those of each branch and loop body that has run. */
 TENON_API tenon_status TENON_CALL tenon_session_nodes(const tenon_session* session, tenon_node_list** out_list,
                                                       tenon_error** error);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <complex>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -123,6 +124,12 @@ template <>
 inline constexpr tenon_dtype kDtypeOf<uint32_t> = TENON_U32;
 template <>
 inline constexpr tenon_dtype kDtypeOf<uint64_t> = TENON_U64;
+template <>
+inline constexpr tenon_dtype kDtypeOf<std::complex<float>> = TENON_C64;
+template <>
+inline constexpr tenon_dtype kDtypeOf<std::complex<double>> = TENON_C128;
+template <>
+inline constexpr tenon_dtype kDtypeOf<tenon_string> = TENON_STRING;
 
 class Tensor : public detail::Handle<tenon_tensor, tenon_tensor_retain, tenon_tensor_release> {
  public:
@@ -148,6 +155,16 @@ class Tensor : public detail::Handle<tenon_tensor, tenon_tensor_retain, tenon_te
   Tensor(std::initializer_list<int64_t> dims, std::vector<T> elements)
       : Tensor(std::vector<int64_t>(dims), std::move(elements)) {}
 
+  static Tensor of_strings(const std::vector<int64_t>& dims, const std::vector<std::string>& texts) {
+    std::vector<tenon_string> elements;
+    elements.reserve(texts.size());
+    for (const std::string& text : texts) elements.push_back({text.data(), text.size()});
+    Tensor tensor;
+    detail::call(tenon_tensor_create_strings, tenon_shape{static_cast<int64_t>(dims.size()), dims.data()},
+                 elements.data(), elements.size(), tensor.receive());
+    return tensor;
+  }
+
   static Tensor load(const std::string& path) {
     Tensor tensor;
     detail::call(tenon_tensor_load, path.c_str(), tensor.receive());
@@ -167,6 +184,13 @@ class Tensor : public detail::Handle<tenon_tensor, tenon_tensor_retain, tenon_te
                                      tenon_dtype_name(kDtypeOf<T>));
     }
     return {static_cast<T*>(tenon_tensor_data(get())), tenon_tensor_bytes(get()) / sizeof(T)};
+  }
+
+  std::vector<std::string> strings() const {
+    std::vector<std::string> texts;
+    for (const tenon_string& element : elements<tenon_string>())
+      texts.emplace_back(element.data, element.data + element.bytes);
+    return texts;
   }
 };
 
@@ -275,6 +299,7 @@ class Host : public detail::Handle<tenon_host, tenon_host_retain, tenon_host_rel
 
   // JSON.
   std::string flags() const { return detail::text_of(tenon_host_flags, get()); }
+  std::string ops() const { return detail::text_of(tenon_host_ops, get()); }
   std::string check_config() const { return detail::text_of(tenon_host_check_config, get()); }
 
   NodeList preview_nodes(const Model& model, const SessionOptions& options = {}) const {

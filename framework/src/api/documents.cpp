@@ -113,6 +113,21 @@ std::string flags_document(std::span<const FlagValue> flags) {
   return text_of({{"flags", list}});
 }
 
+std::string ops_document(const OpSurvey& survey) {
+  Json devices = Json::array();
+  for (const DevicePtr& device : survey.devices) devices.push_back({{"backend", device->backend}, {"id", device->id}});
+  Json ops = Json::array();
+  for (const OpSchema& op : op_schemas()) {
+    Json backends = Json::object();
+    for (const OpSurvey::Answer& answer : survey.answers[ops.size()]) {
+      const std::string& backend = survey.devices[backends.size()]->backend;
+      backends[backend] = {{"support", answer.support}, {"reason", answer.reason}};
+    }
+    ops.push_back({{"name", op.name}, {"family", op.family}, {"version", op.version}, {"backends", backends}});
+  }
+  return text_of({{"devices", devices}, {"ops", ops}});
+}
+
 std::string warnings_document(std::span<const std::string> warnings) { return text_of({{"warnings", warnings}}); }
 
 // Each device is a thread of the trace.

@@ -4,6 +4,7 @@
 #include "config/flag_values.hpp"
 #include "registry/ranking.hpp"
 #include "routing/summary.hpp"
+#include "runtime/op_survey.hpp"
 #include "runtime/profile.hpp"
 
 namespace tenon::core {
@@ -11,6 +12,7 @@ namespace tenon::core {
 std::string devices_document(std::span<const DeviceReport> reports);
 std::string routing_document(const RoutingSummary& summary);
 std::string flags_document(std::span<const FlagValue> flags);
+std::string ops_document(const OpSurvey& survey);
 std::string warnings_document(std::span<const std::string> warnings);
 std::string trace_document(std::span<const Span> spans);
 

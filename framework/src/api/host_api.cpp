@@ -99,6 +99,12 @@ tenon_status TENON_CALL tenon_host_flag(const tenon_host* host, const char* key,
   });
 }
 
+tenon_status TENON_CALL tenon_host_ops(const tenon_host* host, tenon_text** out_json, tenon_error** error) {
+  return api_create(out_json, error, [&] {
+    return std::make_unique<tenon_text>(ops_document(survey_ops(*required(host, "the host").current())));
+  });
+}
+
 tenon_status TENON_CALL tenon_host_check_config(const tenon_host* host, tenon_text** out_json, tenon_error** error) {
   return api_create(out_json, error, [&] {
     const std::shared_ptr<Host> current = required(host, "the host").current();

@@ -133,6 +133,8 @@ tenon_status TENON_CALL tenon_session_run(tenon_session* session, const tenon_in
     sdk::SmallVector<Tensor, 4> results(output_count);
     for (size_t i = 0; i < output_count; ++i) {
       if (outputs[i] != nullptr) results[i] = outputs[i]->tensor;
+      if (results[i].dtype == TENON_STRING)
+        invalid("output ", quote(graph.outputs[i].name), ": strings can't be written in place");
     }
     check_overlaps(graph, ordered, results);
     const tenon_run_options given = read_options(options);

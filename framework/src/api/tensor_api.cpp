@@ -53,6 +53,19 @@ tenon_status TENON_CALL tenon_tensor_wrap(tenon_dtype dtype, tenon_shape shape, 
   });
 }
 
+tenon_status TENON_CALL tenon_tensor_create_strings(tenon_shape shape, const tenon_string* elements, size_t count,
+                                                    tenon_tensor** out_tensor, tenon_error** error) {
+  return api_create(out_tensor, error, [&] {
+    const DimsView dims = checked_dims(TENON_STRING, shape);
+    if (sdk::byte_count(TENON_U8, dims) != count) invalid("the shape ", dims, " doesn't hold ", count, " strings");
+    if (count != 0) required(elements, "elements");
+    for (const tenon_string& element : std::span(elements, count)) {
+      if (element.bytes != 0) required(element.data, "an element's data");
+    }
+    return std::make_unique<tenon_tensor>(Tensor::copy_of(TENON_STRING, dims, elements));
+  });
+}
+
 tenon_status TENON_CALL tenon_tensor_load(const char* path, tenon_tensor** out_tensor, tenon_error** error) {
   return api_create(out_tensor, error,
                     [&] { return std::make_unique<tenon_tensor>(load_tensor(required_path(path))); });

@@ -1,25 +1,31 @@
 #include "base/tensor.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "tenon/sdk/memory.hpp"
+#include "tenon/sdk/strings.hpp"
 
 namespace tenon::core {
 
 Tensor Tensor::allocate(tenon_dtype dtype, DimsView dims) {
   auto memory = std::make_shared<sdk::AlignedBytes>(sdk::byte_count(dtype, dims));
-  return {dtype, dims, memory->data(), memory};
+  Tensor tensor{dtype, dims, memory->data(), memory};
+  if (dtype == TENON_STRING) std::ranges::fill(tensor.strings(), tenon_string{});
+  return tensor;
 }
 
 Tensor Tensor::copy_of(tenon_dtype dtype, DimsView dims, const void* data) {
   Tensor tensor = allocate(dtype, dims);
   std::copy_n(static_cast<const std::byte*>(data), tensor.bytes(), tensor.data);
+  tensor.own_text();
   return tensor;
 }
 
 Tensor Tensor::scalar(tenon_dtype dtype, double value) {
   Tensor tensor = allocate(dtype, {});
-  sdk::store_as(dtype, tensor.data, 0, value);
+  std::fill_n(tensor.data, tensor.bytes(), std::byte{0});
+  if (sdk::is_scalar(dtype)) sdk::store_as(dtype, tensor.data, 0, value);
   return tensor;
 }
 
@@ -27,8 +33,15 @@ Tensor Tensor::vector(DimsView values) {
   return copy_of(TENON_I64, Dims{static_cast<int64_t>(values.size())}, values.data());
 }
 
-bool Tensor::is_aligned() const {
-  return reinterpret_cast<uintptr_t>(data) % std::max<size_t>(sdk::dtype_size(dtype), 1) == 0;
+bool Tensor::is_aligned() const { return reinterpret_cast<uintptr_t>(data) % sdk::dtype_alignment(dtype) == 0; }
+
+void Tensor::own_text() {
+  if (dtype != TENON_STRING) return;
+  const auto both = std::make_shared<std::pair<std::shared_ptr<const void>, std::string>>(owner, "");
+  for (const tenon_string element : strings()) both->second += sdk::text_of(element);
+  const char* next = both->second.data();
+  for (tenon_string& element : strings()) element.data = std::exchange(next, next + element.bytes);
+  owner = both;
 }
 
 }  // namespace tenon::core

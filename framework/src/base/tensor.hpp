@@ -19,15 +19,23 @@ struct Tensor {
   std::byte* data = nullptr;          // may be unaligned and read-only where it points into a model's file
   std::shared_ptr<const void> owner;  // keeps `data` alive; empty for borrowed memory
 
-  // The elements are left uninitialised.
+  // The elements are left uninitialised, but for strings, which are empty.
   static Tensor allocate(tenon_dtype dtype, DimsView dims);
-  static Tensor copy_of(tenon_dtype dtype, DimsView dims, const void* data);
+  static Tensor copy_of(tenon_dtype dtype, DimsView dims, const void* data);  // and of the text of strings
   static Tensor scalar(tenon_dtype dtype, double value);
   static Tensor vector(DimsView values);
 
   explicit operator bool() const { return dtype != TENON_DTYPE_NONE; }
   size_t bytes() const { return sdk::byte_count(dtype, dims); }
   bool is_aligned() const;
+
+  // Of a string tensor.
+  std::span<tenon_string> strings() const {
+    return {reinterpret_cast<tenon_string*>(data), bytes() / sizeof(tenon_string)};
+  }
+
+  // Has a string tensor's elements point at a copy of their text, which it keeps alive. Does nothing for another type.
+  void own_text();
 };
 
 }  // namespace tenon::core

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "tenon/sdk/strings.hpp"
 
 namespace tenon::core {
 namespace {
@@ -10,7 +11,9 @@ constexpr std::string_view kMagic = "\x93NUMPY";
 
 // NumPy's name for a type, without the byte order; empty if it has none.
 std::string numpy_code(const sdk::DtypeInfo& info) {
-  return info.dtype == TENON_BF16 ? "" : concat(info.name[0], info.size);
+  return info.dtype == TENON_BF16 || info.dtype == TENON_STRING || info.small_bits != 0
+             ? ""
+             : concat(info.name[0], info.size);
 }
 
 // The header is a Python dict, such as {'descr': '<f4', 'fortran_order': False, 'shape': (2, 3), }
@@ -26,12 +29,20 @@ std::string_view read_descriptor(std::string_view header) {
   return text.substr(1, text.find(text[0], 1) - 1);
 }
 
+// The bytes of an element of NumPy's str or bytes, which is padded with zeros; 0 for another type.
+size_t text_width(std::string_view descriptor) {
+  if (!descriptor.starts_with("<U") && !descriptor.starts_with("|S")) return 0;
+  const int64_t count = parse_integer(descriptor.substr(2)).value_or(0);
+  return count > 0 && count <= INT16_MAX ? static_cast<size_t>(count) * (descriptor[1] == 'U' ? 4 : 1) : 0;
+}
+
 tenon_dtype dtype_of(std::string_view descriptor) {
   const std::string_view code = descriptor.substr(descriptor.find_first_of("<>|=") == 0 ? 1 : 0);
   for (const sdk::DtypeInfo& info : sdk::kDtypes) {
     if (!code.empty() && numpy_code(info) == code) return info.dtype;
   }
-  unsupported("the NumPy type ", quote(descriptor), " is not supported; use a bool, integer or float array");
+  if (text_width(descriptor) != 0) return TENON_STRING;
+  unsupported("the NumPy type ", quote(descriptor), " is not supported; use an array of bools, numbers or str");
 }
 
 Dims read_shape(std::string_view header) {
@@ -66,6 +77,48 @@ void copy_from_fortran_order(const char* source, const Tensor& tensor) {
   }
 }
 
+// Dense, in the file's order.
+Tensor read_strings(std::string_view data, std::string_view descriptor, DimsView dims) {
+  std::vector<std::string> texts(static_cast<size_t>(sdk::element_count(dims)));
+  std::vector<tenon_string> elements;
+  for (std::string& text : texts) {
+    text = data.substr(elements.size() * text_width(descriptor), text_width(descriptor));
+    if (descriptor[1] == 'U') {
+      std::u32string points(text.size() / 4, 0);
+      std::memcpy(points.data(), text.data(), text.size());
+      text = sdk::encode_utf8(points);
+    }
+    elements.push_back(sdk::string_of(text.erase(text.find_last_not_of('\0') + 1)));
+  }
+  return Tensor::copy_of(TENON_STRING, dims, elements.data());
+}
+
+std::string header_for(const std::string& descriptor, DimsView dims) {
+  std::string shape;
+  for (const int64_t dim : dims) shape += concat(dim, ",");
+  std::string dict = concat("{'descr': '", descriptor, "', 'fortran_order': False, 'shape': (", shape, "), }");
+  constexpr size_t kPrefix = 10;
+  dict.resize(sdk::round_up<size_t>(kPrefix + dict.size() + 1, 64) - kPrefix - 1, ' ');
+  dict += '\n';
+  if (dict.size() > UINT16_MAX) unsupported("a tensor of rank ", dims.size(), " doesn't fit a .npy file");
+  return concat(kMagic, '\1', '\0', static_cast<char>(dict.size() & 0xff), static_cast<char>(dict.size() >> 8), dict);
+}
+
+std::string encode_strings(const Tensor& tensor) {
+  std::vector<std::u32string> texts;
+  size_t width = 1;
+  for (const tenon_string element : tensor.strings()) {
+    texts.push_back(sdk::decode_utf8(element, std::ssize(texts)));
+    width = std::max(width, texts.back().size());
+  }
+  std::string bytes = header_for(concat("<U", width), tensor.dims);
+  for (std::u32string& text : texts) {
+    text.resize(width);
+    bytes.append(reinterpret_cast<const char*>(text.data()), 4 * width);
+  }
+  return bytes;
+}
+
 }  // namespace
 
 bool is_npy(std::string_view bytes) { return bytes.starts_with(kMagic); }
@@ -80,40 +133,38 @@ Tensor read_npy(std::string_view bytes) {
       version == 1 ? sdk::load<uint16_t>(&bytes[kLengthAt], 0) : sdk::load<uint32_t>(&bytes[kLengthAt], 0);
   if (length > bytes.size() - start) invalid("the .npy header is cut short");
   const std::string_view header = bytes.substr(start, length);
-  const std::string_view data = bytes.substr(start + length);
+  std::string_view data = bytes.substr(start + length);
 
   const std::string_view descriptor = read_descriptor(header);
   const tenon_dtype dtype = dtype_of(descriptor);
   const Dims dims = read_shape(header);
-  const size_t needed = sdk::byte_count(dtype, dims);
+  const size_t needed =
+      dtype == TENON_STRING ? sdk::byte_count(TENON_U8, dims) * text_width(descriptor) : sdk::byte_count(dtype, dims);
   if (data.size() < needed) {
     invalid("the file is cut short: ", sdk::type_text(dtype, dims), " needs ", needed, " bytes, and has ", data.size());
   }
+  const Tensor strings = dtype == TENON_STRING ? read_strings(data, descriptor, dims) : Tensor();
+  if (strings) data = {reinterpret_cast<const char*>(strings.data), strings.bytes()};
   Tensor tensor = Tensor::allocate(dtype, dims);
   if (text_after_key(header, "fortran_order").starts_with("True")) {
     copy_from_fortran_order(data.data(), tensor);
   } else {
-    std::memcpy(tensor.data, data.data(), needed);
+    std::memcpy(tensor.data, data.data(), tensor.bytes());
   }
-  const size_t size = sdk::dtype_size(dtype);
+  tensor.own_text();
+  const size_t size = sdk::dtype_size(dtype) / (sdk::is_complex(dtype) ? 2 : 1);
   if (descriptor.starts_with('>')) {
     for (size_t at = 0; at < needed; at += size) std::reverse(tensor.data + at, tensor.data + at + size);
   }
   return tensor;
 }
 
-std::string npy_header(const Tensor& tensor) {
+EncodedTensor encode_npy(const Tensor& tensor) {
+  if (tensor.dtype == TENON_STRING) return {encode_strings(tensor)};
   const sdk::DtypeInfo info = sdk::dtype_info(tensor.dtype);
   if (numpy_code(info).empty()) unsupported("NumPy has no ", info.name, " type; write a .pb file instead");
-  std::string shape;
-  for (const int64_t dim : tensor.dims) shape += concat(dim, ",");
-  std::string dict = concat("{'descr': '", info.size == 1 ? '|' : '<', numpy_code(info),
-                            "', 'fortran_order': False, 'shape': (", shape, "), }");
-  constexpr size_t kPrefix = 10;
-  dict.resize(sdk::round_up<size_t>(kPrefix + dict.size() + 1, 64) - kPrefix - 1, ' ');
-  dict += '\n';
-  if (dict.size() > UINT16_MAX) unsupported("a tensor of rank ", tensor.dims.size(), " doesn't fit a .npy file");
-  return concat(kMagic, '\1', '\0', static_cast<char>(dict.size() & 0xff), static_cast<char>(dict.size() >> 8), dict);
+  return {header_for(concat(info.size == 1 ? '|' : '<', numpy_code(info)), tensor.dims),
+          {reinterpret_cast<const char*>(tensor.data), tensor.bytes()}};
 }
 
 }  // namespace tenon::core

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/tensor.hpp"
+#include "formats/tensor_file.hpp"
 
 namespace tenon::core {
 
@@ -13,7 +13,6 @@ bool is_npy(std::string_view bytes);
 // Takes either byte order, and C or Fortran order.
 Tensor read_npy(std::string_view bytes);
 
-// The start of a .npy file. The tensor's bytes complete it.
-std::string npy_header(const Tensor& tensor);
+EncodedTensor encode_npy(const Tensor& tensor);
 
 }  // namespace tenon::core

@@ -1,23 +1,36 @@
 #include "formats/onnx_reader.hpp"
 
-#include <unordered_map>
+#include <unordered_set>
 
 #include "base/text.hpp"
-#include "formats/onnx_tensor.hpp"
+#include "formats/onnx_order.hpp"
 #include "formats/protobuf.hpp"
+#include "tenon/sdk/strings.hpp"
 
 namespace tenon::core {
 namespace {
 
 // Field numbers, from onnx.proto.
 namespace model_field {
-enum : uint32_t { kProducerName = 2, kProducerVersion = 3, kGraph = 7, kOpsetImport = 8 };
+enum : uint32_t { kProducerName = 2, kProducerVersion = 3, kGraph = 7, kOpsetImport = 8, kFunction = 25 };
 }
 namespace graph_field {
 enum : uint32_t { kNode = 1, kInitializer = 5, kInput = 11, kOutput = 12, kSparseInitializer = 15 };
 }
 namespace node_field {
-enum : uint32_t { kInput = 1, kOutput = 2, kName = 3, kOpType = 4, kAttribute = 5, kDomain = 7 };
+enum : uint32_t { kInput = 1, kOutput = 2, kName = 3, kOpType = 4, kAttribute = 5, kDomain = 7, kOverload = 8 };
+}
+namespace function_field {
+enum : uint32_t {
+  kName = 1,
+  kInput = 4,
+  kOutput = 5,
+  kNode = 7,
+  kOpsetImport = 9,
+  kDomain = 10,
+  kDefault = 11,
+  kOverload = 13
+};
 }
 namespace attribute_field {
 enum : uint32_t {
@@ -29,11 +42,13 @@ enum : uint32_t {
   kGraph = 6,
   kFloats = 7,
   kInts = 8,
-  kType = 20
+  kStrings = 9,
+  kTypeProto = 14,
+  kType = 20,
+  kReference = 21,
+  kSparseTensor = 22
 };
 }
-
-constexpr int kMaxGraphDepth = 64;
 
 bool is_onnx_domain(std::string_view domain) { return domain.empty() || domain == "ai.onnx"; }
 
@@ -57,29 +72,52 @@ std::optional<int64_t> integer_field(std::string_view bytes, uint32_t field) {
   return std::nullopt;
 }
 
-std::string op_of(std::string_view node) {
-  const std::string_view domain = field_or_empty(node, node_field::kDomain);
-  const std::string_view op = field_or_empty(node, node_field::kOpType);
+std::string op_in(std::string_view domain, std::string_view op) {
   return is_onnx_domain(domain) ? std::string(op) : concat(domain, ".", op);
+}
+
+int64_t onnx_opset(std::string_view bytes, uint32_t field) {
+  int64_t opset = 0;
+  for (const std::string_view import : all_of_field(bytes, field)) {
+    if (is_onnx_domain(field_or_empty(import, 1))) opset = integer_field(import, 2).value_or(0);
+  }
+  return opset;
 }
 
 tenon_attribute_kind attribute_kind(int64_t onnx_type) {
   switch (onnx_type) {
     case 1: return TENON_ATTRIBUTE_FLOAT;
-    case 2: return TENON_ATTRIBUTE_INT;
+    case 2:
+    case 13: return TENON_ATTRIBUTE_INT;
     case 3: return TENON_ATTRIBUTE_TEXT;
-    case 4: return TENON_ATTRIBUTE_TENSOR;
+    case 4:
+    case 11: return TENON_ATTRIBUTE_TENSOR;
+    case 5: return kGraphAttribute;
     case 6: return TENON_ATTRIBUTE_FLOATS;
     case 7: return TENON_ATTRIBUTE_INTS;
+    case 8: return kTextsAttribute;
     default: return 0;
   }
 }
 
-// ValueInfoProto: {1: name, 2: type {1: tensor {1: element type, 2: shape {1: dim {1: size, 2: name}}}}}
+// TypeProto: {1: tensor {1: element type}, 4: sequence {1: type}, 9: optional {1: type}}
+tenon_dtype read_type(std::string_view type) {
+  tenon_dtype containers = 0;
+  for (const auto& [field, flag] : {std::pair(9U, kOptional), {4U, kSequence}}) {
+    if (all_of_field(type, field).empty()) continue;
+    containers |= flag;
+    type = field_or_empty(field_or_empty(type, field), 1);
+  }
+  return containers |
+         static_cast<tenon_dtype>(std::clamp<int64_t>(integer_field(field_or_empty(type, 1), 1).value_or(0), 0, 255));
+}
+
+// ValueInfoProto: {1: name, 2: type {1: tensor {2: shape {1: dim {1: size, 2: name}}}}}
 Port read_port(std::string_view bytes) {
   Port port{.name = std::string(field_or_empty(bytes, 1))};
+  if (port.name.empty()) invalid("an input or output of the model has no name");
   const std::string_view tensor = field_or_empty(field_or_empty(bytes, 2), 1);
-  port.dtype = static_cast<tenon_dtype>(integer_field(tensor, 1).value_or(TENON_DTYPE_NONE));
+  port.dtype = read_type(field_or_empty(bytes, 2));
   port.ranked = !all_of_field(tensor, 2).empty();
   for (const std::string_view dim : all_of_field(field_or_empty(tensor, 2), 1)) {
     port.dims.push_back(std::max(integer_field(dim, 1).value_or(kUnknown), kUnknown));
@@ -92,72 +130,81 @@ class Reader {
  public:
   explicit Reader(std::shared_ptr<ModelFiles> files) : files_(std::move(files)) {}
 
-  OnnxModel read() {
+  RawModel read() const {
     const std::string_view bytes = files_->bytes();
     const std::string_view graph = field_or_empty(bytes, model_field::kGraph);
     if (graph.empty()) throw Malformed();
-    model_.producer = trim(concat(field_or_empty(bytes, model_field::kProducerName), " ",
-                                  field_or_empty(bytes, model_field::kProducerVersion)));
-    for (const std::string_view import : all_of_field(bytes, model_field::kOpsetImport)) {
-      if (is_onnx_domain(field_or_empty(import, 1))) model_.opset = integer_field(import, 2).value_or(0);
+    RawModel model{read_graph(graph, 0), onnx_opset(bytes, model_field::kOpsetImport)};
+    model.producer = trim(concat(field_or_empty(bytes, model_field::kProducerName), " ",
+                                 field_or_empty(bytes, model_field::kProducerVersion)));
+    for (const std::string_view function : all_of_field(bytes, model_field::kFunction)) {
+      const auto field = [&](uint32_t number) { return field_or_empty(function, number); };
+      model.functions[{op_in(field(function_field::kDomain), field(function_field::kName)),
+                       field(function_field::kOverload)}] = read_function(function);
     }
-    read_graph(graph);
-    return std::move(model_);
+    return model;
   }
 
  private:
-  ValueId value_named(std::string_view name) {
-    if (name.empty()) return kNoValue;
-    const auto [entry, is_new] = ids_.try_emplace(std::string(name));
-    if (is_new) entry->second = model_.graph.add_value(entry->first);
-    return entry->second;
-  }
-
-  Port bound_port(std::string_view bytes) {
-    Port port = read_port(bytes);
-    port.value = value_named(port.name);
-    if (port.value == kNoValue) invalid("an input or output of the model has no name");
-    return port;
-  }
-
-  void read_graph(std::string_view bytes) {
-    Graph& graph = model_.graph;
+  RawGraph read_graph(std::string_view bytes, int depth) const {
+    if (depth > kMaxGraphDepth) invalid("graphs are nested more than ", kMaxGraphDepth, " deep");
+    RawGraph graph;
     for (Message message(bytes); message.next();) {
       switch (message.field()) {
-        case graph_field::kNode: graph.nodes.push_back(read_node(message.bytes())); break;
-        case graph_field::kInput: graph.inputs.push_back(bound_port(message.bytes())); break;
-        case graph_field::kOutput: graph.outputs.push_back(bound_port(message.bytes())); break;
-        case graph_field::kSparseInitializer: unsupported("sparse weights are not supported");
-        case graph_field::kInitializer: {
-          NamedTensor weight = read_tensor_proto(message.bytes(), files_);
-          const ValueId id = value_named(weight.name);
-          if (id != kNoValue) graph.values[id].set_constant(std::move(weight.tensor));
+        case graph_field::kNode: graph.nodes.push_back(read_node(message.bytes(), depth)); break;
+        case graph_field::kInput: graph.inputs.push_back(read_port(message.bytes())); break;
+        case graph_field::kOutput: graph.outputs.push_back(read_port(message.bytes())); break;
+        case graph_field::kInitializer: graph.weights.push_back(read_tensor_proto(message.bytes(), files_)); break;
+        case graph_field::kSparseInitializer:
+          graph.weights.push_back(read_sparse_proto(message.bytes(), files_));
           break;
-        }
         default: break;
       }
     }
     // Older models list their weights as inputs too.
-    std::erase_if(graph.inputs, [&](const Port& port) { return static_cast<bool>(graph.values[port.value].constant); });
+    std::unordered_set<std::string_view> weights;
+    for (const NamedTensor& weight : graph.weights) weights.insert(weight.name);
+    std::erase_if(graph.inputs, [&](const Port& port) { return weights.contains(port.name); });
+    put_in_order(graph);
+    return graph;
   }
 
-  Node read_node(std::string_view bytes) {
-    Node node{.op = op_of(bytes)};
+  RawFunction read_function(std::string_view bytes) const {
+    RawFunction function{.opset = onnx_opset(bytes, function_field::kOpsetImport)};
+    RawGraph& graph = function.graph;
     for (Message message(bytes); message.next();) {
       switch (message.field()) {
-        case node_field::kInput: node.inputs.push_back(value_named(message.bytes())); break;
-        case node_field::kOutput: node.outputs.push_back(value_named(message.bytes())); break;
-        case node_field::kName: node.name = message.bytes(); break;
-        case node_field::kAttribute: node.attributes.push_back(read_attribute(message.bytes())); break;
+        case function_field::kNode: graph.nodes.push_back(read_node(message.bytes(), 0)); break;
+        case function_field::kInput: graph.inputs.push_back({std::string(message.bytes())}); break;
+        case function_field::kOutput: graph.outputs.push_back({std::string(message.bytes())}); break;
+        case function_field::kDefault: function.defaults.push_back(read_attribute(message.bytes(), 0)); break;
         default: break;
       }
     }
-    if (node.name.empty() && node.output() != kNoValue) node.name = model_.graph.values[node.output()].name;
+    put_in_order(graph);
+    return function;
+  }
+
+  RawNode read_node(std::string_view bytes, int depth) const {
+    RawNode node{.op = op_in(field_or_empty(bytes, node_field::kDomain), field_or_empty(bytes, node_field::kOpType))};
+    for (Message message(bytes); message.next();) {
+      switch (message.field()) {
+        case node_field::kInput: node.inputs.push_back(message.bytes()); break;
+        case node_field::kOutput: node.outputs.push_back(message.bytes()); break;
+        case node_field::kName: node.name = message.bytes(); break;
+        case node_field::kOverload: node.overload = message.bytes(); break;
+        case node_field::kAttribute: node.attributes.push_back(read_attribute(message.bytes(), depth)); break;
+        default: break;
+      }
+    }
+    if (node.name.empty() && !node.outputs.empty()) node.name = node.outputs[0];
     return node;
   }
 
-  Attribute read_attribute(std::string_view bytes) {
-    Attribute attribute;
+  RawAttribute read_attribute(std::string_view bytes, int depth) const {
+    RawAttribute raw;
+    Attribute& attribute = raw.value;
+    std::vector<tenon_string> texts;
     for (Message message(bytes); message.next();) {
       switch (message.field()) {
         case attribute_field::kName: attribute.name = message.bytes(); break;
@@ -166,39 +213,38 @@ class Reader {
         case attribute_field::kFloats: message.append_reals(attribute.reals); break;
         case attribute_field::kInt:
         case attribute_field::kInts: message.append_integers(attribute.integers); break;
+        case attribute_field::kTypeProto: attribute.integers = {read_type(message.bytes())}; break;
         case attribute_field::kString: attribute.text = message.bytes(); break;
+        case attribute_field::kStrings: texts.push_back(sdk::string_of(message.bytes())); break;
         case attribute_field::kTensor: attribute.tensor = read_tensor_proto(message.bytes(), files_).tensor; break;
-        case attribute_field::kGraph: list_nested_ops(message.bytes(), 1); break;
+        case attribute_field::kSparseTensor:
+          attribute.tensor = read_sparse_proto(message.bytes(), files_).tensor;
+          break;
+        case attribute_field::kGraph:
+          raw.graph = std::make_shared<RawGraph>(read_graph(message.bytes(), depth + 1));
+          break;
+        case attribute_field::kReference: raw.refers_to = message.bytes(); break;
         default: break;
       }
     }
+    if (!raw.refers_to.empty()) return raw;
     // Some writers leave out a zero.
     if (attribute.kind == TENON_ATTRIBUTE_INT) attribute.integers.resize(1);
     if (attribute.kind == TENON_ATTRIBUTE_FLOAT) attribute.reals.resize(1);
-    if (attribute.kind == TENON_ATTRIBUTE_TENSOR && !attribute.tensor) throw Malformed();
-    return attribute;
-  }
-
-  void list_nested_ops(std::string_view graph, int depth) {
-    if (depth > kMaxGraphDepth) invalid("graphs are nested more than ", kMaxGraphDepth, " deep");
-    for (const std::string_view node : all_of_field(graph, graph_field::kNode)) {
-      model_.nested_ops.push_back(op_of(node));
-      for (const std::string_view attribute : all_of_field(node, node_field::kAttribute)) {
-        for (const std::string_view body : all_of_field(attribute, attribute_field::kGraph)) {
-          list_nested_ops(body, depth + 1);
-        }
-      }
-    }
+    if (attribute.kind == kTextsAttribute)
+      attribute.tensor = Tensor::copy_of(TENON_STRING, Dims{std::ssize(texts)}, texts.data());
+    if ((attribute.kind == TENON_ATTRIBUTE_TENSOR && !attribute.tensor) ||
+        (attribute.kind == kGraphAttribute) != (raw.graph != nullptr))
+      throw Malformed();
+    return raw;
   }
 
   std::shared_ptr<ModelFiles> files_;
-  OnnxModel model_;
-  std::unordered_map<std::string, ValueId> ids_;
 };
 
 }  // namespace
 
-OnnxModel read_onnx(const std::shared_ptr<ModelFiles>& files) {
+RawModel read_onnx(const std::shared_ptr<ModelFiles>& files) {
   reject_lookalike(files->bytes(), "an ONNX model");
   try {
     return Reader(files).read();

@@ -1,18 +1,57 @@
-// Reads an ONNX model as it is written: in its own opset, with its nodes in any order and nothing checked.
+// Reads an ONNX model as it is written: in its own opset, with its values by name and nothing checked.
 #pragma once
 
-#include "formats/model_files.hpp"
+#include <map>
+
+#include "formats/onnx_tensor.hpp"
 #include "graph/graph.hpp"
 
 namespace tenon::core {
 
-struct OnnxModel {
-  Graph graph;
-  int64_t opset = 0;  // of ONNX's own domain; 0 if the model doesn't use it
-  std::string producer;
-  std::vector<std::string> nested_ops;  // those inside the bodies of If, Loop and the like
+// Names point into the model's bytes. An empty one is an absent input or output.
+using Names = std::vector<std::string_view>;
+
+struct RawGraph;
+
+struct RawAttribute {
+  Attribute value;
+  std::shared_ptr<const RawGraph> graph;
+  std::string_view refers_to;  // within a function, the attribute of the call that it stands for
 };
 
-OnnxModel read_onnx(const std::shared_ptr<ModelFiles>& files);
+struct RawNode {
+  std::string op;
+  std::string name;
+  std::string_view overload;
+  Names inputs;
+  Names outputs;
+  std::vector<RawAttribute> attributes;
+};
+
+struct RawGraph {
+  std::vector<RawNode> nodes;  // each after those that it reads from
+  std::vector<Port> inputs;
+  std::vector<Port> outputs;
+  std::vector<NamedTensor> weights;
+  std::vector<std::string> outer_names;  // what it reads and doesn't define
+};
+
+struct RawFunction {
+  RawGraph graph;
+  std::vector<RawAttribute> defaults;
+  int64_t opset = 0;
+};
+
+struct RawModel {
+  RawGraph graph;
+  int64_t opset = 0;  // of ONNX's own domain; 0 if the model doesn't use it
+  std::string producer;
+  std::map<std::pair<std::string, std::string_view>, RawFunction> functions;  // by op and overload
+};
+
+// Of graphs within graphs, and of calls within functions.
+inline constexpr int kMaxGraphDepth = 64;
+
+RawModel read_onnx(const std::shared_ptr<ModelFiles>& files);
 
 }  // namespace tenon::core

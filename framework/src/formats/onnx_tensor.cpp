@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "formats/protobuf.hpp"
+#include "tenon/sdk/strings.hpp"
 
 namespace tenon::core {
 namespace {
@@ -16,6 +17,7 @@ enum TensorField : uint32_t {
   kDataType = 2,
   kFloatData = 4,
   kInt32Data = 5,
+  kStringData = 6,
   kInt64Data = 7,
   kName = 8,
   kRawData = 9,
@@ -33,6 +35,7 @@ struct TensorProto {
   std::vector<float> floats;
   std::vector<double> doubles;
   std::vector<int64_t> integers;
+  std::vector<tenon_string> strings;
   bool is_external = false;
   std::map<std::string, std::string> external;
 };
@@ -52,12 +55,13 @@ TensorProto parse(Message message) {
   while (message.next()) {
     switch (message.field()) {
       case kDims: message.append_integers(proto.dims); break;
-      case kDataType: proto.dtype = static_cast<tenon_dtype>(message.integer()); break;
+      case kDataType: proto.dtype = static_cast<tenon_dtype>(std::clamp<int64_t>(message.integer(), 0, 255)); break;
       case kFloatData: message.append_reals(proto.floats); break;
       case kDoubleData: message.append_reals(proto.doubles); break;
       case kInt32Data:
       case kInt64Data:
       case kUint64Data: message.append_integers(proto.integers); break;
+      case kStringData: proto.strings.push_back(sdk::string_of(message.bytes())); break;
       case kName: proto.name = message.bytes(); break;
       case kRawData: proto.raw = message.bytes(); break;
       case kExternalData: read_entry(Message(message.bytes()), proto.external); break;
@@ -89,21 +93,42 @@ std::string_view external_bytes(TensorProto& proto, size_t wanted, ModelFiles& f
   return file.substr(offset, length);
 }
 
+// A file has several elements of under 8 bits in a byte, the first in the low bits.
+size_t elements_in_a_byte(tenon_dtype dtype) { return static_cast<size_t>(std::max(8 / sdk::dtype_bits(dtype), 1)); }
+
+Tensor unpacked(const Tensor& packed) {
+  const size_t each = elements_in_a_byte(packed.dtype);
+  if (each == 1) return packed;
+  const int bits = sdk::dtype_bits(packed.dtype);
+  Tensor tensor = Tensor::allocate(packed.dtype, packed.dims);
+  for (size_t i = 0, count = tensor.bytes(); i < count; ++i)
+    tensor.data[i] =
+        packed.data[i / each] >> static_cast<int>(i % each) * bits & static_cast<std::byte>((1 << bits) - 1);
+  return tensor;
+}
+
 Tensor to_tensor(TensorProto& proto, const std::shared_ptr<ModelFiles>& files) {
-  const size_t bytes = sdk::byte_count(proto.dtype, proto.dims);
+  const size_t whole = sdk::byte_count(proto.dtype, proto.dims);
   const size_t size = sdk::dtype_size(proto.dtype);
   if (size == 0) return {.dtype = proto.dtype, .dims = proto.dims};
+  if (proto.dtype == TENON_STRING) {
+    if (proto.strings.size() * size != whole)
+      invalid(sdk::type_text(proto.dtype, proto.dims), " has ", proto.strings.size(), " elements");
+    return Tensor::copy_of(proto.dtype, proto.dims, proto.strings.data());
+  }
+  const size_t bytes = sdk::ceil_div(whole, elements_in_a_byte(proto.dtype));
   const auto expect = [&](size_t given) {
     if (given != bytes) invalid(sdk::type_text(proto.dtype, proto.dims), " needs ", bytes, " bytes, and has ", given);
   };
   if (proto.is_external) proto.raw = external_bytes(proto, bytes, *files);
   if (!proto.raw.empty()) {
     expect(proto.raw.size());
-    return {proto.dtype, proto.dims, reinterpret_cast<std::byte*>(const_cast<char*>(proto.raw.data())), files};
+    return unpacked(
+        {proto.dtype, proto.dims, reinterpret_cast<std::byte*>(const_cast<char*>(proto.raw.data())), files});
   }
-  if (proto.dtype == TENON_F32 || proto.dtype == TENON_F64) {
-    const bool single = proto.dtype == TENON_F32;
-    expect((single ? proto.floats.size() : proto.doubles.size()) * size);
+  if (proto.dtype == TENON_F32 || proto.dtype == TENON_F64 || sdk::is_complex(proto.dtype)) {
+    const bool single = proto.dtype == TENON_F32 || proto.dtype == TENON_C64;
+    expect(single ? proto.floats.size() * sizeof(float) : proto.doubles.size() * sizeof(double));
     return Tensor::copy_of(proto.dtype, proto.dims,
                            single ? static_cast<void*>(proto.floats.data()) : proto.doubles.data());
   }
@@ -111,7 +136,7 @@ Tensor to_tensor(TensorProto& proto, const std::shared_ptr<ModelFiles>& files) {
   expect(proto.integers.size() * size);
   Tensor tensor = Tensor::allocate(proto.dtype, proto.dims);
   for (size_t i = 0; i < proto.integers.size(); ++i) std::memcpy(tensor.data + i * size, &proto.integers[i], size);
-  return tensor;
+  return unpacked(tensor);
 }
 
 }  // namespace
@@ -122,17 +147,59 @@ NamedTensor read_tensor_proto(std::string_view bytes, const std::shared_ptr<Mode
           with_context([&] { return "tensor " + quote(proto.name); }, [&] { return to_tensor(proto, files); })};
 }
 
-std::string tensor_proto_header(const Tensor& tensor, std::string_view name) {
-  std::string header;
-  {
-    protozero::pbf_writer writer(header);
-    for (const int64_t dim : tensor.dims) writer.add_int64(kDims, dim);
-    writer.add_int32(kDataType, tensor.dtype);
-    writer.add_string(kName, std::string(name));
+// SparseTensorProto: {1: values, 2: their positions, flat or as tuples, 3: dims}
+NamedTensor read_sparse_proto(std::string_view bytes, const std::shared_ptr<ModelFiles>& files) {
+  NamedTensor values;
+  Tensor places;
+  Dims dims;
+  for (Message message(bytes); message.next();) {
+    if (message.field() == 1) values = read_tensor_proto(message.bytes(), files);
+    if (message.field() == 2) places = read_tensor_proto(message.bytes(), files).tensor;
+    if (message.field() == 3) message.append_integers(dims);
+  }
+  const Tensor& given = values.tensor;
+  const size_t size = sdk::dtype_size(given.dtype);
+  const size_t count = size != 0 ? given.bytes() / size : 0;
+  const Dims axes = places.dims.size() == 2 ? dims : Dims{sdk::element_count(dims)};
+  if (size == 0 || places.dtype != TENON_I64 || places.bytes() != count * axes.size() * sizeof(int64_t))
+    throw Malformed();
+  Tensor dense = Tensor::allocate(given.dtype, dims);
+  std::fill_n(dense.data, dense.bytes(), std::byte{0});
+  for (size_t i = 0, next = 0; i < count; ++i) {
+    int64_t at = 0;
+    for (const int64_t axis : axes)
+      at = at * axis + sdk::normalize_index(sdk::load<int64_t>(places.data, next++), axis);
+    std::memcpy(dense.data + static_cast<size_t>(at) * size, given.data + i * size, size);
+  }
+  dense.own_text();
+  return {values.name, dense};
+}
+
+EncodedTensor encode_tensor_proto(const Tensor& tensor, std::string_view name) {
+  EncodedTensor encoded{"", {reinterpret_cast<const char*>(tensor.data), tensor.bytes()}};
+  std::string& header = encoded.header;
+  protozero::pbf_writer writer(header);
+  for (const int64_t dim : tensor.dims) writer.add_int64(kDims, dim);
+  writer.add_int32(kDataType, tensor.dtype);
+  writer.add_string(kName, std::string(name));
+  const size_t each = elements_in_a_byte(tensor.dtype);
+  if (tensor.dtype == TENON_STRING) {
+    for (const tenon_string element : tensor.strings())
+      writer.add_string(kStringData, std::string(sdk::text_of(element)));
+    return {header};
+  }
+  if (each > 1) {
+    const int bits = sdk::dtype_bits(tensor.dtype);
+    std::string packed(sdk::ceil_div(encoded.rest.size(), each), '\0');
+    for (size_t i = 0; i < encoded.rest.size(); ++i)
+      packed[i / each] = static_cast<char>(packed[i / each] | (encoded.rest[i] & ((1 << bits) - 1))
+                                                                  << static_cast<int>(i % each) * bits);
+    writer.add_bytes(kRawData, packed);
+    return {header};
   }
   header += static_cast<char>(protozero::tag_and_type(kRawData, protozero::pbf_wire_type::length_delimited));
   protozero::write_varint(std::back_inserter(header), tensor.bytes());
-  return header;
+  return encoded;
 }
 
 }  // namespace tenon::core

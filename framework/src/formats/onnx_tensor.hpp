@@ -6,6 +6,7 @@
 
 #include "base/tensor.hpp"
 #include "formats/model_files.hpp"
+#include "formats/tensor_file.hpp"
 
 namespace tenon::core {
 
@@ -18,7 +19,9 @@ struct NamedTensor {
 // A tensor of a type that Tenon lacks has that type's number, and no data.
 NamedTensor read_tensor_proto(std::string_view bytes, const std::shared_ptr<ModelFiles>& files);
 
-// The start of a TensorProto. The tensor's bytes complete it.
-std::string tensor_proto_header(const Tensor& tensor, std::string_view name);
+// The result is dense.
+NamedTensor read_sparse_proto(std::string_view bytes, const std::shared_ptr<ModelFiles>& files);
+
+EncodedTensor encode_tensor_proto(const Tensor& tensor, std::string_view name);
 
 }  // namespace tenon::core

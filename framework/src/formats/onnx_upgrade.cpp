@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "graph/rewriter.hpp"
+#include "tenon/sdk/strings.hpp"
 
 namespace tenon::core {
 namespace {
@@ -14,7 +15,7 @@ struct MovedAttribute {
   size_t input;
 };
 
-constexpr std::array<MovedAttribute, 11> kMovedAttributes{{
+constexpr std::array<MovedAttribute, 12> kMovedAttributes{{
     {"Clip", 11, "min", 1},
     {"Clip", 11, "max", 2},
     {"Pad", 11, "pads", 1},
@@ -25,12 +26,9 @@ constexpr std::array<MovedAttribute, 11> kMovedAttributes{{
     {"Slice", 10, "axes", 3},
     {"Split", 13, "split", 1},
     {"Squeeze", 13, "axes", 1},
+    {"TopK", 10, "k", 1},
     {"Unsqueeze", 13, "axes", 1},
 }};
-
-void erase_attribute(Node& node, std::string_view name) {
-  std::erase_if(node.attributes, [&](const Attribute& attribute) { return attribute.name == name; });
-}
 
 void move_attributes(Graph& graph, Node& node, int64_t opset) {
   const std::string_view family = node.op.starts_with("Reduce") ? "Reduce" : std::string_view(node.op);
@@ -39,10 +37,10 @@ void move_attributes(Graph& graph, Node& node, int64_t opset) {
     if (attribute == nullptr) continue;
     const tenon_dtype dtype = graph.values[node.inputs[0]].dtype;
     node.inputs.resize(std::max(node.inputs.size(), moved.input + 1), kNoValue);
+    const bool is_real = attribute->kind == TENON_ATTRIBUTE_FLOAT;
     node.inputs[moved.input] =
-        graph.add_constant(attribute->kind == TENON_ATTRIBUTE_FLOAT ? Tensor::scalar(dtype, attribute->reals[0])
-                                                                    : Tensor::vector(node.integers(moved.attribute)));
-    erase_attribute(node, moved.attribute);
+        graph.add_constant(is_real ? Tensor::scalar(dtype, attribute->reals[0]) : Tensor::vector(attribute->integers));
+    node.erase(moved.attribute);
   }
 }
 
@@ -51,7 +49,9 @@ Tensor constant_value(const Node& node) {
   const Attribute& value = node.attributes[0];
   const auto length = [](const auto& list) { return Dims{static_cast<int64_t>(list.size())}; };
   switch (value.kind) {
+    case kTextsAttribute:
     case TENON_ATTRIBUTE_TENSOR: return value.tensor;
+    case TENON_ATTRIBUTE_TEXT: return Tensor::copy_of(TENON_STRING, {}, std::array{sdk::string_of(value.text)}.data());
     case TENON_ATTRIBUTE_FLOAT: return Tensor::copy_of(TENON_F32, {}, value.reals.data());
     case TENON_ATTRIBUTE_FLOATS: return Tensor::copy_of(TENON_F32, length(value.reals), value.reals.data());
     case TENON_ATTRIBUTE_INT: return Tensor::copy_of(TENON_I64, {}, value.integers.data());
@@ -60,112 +60,148 @@ Tensor constant_value(const Node& node) {
   }
 }
 
-void dropout(Rewriter& r, int64_t opset) {
-  const auto is_zero = [&](ValueId id) {
-    const Tensor& tensor = r.constant_of(id);
-    return tensor && tensor.bytes() != 0 && sdk::load_as<double>(tensor.dtype, tensor.data, 0) == 0;
-  };
-  if (r.input(2) != kNoValue && !is_zero(r.input(2)) && (r.input(1) == kNoValue || !is_zero(r.input(1)))) {
-    unsupported("training mode is not supported; export the model for inference");
-  }
+bool is_constant_zero(const Term& x) {
+  const Tensor& tensor = x.value().constant;
+  return tensor && tensor.bytes() != 0 && sdk::load_as<double>(tensor.dtype, tensor.data, 0) == 0;
+}
+
+void inference_dropout(Rewriter& r, int64_t opset) {
   r.result(r.input(0));
-  if (r.node().output(1) == kNoValue) return;
-  const Tensor kept = Tensor::scalar(opset < 10 ? r.dtype(r.input(0)) : TENON_BOOL, 1);
-  r.result(r.op("ConstantOfShape", {r.op("Shape", {r.input(0)})}, {Attribute::of_tensor("value", kept)}), 1);
+  if (r.wants(1)) r.result(r.filled({r.input(0).dims()}, opset < 10 ? r.input(0).dtype() : TENON_BOOL, 1), 1);
 }
 
 void cast_like(Rewriter& r) {
-  if (r.input(1) == kNoValue) invalid("input \"target_type\" is missing");
-  std::vector<Attribute> attributes = r.node().attributes;
-  attributes.push_back(Attribute::of_integer("to", r.dtype(r.input(1))));
-  r.result(r.op("Cast", {r.input(0)}, attributes));
+  Attributes attributes = r.node().attributes;
+  attributes.push_back(Attribute::of_integer("to", r.input(1).dtype()));
+  r.result(r.input(0).op("Cast", attributes));
 }
 
 // Before opset 13, all the axes from `axis` on count as one.
 void old_softmax(Rewriter& r) {
-  const ValueId x = r.input(0);
-  const int64_t axis = r.node().has("axis") ? r.node().integer("axis") : 1;
-  if (axis == -1 || (r.is_ranked(x) && axis == r.rank(x) - 1)) {
-    r.result(r.op(r.node().op, {x}));
-    return;
-  }
-  const ValueId rows = r.op(r.node().op, {r.op("Flatten", {x}, {Attribute::of_integer("axis", axis)})});
-  r.result(r.op("Reshape", {rows, r.op("Shape", {x})}, {Attribute::of_integer("allowzero", 1)}));
+  const Term x = r.input(0);
+  const int64_t axis = r.node().has("axis") ? r.integer("axis") : 1;
+  const bool is_last = axis == -1 || (x.value().ranked && axis == x.rank() - 1);
+  const char* op = r.node().op.c_str();
+  r.result(is_last ? x.op(op) : x.op("Flatten", {Attribute::of_integer("axis", axis)}).op(op).reshaped({x.dims()}));
 }
 
 // Before opset 9, `spatial: 0` gives each position of each channel its own statistics.
 void per_position_normalization(Rewriter& r) {
-  const float epsilon = r.node().has("epsilon") ? r.node().real("epsilon") : 1e-5F;
-  const ValueId deviation = r.op("Sqrt", {r.op("Add", {r.input(4), r.scalar(epsilon, r.input(0))})});
-  const ValueId factor = r.op("Div", {r.input(1), deviation});
-  r.result(r.op("Add", {r.op("Mul", {r.op("Sub", {r.input(0), r.input(3)}), factor}), r.input(2)}));
+  const Term deviation = (r.input(4) + (r.node().has("epsilon") ? r.real("epsilon") : 1e-5)).op("Sqrt");
+  r.result((r.input(0) - r.input(3)) * (r.input(1) / deviation) + r.input(2));
+}
+
+// Before opset 21, the scale and the bias have an entry for each group.
+void old_group_normalization(Rewriter& r) {
+  const Term channels = r.input(0).dim(1);
+  const Term groups = r.range(channels) * static_cast<double>(r.integer("num_groups")) / maximum(channels, 1);
+  r.result(r.op("GroupNormalization", {r.input(0), r.input(1).gathered(0, groups), r.input(2).gathered(0, groups)},
+                r.node().attributes));
 }
 
 // Upsample, and Resize before opset 11, take only scales, and put the first elements of both sizes in one place.
 void old_resize(Rewriter& r) {
   const Node& node = r.node();
-  ValueId scales = r.input(1);
-  if (node.has("scales")) {
-    const std::vector<float>& given = node.get("scales", TENON_ATTRIBUTE_FLOATS).reals;
-    scales = r.constant(Tensor::copy_of(TENON_F32, Dims{std::ssize(given)}, given.data()));
-  }
+  std::vector<float> given(node.reals("scales").begin(), node.reals("scales").end());
+  if (node.has("height_scale")) given = {1, 1, r.real("height_scale"), r.real("width_scale")};
+  const Term scales =
+      given.empty() ? r.input(1) : r.constant(Tensor::copy_of(TENON_F32, Dims{std::ssize(given)}, given.data()));
   const std::string_view mode = node.has("mode") ? node.text("mode") : "nearest";
-  r.result(r.op("Resize", {r.input(0), kNoValue, scales},
+  r.result(r.op("Resize", {r.input(0), {}, scales},
                 {Attribute::of_text("mode", mode == "bilinear" ? "linear" : std::string(mode)),
                  Attribute::of_text("coordinate_transformation_mode", "asymmetric"),
                  Attribute::of_text("nearest_mode", "floor")}));
 }
 
+// In opset 6, the second input lines up with the first from `axis` on, and PRelu's slopes with the channels.
+void old_broadcast(Rewriter& r) {
+  const Term a = r.input(0);
+  const Term b = r.input(1);
+  if (!a.value().ranked || !b.value().ranked) unsupported("in opset 6 the model must tell the ranks of its inputs");
+  const int64_t first = r.node().op == "PRelu" ? 1 : static_cast<int64_t>(a.axis(r.integer("axis")));
+  r.result(a.with(r.node().op.c_str(), b.unsqueezed(counting(b.rank(), a.rank() - first))));
+}
+
 // Returns false if the node stands as it is.
 bool spell_out(Rewriter& r, int64_t opset) {
   const Node& node = r.node();
-  if (node.op == "Dropout") {
-    dropout(r, opset);
+  if (node.op == "Dropout" && (!r.input(2) || is_constant_zero(r.input(2)))) {
+    inference_dropout(r, opset);
   } else if (node.op == "CastLike") {
     cast_like(r);
   } else if (node.op == "Upsample" || (node.op == "Resize" && opset < 11)) {
     old_resize(r);
-  } else if ((node.op == "Softmax" || node.op == "LogSoftmax") && opset < 13) {
+  } else if ((node.op == "Softmax" || node.op == "LogSoftmax" || node.op == "Hardmax") && opset < 13) {
     old_softmax(r);
   } else if (node.op == "BatchNormalization" && node.has("spatial") && node.integer("spatial") == 0) {
     per_position_normalization(r);
+  } else if (node.op == "GroupNormalization" && opset < 21) {
+    old_group_normalization(r);
+  } else if (opset < 7 && (node.op == "PRelu" || (r.flag("broadcast") && node.has("axis")))) {
+    old_broadcast(r);
   } else {
     return false;
   }
   return true;
 }
 
-void adjust_attributes(Node& node, int64_t opset) {
+void adjust_attributes(Graph& graph, Node& node, int64_t opset) {
+  if (node.op == "Scatter") node.op = "ScatterElements";
   if (node.op == "ConstantOfShape" && !node.has("value")) {
     node.attributes.push_back(Attribute::of_tensor("value", Tensor::scalar(TENON_F32, 0)));
   }
   if (node.op == "BatchNormalization" && opset < 14) {
-    erase_attribute(node, "spatial");
+    node.erase("spatial");
     const auto present = std::ranges::count_if(node.outputs, [](ValueId id) { return id != kNoValue; });
     if (present > 1) unsupported("training outputs are not supported before opset 14");
   }
+  if (opset < 7) {
+    if (node.has("broadcast")) node.erase("axis");
+    for (const char* name : {"broadcast", "is_test", "output_sequence"}) node.erase(name);
+  }
+  if (node.op == "GridSample" && node.has("mode") && node.text("mode").starts_with("bi"))
+    std::ranges::find(node.attributes, "mode", &Attribute::name)->text.erase(0, 2);
+  if (node.op == "RoiAlign" && opset < 16)
+    node.attributes.push_back(Attribute::of_text("coordinate_transformation_mode", "output_half_pixel"));
+  if (node.op == "DFT" && opset < 20) {
+    node.inputs.resize(3, kNoValue);
+    node.inputs[2] = graph.add_constant(Tensor::vector(Dims{node.has("axis") ? node.integer("axis") : 1}));
+    node.erase("axis");
+  }
   // Some exporters write an empty auto_pad for the default.
-  if (node.has("auto_pad") && node.text("auto_pad").empty()) erase_attribute(node, "auto_pad");
+  if (node.has("auto_pad") && node.text("auto_pad").empty()) node.erase("auto_pad");
+}
+
+// ONNX Runtime's own copies of ONNX's ops.
+std::string_view standard_name(std::string_view op) {
+  if (op == "com.microsoft.QuantizeLinear" || op == "com.microsoft.DequantizeLinear" ||
+      op == "com.microsoft.GridSample" || op == "com.microsoft.Trilu")
+    op.remove_prefix(op.rfind('.') + 1);
+  return op;
 }
 
 }  // namespace
 
 bool is_importable(std::string_view op) {
-  return find_op(op) != nullptr || op == "Constant" || op == "Dropout" || op == "CastLike" || op == "Upsample";
+  return find_op(standard_name(op)) != nullptr || op == "Constant" || op == "CastLike" || op == "Upsample" ||
+         op == "Scatter";
 }
 
 std::vector<Node> upgrade_node(Graph& graph, Node node, int64_t opset) {
   if (!is_importable(node.op)) return {std::move(node)};
+  node.op = std::string(standard_name(node.op));
   if (node.op == "Constant") {
     Tensor value = constant_value(node);
     graph.values[node.output()].set_constant(std::move(value));
     return {};
   }
+  const OpSchema* schema = find_op(node.op);
+  if (schema != nullptr && (schema->host || schema->inputs.empty())) return {std::move(node)};
   if (node.input(0) == kNoValue) invalid("its first input is missing");
   Rewriter rewriter(graph, node);
   if (spell_out(rewriter, opset)) return rewriter.take_nodes();
   move_attributes(graph, node, opset);
-  adjust_attributes(node, opset);
+  adjust_attributes(graph, node, opset);
   return {std::move(node)};
 }
 

@@ -5,7 +5,7 @@
 
 namespace tenon::core {
 
-inline constexpr int64_t kOldestOpset = 7;
+inline constexpr int64_t kOldestOpset = 6;
 inline constexpr int64_t kNewestOpset = 26;
 
 // The nodes that replace `node`, whose inputs' types and shapes have been inferred. A Constant needs none.

@@ -30,13 +30,13 @@ Tensor load_tensor(const Path& file) {
 
 void save_tensor(const Tensor& tensor, const Path& file, std::string_view name) {
   const std::string extension = to_lower(to_utf8(file.extension()));
-  const std::string header = with_context([&] { return to_utf8(file.filename()); },
-                                          [&] {
-                                            if (extension == ".pb") return tensor_proto_header(tensor, name);
-                                            if (extension != ".npy") invalid("the name must end in .npy or .pb");
-                                            return npy_header(tensor);
-                                          });
-  write_file_atomically(file, {header, {reinterpret_cast<const char*>(tensor.data), tensor.bytes()}});
+  const EncodedTensor encoded = with_context([&] { return to_utf8(file.filename()); },
+                                             [&] {
+                                               if (extension == ".pb") return encode_tensor_proto(tensor, name);
+                                               if (extension != ".npy") invalid("the name must end in .npy or .pb");
+                                               return encode_npy(tensor);
+                                             });
+  write_file_atomically(file, {encoded.header, encoded.rest});
 }
 
 }  // namespace tenon::core

@@ -6,6 +6,12 @@
 
 namespace tenon::core {
 
+// A file's bytes in two parts, so that a large tensor's own needn't be copied.
+struct EncodedTensor {
+  std::string header;
+  std::string_view rest;
+};
+
 // The contents tell a .npy file from an ONNX TensorProto; the name doesn't matter.
 Tensor load_tensor(const Path& file);
 

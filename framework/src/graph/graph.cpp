@@ -13,6 +13,24 @@ const OpSchema* find_op(std::string_view name) {
   return found != all.end() && found->name == name ? &*found : nullptr;
 }
 
+std::string type_name(tenon_dtype dtype) {
+  return concat((dtype & kOptional) != 0   ? "an optional "
+                : (dtype & kSequence) != 0 ? "a "
+                                           : "",
+                (dtype & kSequence) != 0 ? "sequence of " : "", sdk::dtype_name(dtype & ~(kSequence | kOptional)));
+}
+
+bool Value::generalize(const Value& other) {
+  if (!ranked) return false;
+  const Dims before = dims;
+  ranked = other.ranked && other.dims.size() == dims.size();
+  if (!ranked) dims.clear();
+  for (size_t i = 0; i < dims.size(); ++i) {
+    if (dims[i] != other.dims[i]) dims[i] = kUnknown;
+  }
+  return !ranked || dims != before;
+}
+
 const void* Value::contents() const {
   if (constant) return constant.data;
   return holding ? held.data() : nullptr;
@@ -73,6 +91,19 @@ DimsView Node::integers(std::string_view attribute) const {
   return has(attribute) ? DimsView(get(attribute, TENON_ATTRIBUTE_INTS).integers) : DimsView();
 }
 
+std::span<const float> Node::reals(std::string_view attribute) const {
+  return has(attribute) ? std::span<const float>(get(attribute, TENON_ATTRIBUTE_FLOATS).reals)
+                        : std::span<const float>();
+}
+
+std::span<const tenon_string> Node::texts(std::string_view attribute) const {
+  return has(attribute) ? get(attribute, kTextsAttribute).tensor.strings() : std::span<const tenon_string>();
+}
+
+void Node::erase(std::string_view attribute) {
+  std::erase_if(attributes, [&](const Attribute& each) { return each.name == attribute; });
+}
+
 std::string Port::type_text() const {
   std::string text = sdk::dtype_name(dtype);
   if (!ranked) return text + "[...]";
@@ -97,6 +128,12 @@ ValueId Graph::add_constant(Tensor tensor, std::string name) {
   const ValueId id = add_value(std::move(name));
   values[id].set_constant(std::move(tensor));
   return id;
+}
+
+ValueId Graph::add_input(Value value) {
+  inputs.push_back({.name = value.name, .value = static_cast<ValueId>(values.size()), .dtype = value.dtype});
+  values.push_back(std::move(value));
+  return inputs.back().value;
 }
 
 std::vector<size_t> producers(const Graph& graph) {

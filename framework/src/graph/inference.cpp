@@ -25,12 +25,16 @@ bool is_typed(const Node& node, std::span<const Value> values) {
                              [&](ValueId id) { return id == kNoValue || values[id].dtype != TENON_DTYPE_NONE; });
 }
 
+void infer_unlabelled(Node& node, std::span<Value> values) {
+  if (node.schema == nullptr) check_signature(node);
+  infer_types(node, values);
+  apply_shape_rule(node, values);
+}
+
 void infer_static(Node& node, std::span<Value> values) {
   if (!node.problem.empty()) return;
   try {
-    if (node.schema == nullptr) check_signature(node);
-    infer_types(node, values);
-    apply_shape_rule(node, values);
+    infer_unlabelled(node, values);
   } catch (const Error& error) {
     if (error.status() != TENON_UNSUPPORTED) fail(error.status(), node.label(), ": ", error.what());
     node.problem = error.what();
@@ -38,7 +42,8 @@ void infer_static(Node& node, std::span<Value> values) {
 }
 
 bool fold_shape_arithmetic(Node& node, std::span<Value> values) {
-  if (!node.problem.empty() || values[node.output()].dtype == TENON_DTYPE_NONE) return false;
+  if (!node.problem.empty() || node.output() == kNoValue || values[node.output()].dtype == TENON_DTYPE_NONE)
+    return false;
   Value& result = values[node.output()];
   node.on_host = result.on_host = is_shape_arithmetic(node, values);
   if (!node.on_host) return false;

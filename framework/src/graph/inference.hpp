@@ -12,6 +12,9 @@ bool is_typed(const Node& node, std::span<const Value> values);
 // into `node.problem`, so that all such nodes can be reported together. Errors name the node.
 void infer_static(Node& node, std::span<Value> values);
 
+// The same, but every error is thrown, and none names the node.
+void infer_unlabelled(Node& node, std::span<Value> values);
+
 // At load, after infer_static: marks the node if it is shape arithmetic, and evaluates as much of it as is known.
 // Returns true if its output has become a constant, and the node is no longer needed.
 bool fold_shape_arithmetic(Node& node, std::span<Value> values);

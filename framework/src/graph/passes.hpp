@@ -11,4 +11,7 @@ void simplify(Graph& graph);
 // Replaces a LayerNormalization or a Gelu that an exporter has spelled out. simplify() then drops the old parts.
 void recognize_composites(Graph& graph);
 
+// Has all arithmetic on f16 and bf16 done in f32, with casts where those types come in and go out.
+void widen_halves(Graph& graph);
+
 }  // namespace tenon::core

@@ -12,6 +12,10 @@ namespace tenon::core {
 class Rewriter;
 class ShapeContext;
 
+// Kinds of attribute that only the host has. A plugin meets a list of texts as a tensor.
+inline constexpr tenon_attribute_kind kGraphAttribute = 100;
+inline constexpr tenon_attribute_kind kTextsAttribute = 101;
+
 struct ArgumentSchema {
   std::string_view name;
   uint64_t allowed;            // a bit for each element type
@@ -31,7 +35,10 @@ struct AttributeSchema {
 };
 
 struct OpSchema {
-  const char* name;
+  const char* name;  // with its domain, unless that is ONNX's own
+  const char* domain;
+  const char* op;
+  const char* family;
   int32_t version;
   std::span<const ArgumentSchema> inputs;
   std::span<const ArgumentSchema> outputs;
@@ -39,6 +46,9 @@ struct OpSchema {
   void (*infer_shapes)(ShapeContext&);
   void (*lower)(Rewriter&);  // NULL for a core op
   bool dynamic;
+  bool host;  // control flow, sequences and optionals, which no plugin meets
+  bool never_folded;
+  std::string_view example;
 
   // An index past the end belongs to the last, variadic argument.
   const ArgumentSchema& input(size_t index) const { return index < inputs.size() ? inputs[index] : inputs.back(); }

@@ -8,6 +8,11 @@ namespace {
 
 bool changes_nothing(const Node& node, const Graph& graph) {
   if (node.op == "Identity") return true;
+  if (node.op == "Pad") {
+    const Tensor& pads = graph.values[node.inputs[1]].constant;
+    return pads &&
+           std::ranges::count(std::span(pads.data, pads.bytes()), std::byte{0}) == static_cast<int64_t>(pads.bytes());
+  }
   const bool keeps_elements = node.op == "Reshape" || node.op == "Expand" || node.op == "Flatten";
   if (node.op != "Cast" && !keeps_elements) return false;
   const Value& input = graph.values[node.inputs[0]];
@@ -43,7 +48,8 @@ void drop_unread(Graph& graph) {
   for (auto node = graph.nodes.rbegin(); node != graph.nodes.rend(); ++node) {
     if (std::ranges::none_of(node->outputs, is_read)) continue;
     for (size_t i = 0; i < node->outputs.size(); ++i) {
-      if (node->schema->output(i).optional && !is_read(node->outputs[i])) node->outputs[i] = kNoValue;
+      if (node->schema->output(i).optional && !node->schema->host && !is_read(node->outputs[i]))
+        node->outputs[i] = kNoValue;
     }
     for (const ValueId input : node->inputs) {
       if (input != kNoValue) read[input] = true;

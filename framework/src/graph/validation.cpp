@@ -6,10 +6,13 @@
 namespace tenon::core {
 namespace {
 
-void check_arguments(std::vector<ValueId>& given, std::span<const ArgumentSchema> wanted, const char* noun) {
+void check_arguments(const OpSchema& op, std::vector<ValueId>& given, std::span<const ArgumentSchema> wanted,
+                     const char* noun) {
   while (!given.empty() && given.back() == kNoValue) given.pop_back();
-  if (given.size() > wanted.size() && !wanted.back().variadic) {
-    invalid("expected at most ", wanted.size(), " ", noun, wanted.size() == 1 ? "" : "s", ", got ", given.size());
+  if (given.size() > wanted.size() && (wanted.empty() || !wanted.back().variadic)) {
+    // Another runtime's ops gain arguments without a new version.
+    fail(*op.domain != '\0' ? TENON_UNSUPPORTED : TENON_INVALID, "expected at most ", wanted.size(), " ", noun,
+         wanted.size() == 1 ? "" : "s", ", got ", given.size());
   }
   for (size_t i = 0; i < std::max(given.size(), wanted.size()); ++i) {
     const ArgumentSchema& argument = wanted[std::min(i, wanted.size() - 1)];
@@ -68,16 +71,19 @@ std::string allowed_text(uint64_t allowed) {
 void check_signature(Node& node) {
   node.schema = find_op(node.op);
   if (node.schema == nullptr) unsupported("Tenon has no such op");
-  check_arguments(node.inputs, node.schema->inputs, "input");
-  check_arguments(node.outputs, node.schema->outputs, "output");
+  check_arguments(*node.schema, node.inputs, node.schema->inputs, "input");
+  check_arguments(*node.schema, node.outputs, node.schema->outputs, "output");
   check_attributes(node);
 }
 
 void infer_types(const Node& node, std::span<Value> values) {
+  if (node.schema->host) return;
   sdk::SmallVector<tenon_dtype> variables;
   for (size_t i = 0; i < node.inputs.size(); ++i) {
     if (node.inputs[i] == kNoValue) continue;
     const ArgumentSchema& argument = node.schema->input(i);
+    if (is_container(values[node.inputs[i]].dtype))
+      invalid("input ", quote(argument.name), " is ", type_name(values[node.inputs[i]].dtype), "; expected a tensor");
     const tenon_dtype dtype = checked_type(values[node.inputs[i]].dtype);
     const auto mismatch = [&](const std::string& expected) {
       invalid("input ", quote(argument.name), " is ", sdk::dtype_name(dtype), "; expected ", expected);
@@ -94,10 +100,13 @@ void infer_types(const Node& node, std::span<Value> values) {
     if (node.outputs[i] == kNoValue) continue;
     const ArgumentSchema& argument = node.schema->output(i);
     tenon_dtype& dtype = values[node.outputs[i]].dtype;
-    if (argument.variable >= 0) {
-      dtype = variables[static_cast<size_t>(argument.variable)];
-    } else if (const Attribute* source = node.find(argument.type_from)) {
+    const Attribute* source = node.find(argument.type_from);
+    const auto variable = static_cast<size_t>(argument.variable);
+    if (source != nullptr &&
+        (source->kind == TENON_ATTRIBUTE_TENSOR || source->integers[0] != 0 || argument.variable < 0)) {
       dtype = checked_type(source->kind == TENON_ATTRIBUTE_TENSOR ? source->tensor.dtype : source->integers[0]);
+    } else if (variable < variables.size() && variables[variable] != TENON_DTYPE_NONE) {
+      dtype = variables[variable];
     } else {
       dtype = std::countr_zero(argument.allowed);
     }

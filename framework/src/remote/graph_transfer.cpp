@@ -2,6 +2,7 @@
 
 #include "platform/files.hpp"
 #include "tenon/sdk/memory.hpp"
+#include "tenon/sdk/strings.hpp"
 
 namespace tenon::core {
 
@@ -16,7 +17,8 @@ GraphSender::GraphSender(sdk::GraphView graph) {
   for (size_t i = 0; i < graph.node_count(); ++i) {
     const sdk::NodeView view = graph.node(i);
     const tenon_node& node = *view.abi();
-    sent_.nodes.push_back({node.version, node.domain, node.op, node.name, list(view.inputs()), list(view.outputs())});
+    sent_.nodes.push_back(
+        {node.version, node.domain, node.op, node.name, list(view.inputs()), list(view.outputs()), {}, node.part_of});
     for (const tenon_attribute* attribute : std::span(node.attributes, node.attribute_count))
       sent_.nodes.back().attributes.push_back(describe(*attribute));
   }
@@ -43,10 +45,12 @@ BytesPlace GraphSender::place(const void* data, size_t bytes) {
 
 SentValue GraphSender::describe(tenon_dtype dtype, tenon_shape shape, const void* data) {
   const sdk::DimsView dims = sdk::dims_of(shape);
-  return {.dtype = dtype,
-          .rank = shape.rank,
-          .dims = {dims.begin(), dims.end()},
-          .data = place(data, data != nullptr ? sdk::byte_count(dtype, dims) : 0)};
+  const size_t bytes = data != nullptr ? sdk::byte_count(dtype, dims) : 0;
+  SentValue sent{.dtype = dtype, .rank = shape.rank, .dims = {dims.begin(), dims.end()}};
+  if (dtype != TENON_STRING) sent.data = place(data, bytes);
+  for (size_t i = 0; dtype == TENON_STRING && i < bytes / sizeof(tenon_string); ++i)
+    sent.strings.emplace_back(sdk::text_of(sdk::load<tenon_string>(data, i)));
+  return sent;
 }
 
 SentAttribute GraphSender::describe(const tenon_attribute& attribute) {
@@ -76,7 +80,7 @@ ReceivedGraph::ReceivedGraph(Decoder& message, Lane& lane) : sent_(message.read<
                                           value.kind,
                                           value.dtype,
                                           {value.rank, value.dims.data()},
-                                          value.kind == TENON_VALUE_CONSTANT ? address(value.data) : nullptr,
+                                          value.kind == TENON_VALUE_CONSTANT ? address(value) : nullptr,
                                           value.constant_id}));
   }
   for (const SentNode& node : sent_.nodes) add_node(node);
@@ -84,11 +88,18 @@ ReceivedGraph::ReceivedGraph(Decoder& message, Lane& lane) : sent_(message.read<
             sent_.inputs.data(), sent_.inputs.size(), sent_.outputs.data(), sent_.outputs.size()};
 }
 
+void* ReceivedGraph::address(const SentValue& value) {
+  if (value.strings.empty()) return blocks_.at(value.data.block).data() + value.data.offset;
+  std::vector<tenon_string>& elements = strings_.emplace_back();
+  for (const std::string& text : value.strings) elements.push_back(sdk::string_of(text));
+  return elements.data();
+}
+
 void ReceivedGraph::add_node(const SentNode& node) {
   std::vector<const tenon_attribute*>& list = attribute_lists_.emplace_back();
   for (const SentAttribute& attribute : node.attributes) {
     const SentValue& content = attribute.content;
-    void* data = address(content.data);
+    void* data = address(content);
     if (attribute.kind == TENON_ATTRIBUTE_TENSOR)
       data = &tensors_.emplace_back(tenon_view{{content.rank, content.dims.data()}, data, content.dtype});
     list.push_back(&attributes_.emplace_back(
@@ -96,7 +107,7 @@ void ReceivedGraph::add_node(const SentNode& node) {
   }
   node_list_.push_back(&nodes_.emplace_back(tenon_node{
       sizeof(tenon_node), node.version, node.domain.c_str(), node.op.c_str(), node.name.c_str(), node.inputs.data(),
-      node.inputs.size(), node.outputs.data(), node.outputs.size(), list.data(), list.size()}));
+      node.inputs.size(), node.outputs.data(), node.outputs.size(), list.data(), list.size(), node.part_of.c_str()}));
 }
 
 void ReceivedGraph::release_pages() const {

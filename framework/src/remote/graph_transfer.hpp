@@ -23,7 +23,8 @@ struct SentValue {
   std::vector<int64_t> dims;
   BytesPlace data;
   uint64_t constant_id = 0;
-  TENON_FIELDS(kind, dtype, rank, dims, data, constant_id)
+  std::vector<std::string> strings;  // in place of `data`
+  TENON_FIELDS(kind, dtype, rank, dims, data, constant_id, strings)
 };
 
 struct SentAttribute {
@@ -42,7 +43,8 @@ struct SentNode {
   std::vector<uint32_t> inputs;
   std::vector<uint32_t> outputs;
   std::vector<SentAttribute> attributes;
-  TENON_FIELDS(version, domain, op, name, inputs, outputs, attributes)
+  std::string part_of;
+  TENON_FIELDS(version, domain, op, name, inputs, outputs, attributes, part_of)
 };
 
 struct SentGraph {
@@ -87,7 +89,7 @@ class ReceivedGraph {
   void release_pages() const;
 
  private:
-  std::byte* address(BytesPlace place) const { return blocks_.at(place.block).data() + place.offset; }
+  void* address(const SentValue& value);
   void add_node(const SentNode& node);
 
   SentGraph sent_;
@@ -96,6 +98,7 @@ class ReceivedGraph {
   std::deque<tenon_node> nodes_;
   std::deque<tenon_attribute> attributes_;
   std::deque<tenon_view> tensors_;
+  std::deque<std::vector<tenon_string>> strings_;
   std::deque<std::vector<const tenon_attribute*>> attribute_lists_;
   std::vector<const tenon_value*> value_list_;
   std::vector<const tenon_node*> node_list_;

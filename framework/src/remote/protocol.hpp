@@ -11,7 +11,7 @@ namespace tenon::core {
 using ObjectId = uint64_t;
 
 // A worker is only ever paired with the library that it was built with. Raise this with any change here.
-inline constexpr uint32_t kProtocol = 1;
+inline constexpr uint32_t kProtocol = 2;
 
 enum class Call : uint32_t {
   kLoad,          // kProtocol, LoadRequest -> LoadReply
@@ -19,7 +19,7 @@ enum class Call : uint32_t {
   kOpen,          // id, options, disabled features
   kSupports,      // a graph -> a reason for each node
   kPrepare,       // the program's id, a graph
-  kRun,           // RunRequest -> vector<DynamicOutput>, vector<NodeTime>
+  kRun,           // RunRequest -> vector<DynamicOutput>, vector<NodeTime>, the outputs' strings
   kCreateBuffer,  // id, bytes
   kUpload,        // id, the bytes
   kDownload,      // id, count -> the bytes
@@ -80,7 +80,8 @@ struct RunRequest {
   bool brings_memory = false;
   bool binds = false;                  // a Binding follows
   std::vector<OperandPlace> operands;  // the inputs, and then the outputs
-  TENON_FIELDS(program, execution, is_profiled, spins, brings_memory, binds, operands)
+  std::vector<std::string> strings;    // the elements of all string inputs, whose pointers mean nothing in the worker
+  TENON_FIELDS(program, execution, is_profiled, spins, brings_memory, binds, operands, strings)
 };
 
 struct DynamicOutput {

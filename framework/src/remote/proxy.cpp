@@ -2,6 +2,7 @@
 
 #include "remote/graph_transfer.hpp"
 #include "tenon/sdk/memory.hpp"
+#include "tenon/sdk/strings.hpp"
 
 namespace tenon::core {
 namespace {
@@ -104,9 +105,15 @@ class ProxyExecution final : public sdk::Execution {
     const size_t input_count = graph_.inputs().size();
     if (!remote_) request_.execution = remote_.emplace(program_.worker(), program_.timeout()).id();
     place_operands(inputs, outputs);
+    request_.strings.clear();
     for (size_t i = 0; i < input_count; ++i) {
       if (inputs[i].data != nullptr) std::memcpy(shared(i), inputs[i].data, sizes_[i]);
+      for (const tenon_string element : strings_in(graph_.inputs()[i], inputs[i].data, sizes_[i]))
+        request_.strings.emplace_back(sdk::text_of(element));
     }
+    made_strings_.clear();
+    for (size_t i = 0; i < graph_.outputs().size(); ++i)
+      made_strings_.push_back(strings_in(graph_.outputs()[i], outputs[i].data, sizes_[input_count + i]));
     try {
       send(control);
     } catch (const Abandoned&) {
@@ -118,12 +125,19 @@ class ProxyExecution final : public sdk::Execution {
     request_.binds = false;
     memory_is_new_ = false;
     for (size_t i = input_count; i < sizes_.size(); ++i) {
-      if (void* to = outputs[i - input_count].data) std::memcpy(to, shared(i), sizes_[i]);
+      void* to = outputs[i - input_count].data;
+      if (to != nullptr && made_strings_[i - input_count].empty()) std::memcpy(to, shared(i), sizes_[i]);
     }
   }
 
  private:
   std::byte* shared(size_t operand) const { return memory_->data() + request_.operands[operand].offset; }
+
+  // Nothing for another type.
+  std::span<tenon_string> strings_in(sdk::ValueId id, void* data, size_t bytes) const {
+    if (graph_.dtype(id) != TENON_STRING || data == nullptr) return {};
+    return {static_cast<tenon_string*>(data), bytes / sizeof(tenon_string)};
+  }
 
   void place_operands(const tenon_operand* inputs, const tenon_operand* outputs) {
     size_t end = sizeof(RunSignals);
@@ -157,6 +171,9 @@ class ProxyExecution final : public sdk::Execution {
       for (const NodeTime& time : reply.read<std::vector<NodeTime>>()) {
         if (control.is_profiled()) control.abi()->note_time(control.abi()->context, time.node, time.seconds);
       }
+      for (const std::span<tenon_string> elements : made_strings_) {
+        for (tenon_string& element : elements) element = control.make_string(reply.read<std::string_view>());
+      }
     };
     const auto start = Clock::now();
     program_.worker().call(
@@ -172,7 +189,7 @@ class ProxyExecution final : public sdk::Execution {
     last_time_ = Clock::now() - start;
   }
 
-  void take(const DynamicOutput& output, sdk::RunControl control) const {
+  void take(const DynamicOutput& output, sdk::RunControl control) {
     size_t bytes = SIZE_MAX;
     if (output.index < graph_.outputs().size() &&
         std::ranges::all_of(output.dims, [](int64_t size) { return size >= 0; })) {
@@ -180,7 +197,9 @@ class ProxyExecution final : public sdk::Execution {
                      [](tenon_status, const char*) {});
     }
     if (bytes != output.bytes.size()) throw Malformed();
-    std::ranges::copy(output.bytes, static_cast<char*>(control.allocate_output(output.index, output.dims)));
+    void* data = control.allocate_output(output.index, output.dims);
+    made_strings_[output.index] = strings_in(graph_.outputs()[output.index], data, bytes);
+    if (made_strings_[output.index].empty()) std::ranges::copy(output.bytes, static_cast<char*>(data));
   }
 
   const Remote& program_;
@@ -190,7 +209,8 @@ class ProxyExecution final : public sdk::Execution {
   bool memory_is_new_ = false;
   RunRequest request_;
   Binding binding_;
-  std::vector<size_t> sizes_;  // of the operands
+  std::vector<size_t> sizes_;                          // of the operands
+  std::vector<std::span<tenon_string>> made_strings_;  // by output
   Clock::duration last_time_{};
 };
 

@@ -54,22 +54,24 @@ void AbiGraph::add_node(const Node& node) {
   for (const Attribute& attribute : node.attributes) attributes.push_back(add_attribute(attribute));
   nodes_.push_back({.struct_size = sizeof(tenon_node),
                     .version = node.schema->version,
-                    .domain = "",
-                    .op = node.schema->name,
+                    .domain = node.schema->domain,
+                    .op = node.schema->op,
                     .name = node.name.c_str(),
                     .inputs = inputs.data(),
                     .input_count = inputs.size(),
                     .outputs = outputs.data(),
                     .output_count = outputs.size(),
                     .attributes = attributes.data(),
-                    .attribute_count = attributes.size()});
+                    .attribute_count = attributes.size(),
+                    .part_of = node.part_of});
   node_list_.push_back(&nodes_.back());
 }
 
 const tenon_attribute* AbiGraph::add_attribute(const Attribute& attribute) {
   const auto add = [&](const void* data, size_t count) {
-    return &attributes_.emplace_back(
-        tenon_attribute{sizeof(tenon_attribute), attribute.kind, attribute.name.c_str(), data, count});
+    return &attributes_.emplace_back(tenon_attribute{
+        sizeof(tenon_attribute), attribute.kind == kTextsAttribute ? TENON_ATTRIBUTE_TENSOR : attribute.kind,
+        attribute.name.c_str(), data, count});
   };
   const Tensor& tensor = attribute.tensor;
   switch (attribute.kind) {

@@ -28,11 +28,11 @@ Costs::Costs(const Graph& graph, std::span<const Tensor* const> inputs, int64_t 
     }
     std::ranges::replace(value.dims, kUnknown, free_size);
     // A small input may decide shapes.
-    if (!inputs.empty() && inputs[i]->bytes() <= 512)
+    if (!inputs.empty() && inputs[i]->bytes() <= 512 && sdk::is_scalar(value.dtype))
       std::copy_n(inputs[i]->data, inputs[i]->bytes(), static_cast<std::byte*>(value.hold()));
   }
   for (const Node& node : graph.nodes) {
-    if (node.schema == nullptr || !node.problem.empty() || !is_typed(node, values_)) continue;
+    if (node.schema == nullptr || !node.problem.empty() || !is_typed(node, values_) || node.is_control()) continue;
     try {
       infer_bound(node, values_);
     } catch (const Error&) {
@@ -59,9 +59,17 @@ double Costs::flops(const Node& node) const {
     const int64_t at = axis < 0 ? axis + std::ssize(dims) : axis;
     return at >= 0 && at < std::ssize(dims) ? std::max(static_cast<double>(dims[static_cast<size_t>(at)]), 1.0) : 1.0;
   };
-  if (node.op == "MatMul") return 2 * made * size(0, -1);
+  // A body's work is unknown here, and it makes its own choice of device.
+  if (node.is_control()) return 0;
+  if (node.op == "ConvTranspose") return 2 * elements(node.input(0)) * elements(node.input(1)) / size(1, 0);
+  if (node.op == "LSTM" || node.op == "GRU" || node.op == "RNN")
+    return 2 * size(0, 0) * size(0, 1) * (elements(node.input(1)) + elements(node.input(2)));
+  if (node.op.find("MatMul") != std::string::npos || node.op == "Einsum" || node.op.ends_with("DFT"))
+    return 2 * made * size(0, -1);
   if (node.op == "Gemm") return 2 * made * size(0, node.integer("transA") != 0 ? 0 : 1);
-  if (node.op == "Conv") return 2 * made * elements(node.input(1)) / size(1, 0);
+  const size_t filters = node.op == "QLinearConv" ? 3 : 1;
+  if (node.op.ends_with("Conv") || node.op == "ConvInteger")
+    return 2 * made * elements(node.input(filters)) / size(filters, 0);
   if (node.op == "Attention") return 4 * made * (size(1, -2) + (node.input(4) != kNoValue ? size(4, -2) : 0));
   if (node.has("kernel_shape")) return made * product_of(node.integers("kernel_shape"));
   const bool reads_all = node.input(0) != kNoValue && !values_[node.input(0)].constant;

@@ -41,14 +41,15 @@ std::vector<Partition> partition(const Graph& graph, std::span<const size_t> dev
   bool closed = true;
   for (size_t i = 0; i < graph.nodes.size(); ++i) {
     const Node& node = graph.nodes[i];
+    closed |= node.is_control();
     if (!closed && !node.on_host && partitions.back().device) {
       const Partition& open = partitions.back();
       closed = open.device != devices[i] || node.schema->dynamic || needs_data_from(node, open.begin, graph, producer);
     }
     if (closed) partitions.push_back({.begin = i});
     partitions.back().end = i + 1;
-    if (!node.on_host) partitions.back().device = devices[i];
-    closed = node.schema->dynamic;
+    if (!node.on_host && !node.is_control()) partitions.back().device = devices[i];
+    closed = node.schema->dynamic || node.is_control();
   }
   find_outputs(graph, partitions);
   return partitions;

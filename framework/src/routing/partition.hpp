@@ -18,7 +18,8 @@ struct Partition {
 };
 
 // `devices` numbers each node's device; it is ignored for shape arithmetic. Besides at a change of device, a partition
-// ends where a shape depends on data that it computes, and around an op whose own shape depends on data.
+// ends where a shape depends on data that it computes, and around an op whose own shape depends on data. A control node
+// is alone too, and has no device.
 std::vector<Partition> partition(const Graph& graph, std::span<const size_t> devices);
 
 }  // namespace tenon::core

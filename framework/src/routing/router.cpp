@@ -1,6 +1,5 @@
 #include "routing/router.hpp"
 
-#include <optional>
 #include <utility>
 
 #include "base/cancel.hpp"
@@ -33,17 +32,14 @@ void group_by_device(RoutedGraph& routed) {
   routed.origins = std::move(origins);
 }
 
-// Nothing if the op has no lowering, or if that needs an element type that Tenon lacks.
-std::vector<Node> lower(Graph& graph, const Node& node) {
-  if (node.schema->lower == nullptr) return {};
-  Rewriter rewriter(graph, node);
-  try {
-    node.schema->lower(rewriter);
-  } catch (const Error& error) {
-    if (error.status() == TENON_UNSUPPORTED) return {};
-    fail(error.status(), node.label(), ": ", error.what());
+// Whether a run could tell more of a node's inputs than the graph does.
+bool has_open_inputs(const Node& node, std::span<const Value> values) {
+  for (size_t i = 0; i < node.inputs.size(); ++i) {
+    if (node.inputs[i] == kNoValue) continue;
+    const Value& value = values[node.inputs[i]];
+    if (!value.has_shape() || (node.schema->input(i).at_bind && !value.constant)) return true;
   }
-  return rewriter.take_nodes();
+  return false;
 }
 
 class Router {
@@ -59,8 +55,8 @@ class Router {
           result_.placements.emplace_back(Placement{.name = node.name, .op = node.op, .reason = node.problem});
       // An Identity only gets this far in a model that can't run, and so was never simplified.
       if (node.problem.empty() && (node.schema == nullptr || node.op == "Identity")) continue;
-      placement.kind = node.on_host ? Kind::kHost : Kind::kUnsupported;
-      if (!node.on_host && node.problem.empty()) order_devices(i, home);
+      placement.kind = node.on_host || (node.problem.empty() && node.is_control()) ? Kind::kHost : Kind::kUnsupported;
+      if (placement.kind == Kind::kUnsupported && node.problem.empty()) order_devices(i, home);
     }
   }
 
@@ -69,8 +65,9 @@ class Router {
     for (size_t round = 0; ask_next_devices(round); ++round) {
     }
     for (size_t i = 0; i < nodes_.size(); ++i) {
-      if (!searches_[i].lowered) searches_[i].lowering = {std::move(nodes_[i])};
-      for (Node& node : *searches_[i].lowering) {
+      if (!result_.placements[i].device && searches_[i].lacks_shapes) defer(i);
+      if (searches_[i].lowering.empty()) searches_[i].lowering = {std::move(nodes_[i])};
+      for (Node& node : searches_[i].lowering) {
         result_.graph.nodes.push_back(std::move(node));
         result_.origins.push_back(i);
       }
@@ -81,8 +78,8 @@ class Router {
  private:
   struct Search {
     std::vector<DevicePtr> devices;
-    std::optional<std::vector<Node>> lowering;
-    bool lowered = false;
+    std::vector<Node> lowering;  // if that is what a device took
+    bool lacks_shapes = false;   // for its lowering
     std::set<DevicePtr> named;
   };
 
@@ -118,50 +115,86 @@ class Router {
         asked.push_back(i);
       }
     }
-    for (const auto& [device, asked] : questions) offer_lowerings(device, offer(device, asked));
+    for (const auto& [device, asked] : questions) offer(device, asked);
     return !questions.empty();
   }
 
-  using Declined = std::vector<std::pair<size_t, std::string>>;
+  // A node as it is offered to one device: first whole, and then with each part that was declined lowered in its turn.
+  struct Offer {
+    struct Part {
+      Node node;
+      bool is_taken = false;
+    };
+    size_t index;
+    std::vector<Part> parts;
+    std::string refusal;  // of the whole
+  };
 
-  Declined offer(const DevicePtr& device, const std::vector<size_t>& asked) {
-    std::vector<const Node*> batch;
-    batch.reserve(asked.size());
-    for (const size_t i : asked) batch.push_back(&nodes_[i]);
-    const std::vector<std::string> reasons = judge(device, batch);
-    Declined declined;
-    for (size_t k = 0; k < asked.size(); ++k) {
-      if (reasons[k].empty()) {
-        accept(asked[k], device);
-      } else {
-        declined.emplace_back(asked[k], reasons[k]);
+  void offer(const DevicePtr& device, const std::vector<size_t>& asked) {
+    std::vector<Offer> offers;
+    offers.reserve(asked.size());
+    for (const size_t i : asked) offers.push_back({i, {{nodes_[i]}}});
+    while (!offers.empty()) {
+      std::vector<const Node*> batch;
+      for (const Offer& each : offers) {
+        for (const Offer::Part& part : each.parts) {
+          if (!part.is_taken) batch.push_back(&part.node);
+        }
+      }
+      const std::vector<std::string> reasons = judge(device, batch);
+      std::span<const std::string> left = reasons;
+      for (Offer& each : std::exchange(offers, {})) {
+        const auto count = static_cast<size_t>(std::ranges::count(each.parts, false, &Offer::Part::is_taken));
+        if (revise(each, device, std::exchange(left, left.subspan(count)))) offers.push_back(std::move(each));
       }
     }
-    return declined;
   }
 
-  void offer_lowerings(const DevicePtr& device, const Declined& declined) {
-    std::vector<const Node*> batch;
-    std::vector<size_t> ends;
-    for (const auto& [i, reason] : declined) {
-      std::optional<std::vector<Node>>& lowering = searches_[i].lowering;
-      if (!lowering) lowering = lower(result_.graph, nodes_[i]);
-      for (const Node& part : *lowering) {
-        if (!part.on_host) batch.push_back(&part);
+  // Returns true if there are new parts to ask about.
+  bool revise(Offer& offer, const DevicePtr& device, std::span<const std::string> reasons) {
+    const bool is_whole = offer.refusal.empty();
+    if (is_whole) offer.refusal = reasons[0];
+    auto reason = reasons.begin();
+    for (Offer::Part& part : std::exchange(offer.parts, {})) {
+      const std::string why = part.is_taken ? "" : *reason++;
+      if (why.empty()) {
+        offer.parts.push_back({std::move(part.node), true});
+        continue;
       }
-      ends.push_back(batch.size());
-    }
-    const std::vector<std::string> reasons = judge(device, batch);
-    for (size_t k = 0, begin = 0; k < declined.size(); begin = ends[k++]) {
-      const auto& [i, reason] = declined[k];
-      const auto parts = std::span(reasons).subspan(begin, ends[k] - begin);
-      searches_[i].lowered = !parts.empty() && std::ranges::all_of(parts, &std::string::empty);
-      if (searches_[i].lowered) {
-        accept(i, device);
-      } else {
-        decline(i, *device, reason);
+      std::vector<Node> lowering = lower_part(offer.index, part.node);
+      if (lowering.empty()) {
+        decline(offer.index, *device,
+                is_whole || why == offer.refusal ? offer.refusal
+                                                 : concat(offer.refusal, ", and in its ", part.node.op, " ", why));
+        return false;
+      }
+      for (Node& node : lowering) {
+        const bool is_arithmetic = node.on_host;
+        offer.parts.push_back({std::move(node), is_arithmetic});
       }
     }
+    if (!std::ranges::all_of(offer.parts, &Offer::Part::is_taken)) return true;
+    accept(offer.index, device);
+    for (Offer::Part& part : offer.parts) searches_[offer.index].lowering.push_back(std::move(part.node));
+    return false;
+  }
+
+  // Nothing if the part has no lowering that can be made now.
+  std::vector<Node> lower_part(size_t index, const Node& part) {
+    try {
+      if (part.schema->lower != nullptr) return lower(result_.graph, part);
+    } catch (const NotKnownYet&) {
+      searches_[index].lacks_shapes = has_open_inputs(nodes_[index], result_.graph.values);
+    } catch (const Error& error) {
+      if (error.status() != TENON_UNSUPPORTED) fail(error.status(), nodes_[index].label(), ": ", error.what());
+    }
+    return {};
+  }
+
+  void defer(size_t index) {
+    nodes_[index].deferred = true;
+    result_.placements[index].kind = Kind::kHost;
+    result_.placements[index].reason = "it is lowered and routed once a run tells its shapes";
   }
 
   // A device that fails to answer declines everything.

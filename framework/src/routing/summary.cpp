@@ -5,6 +5,15 @@
 
 namespace tenon::core {
 
+void RoutingSummary::append(const RoutingSummary& body) {
+  const size_t first = placements.size();
+  placements.insert(placements.end(), body.placements.begin(), body.placements.end());
+  for (const Part& part : body.partitions) {
+    for (size_t& node : partitions.emplace_back(part).nodes) node += first;
+  }
+  for (const auto& [ends, bytes] : body.edges) edges[{ends.first + first, ends.second + first}] = bytes;
+}
+
 RoutingSummary summarize(const RoutedGraph& routed) {
   const Graph& graph = routed.graph;
   RoutingSummary summary{.placements = routed.placements, .has_free_sizes = !has_fixed_inputs(graph)};
@@ -17,7 +26,7 @@ RoutingSummary summarize(const RoutedGraph& routed) {
     std::set<ValueId> read;
     for (size_t i = each.begin; i < each.end; ++i) {
       const Node& node = graph.nodes[i];
-      if (!node.on_host) {
+      if (!node.on_host && !node.is_control()) {
         part.device = routed.device_of(i);
         part.flops += costs.flops(node);
         nodes.insert(routed.origins[i]);

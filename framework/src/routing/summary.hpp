@@ -19,6 +19,9 @@ struct RoutingSummary {
   std::vector<Part> partitions;
   std::map<std::pair<size_t, size_t>, double> edges;  // the bytes that one node reads from another
   bool has_free_sizes = false;
+
+  // Adds the nodes and the partitions of a body.
+  void append(const RoutingSummary& body);
 };
 
 RoutingSummary summarize(const RoutedGraph& routed);

@@ -3,6 +3,8 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "tenon/sdk/complex.hpp"
+#include "tenon/sdk/strings.hpp"
 
 namespace tenon::core {
 
@@ -13,6 +15,17 @@ std::string describe_difference(const Tensor& actual, const Tensor& expected, do
     return concat("it is ", sdk::type_text(actual.dtype, actual.dims), ", not ",
                   sdk::type_text(expected.dtype, expected.dims));
   const auto count = static_cast<size_t>(sdk::element_count(expected.dims));
+  if (sdk::is_complex(expected.dtype)) {
+    const auto parts = [&](const Tensor& tensor) {
+      return Tensor{sdk::part_dtype(tensor.dtype), Dims{2 * static_cast<int64_t>(count)}, tensor.data};
+    };
+    return describe_difference(parts(actual), parts(expected), tolerance);
+  }
+  if (expected.dtype == TENON_STRING)
+    return std::ranges::equal(actual.strings(), expected.strings(), {}, sdk::text_of, sdk::text_of)
+               ? ""
+               : "a string differs";
+  if (!sdk::is_scalar(expected.dtype)) return "";
   const auto at = [](const Tensor& tensor, size_t i) { return sdk::load_as<double>(tensor.dtype, tensor.data, i); };
   const bool is_real = sdk::is_float(expected.dtype);
   double largest = 0;

@@ -1,7 +1,9 @@
 #include "runtime/deployment.hpp"
 
 #include "base/text.hpp"
+#include "runtime/bodies.hpp"
 #include "runtime/comparison.hpp"
+#include "runtime/folding.hpp"
 
 namespace tenon::core {
 namespace {
@@ -24,9 +26,23 @@ bool is_as_planned(const RoutedGraph& routed, const Plan& plan) {
 
 }  // namespace
 
-Deployment::Deployment(Setup setup, Aim aim) : setup_(std::move(setup)), aim_(std::move(aim)) {
+Deployment::Deployment(Setup setup, Aim aim)
+    : setup_(std::move(setup)), bodies_(std::make_unique<Bodies>(*this)), aim_(std::move(aim)) {
   Refusals passing;
   replan(passing, std::nullopt);
+}
+
+Deployment::~Deployment() = default;
+
+Aim Deployment::aim() const {
+  const std::lock_guard lock(current_mutex_);
+  return aim_;
+}
+
+RoutingSummary Deployment::routing() const {
+  RoutingSummary summary = summarize(current()->plan().routed());
+  for (const auto& inner : bodies_->prepared()) summary.append(inner->deployment->routing());
+  return summary;
 }
 
 std::shared_ptr<ExecutionPool> Deployment::current() const {
@@ -71,8 +87,9 @@ void Deployment::replan(Refusals& passing, std::optional<Refused> cause) {
       throw;
     }
     if (const auto present = current(); present && !cause && is_as_planned(routed, present->plan())) return;
+    if (setup_.folds) fold_lowerings(routed, setup_.host);
     try {
-      next = std::make_shared<ExecutionPool>(std::move(routed), setup_.max_concurrent_runs);
+      next = std::make_shared<ExecutionPool>(std::move(routed), *bodies_, setup_.max_concurrent_runs);
     } catch (const Refused& refused) {
       cause.emplace(refused);
     }
@@ -101,12 +118,16 @@ void Deployment::announce(const ExecutionPool& next, const std::optional<Refused
 
 void Deployment::reconsider(const std::optional<DeviceSelector>& preferred) {
   const std::unique_lock lock = lock_unless_cancelled(replan_mutex_);
-  if (preferred) aim_.preferred = *preferred;
+  if (preferred) {
+    const std::lock_guard change(current_mutex_);
+    aim_.preferred = *preferred;
+  }
   Refusals passing;
   replan(passing, std::nullopt);
+  for (const auto& inner : bodies_->prepared()) inner->deployment->reconsider(preferred);
 }
 
-void Deployment::run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, Profile* profile) {
+void Deployment::run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, const RunOptions& options) {
   sdk::SmallVector<Tensor*> to_make;
   for (Tensor& output : outputs) {
     if (!output) to_make.push_back(&output);
@@ -115,8 +136,8 @@ void Deployment::run(std::span<const Tensor* const> inputs, std::span<Tensor> ou
   for (;;) {
     const std::shared_ptr<ExecutionPool> pool = current();
     try {
-      pool->run(inputs, outputs, profile);
-      if (setup_.verifies && !pool->is_verified) verify(*pool, inputs, outputs);
+      pool->run(inputs, outputs, options);
+      if (setup_.verifies && !pool->is_verified) verify(*pool, inputs, outputs, options);
       return;
     } catch (const Refused& refused) {
       for (Tensor* output : to_make) *output = {};
@@ -127,8 +148,9 @@ void Deployment::run(std::span<const Tensor* const> inputs, std::span<Tensor> ou
 }
 
 // Of several devices, the one with the most nodes is left first.
-void Deployment::verify(ExecutionPool& pool, std::span<const Tensor* const> inputs,
-                        std::span<const Tensor> outputs) const {
+void Deployment::verify(ExecutionPool& pool, std::span<const Tensor* const> inputs, std::span<const Tensor> outputs,
+                        RunOptions options) const {
+  options.profile = nullptr;
   std::vector<DevicePtr> suspects = devices_of(pool.plan());
   std::vector<Tensor> expected(outputs.size());
   std::string witness;
@@ -138,7 +160,7 @@ void Deployment::verify(ExecutionPool& pool, std::span<const Tensor* const> inpu
       if (node.device && witness.empty()) witness = node.device->label();
       std::erase(suspects, node.device);
     }
-    if (!suspects.empty()) Deployment({setup_.host, setup_.graph}, home).run(inputs, expected);
+    if (!suspects.empty()) Deployment({setup_.host, setup_.graph}, home).run(inputs, expected, options);
   } catch (const Error& error) {
     throw_if_cancelled();
     setup_.host.log()(TENON_LOG_WARNING, concat(setup_.name, " can't be verified in this process: ", error.what()));

@@ -1,10 +1,13 @@
 // A graph on some devices, which moves to others when they fail it. Any number of threads may run it at once.
 #pragma once
 
+#include "routing/summary.hpp"
 #include "runtime/execution_pool.hpp"
 #include "runtime/placer.hpp"
 
 namespace tenon::core {
+
+class Bodies;
 
 class Deployment {
  public:
@@ -14,14 +17,21 @@ class Deployment {
     std::string name;  // of the model, for events; empty for none
     size_t max_concurrent_runs = 1;
     bool verifies = false;  // compares each plan's first run with a device in this process
+    bool folds = true;      // the constant parts of lowerings
   };
 
   Deployment(Setup setup, Aim aim);
+  ~Deployment();
 
+  const Setup& setup() const { return setup_; }
+  Aim aim() const;
   std::shared_ptr<ExecutionPool> current() const;
 
+  // With the bodies that have run so far.
+  RoutingSummary routing() const;
+
   // As Execution::run. A part that its device refuses moves on for good; one whose device is lost may come back.
-  void run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, Profile* profile = nullptr);
+  void run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, const RunOptions& options = {});
 
   // Moves to better devices, if there are any, while the runs go on. With `preferred` it changes its aim first.
   void reconsider(const std::optional<DeviceSelector>& preferred = std::nullopt);
@@ -29,13 +39,15 @@ class Deployment {
  private:
   void replan(Refusals& passing, std::optional<Refused> cause);
   void note(const Refused& refused, Refusals& lasting, Refusals& passing) const;
-  void verify(ExecutionPool& pool, std::span<const Tensor* const> inputs, std::span<const Tensor> outputs) const;
+  void verify(ExecutionPool& pool, std::span<const Tensor* const> inputs, std::span<const Tensor> outputs,
+              RunOptions options) const;
   void announce(const ExecutionPool& next, const std::optional<Refused>& cause) const;
 
   Setup setup_;
+  std::unique_ptr<Bodies> bodies_;
 
   std::mutex replan_mutex_;
-  Aim aim_;
+  Aim aim_;  // changes under both mutexes
   Refusals refusals_;
 
   mutable std::mutex current_mutex_;

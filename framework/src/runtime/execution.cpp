@@ -7,31 +7,50 @@
 
 namespace tenon::core {
 
-Execution::Execution(const Plan& plan)
-    : plan_(plan), values_(plan.graph().values), places_(values_.size()), states_(plan.stages().size()) {
+Execution::Execution(const Plan& plan, BodyRunner* bodies)
+    : plan_(plan),
+      bodies_(bodies),
+      values_(plan.graph().values),
+      places_(values_.size()),
+      states_(plan.stages().size()) {
   const std::vector<Port>& outputs = plan.graph().outputs;
   for (size_t i = outputs.size(); i-- > 0;) places_[outputs[i].value].model_output = i;
+  for (const auto& [id, seed] : {std::pair(plan.graph().repeatable_seed, &options_.repeatable_seed),
+                                 {plan.graph().fresh_seed, &options_.fresh_seed}}) {
+    if (id != kNoValue) places_[id].operand.data = seed;
+  }
 }
 
-void Execution::run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, Profile* profile) {
+void Execution::run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, const RunOptions& options) {
   outputs_ = outputs;
   cancel_ = CancelScope::flag();
-  profile_ = profile;
+  options_ = options;
+  texts_.clear();
   try {
     for (size_t i = 0; i < inputs.size(); ++i) {
       const ValueId id = plan_.graph().inputs[i].value;
+      if (is_container(values_[id].dtype)) {
+        hold(id, *inputs[i]);
+        continue;
+      }
       set_shape(id, inputs[i]->dims);
       places_[id].operand.data = inputs[i]->data;
     }
     for (size_t i = 0; i < states_.size(); ++i) {
       throw_if_cancelled();
       const Stage& stage = plan_.stages()[i];
+      if (const Node& first = plan_.graph().nodes[stage.partition.begin]; first.is_control()) {
+        run_control_stage(first);
+        continue;
+      }
       for (const ValueId id : stage.watched) watch(id);
       if (stale_) bind(stage, states_[i]);
       if (stage.device) run_stage(stage, states_[i]);
     }
     stale_ = false;
     copy_remaining_outputs();
+    for (const ValueId id : held_) places_[id].whole = {};
+    held_.clear();
   } catch (...) {
     stale_ = true;
     throw;
@@ -44,6 +63,35 @@ void Execution::set_shape(ValueId id, DimsView dims) {
   value.ranked = true;
   value.dims.assign(dims);
   stale_ = true;
+}
+
+void Execution::hold(ValueId id, Tensor whole) {
+  if (!is_container(values_[id].dtype)) set_shape(id, whole.dims);
+  places_[id].operand.data = whole.data;
+  places_[id].whole = std::move(whole);
+  held_.push_back(id);
+}
+
+// Borrowed, unless it is held whole.
+Tensor Execution::tensor_of(ValueId id) const {
+  const Value& value = values_[id];
+  if (places_[id].whole) return places_[id].whole;
+  const void* data = value.constant || value.on_host ? value.contents() : places_[id].operand.data;
+  return {value.dtype, value.dims, static_cast<std::byte*>(const_cast<void*>(data))};
+}
+
+void Execution::run_control_stage(const Node& node) {
+  std::vector<Tensor> inputs;
+  for (const ValueId id : node.inputs) {
+    Tensor& input = inputs.emplace_back(id != kNoValue ? tensor_of(id) : Tensor());
+    // A deferred node's graph has the constants themselves.
+    if (!input.is_aligned() && !node.deferred) input = Tensor::copy_of(input.dtype, input.dims, input.data);
+  }
+  std::vector<Tensor> outputs =
+      run_control(node, inputs, *bodies_, options_.derived(node.outputs.empty() ? 0 : node.outputs.back()));
+  for (size_t i = 0; i < node.outputs.size(); ++i) {
+    if (node.outputs[i] != kNoValue) hold(node.outputs[i], std::move(outputs[i]));
+  }
 }
 
 void Execution::watch(ValueId id) {
@@ -92,7 +140,7 @@ void Execution::run_stage(const Stage& stage, StageState& state) {
   allocated_.assign(stage.dynamic ? state.outputs.size() : 0, false);
 
   const tenon_run_control control = this->control();
-  const Clock::time_point start = next_span_ = profile_ != nullptr ? Clock::now() : Clock::time_point();
+  const Clock::time_point start = next_span_ = options_.profile != nullptr ? Clock::now() : Clock::time_point();
   plan_.on_device(stage, [&] {
     const tenon_plugin& steps = stage.link->steps();
     try {
@@ -105,9 +153,9 @@ void Execution::run_stage(const Stage& stage, StageState& state) {
     if (allocation_error_) std::rethrow_exception(std::exchange(allocation_error_, nullptr));
     if (std::ranges::count(allocated_, false) != 0) fail(TENON_FAILED, "the plugin did not allocate an output");
   });
-  if (profile_ == nullptr) return;
-  profile_->add({concat("partition ", &stage - plan_.stages().data() + 1), "", stage.device->label(), start,
-                 std::chrono::duration<double>(Clock::now() - start).count()});
+  if (options_.profile == nullptr) return;
+  options_.profile->add({concat("partition ", &stage - plan_.stages().data() + 1), "", stage.device->label(), start,
+                         std::chrono::duration<double>(Clock::now() - start).count()});
 }
 
 tenon_run_control Execution::control() {
@@ -130,7 +178,14 @@ tenon_run_control Execution::control() {
                 [&](tenon_status, const char*) { self.allocation_error_ = std::current_exception(); });
           },
       .note_progress = [](void* /*context*/) {},
-      .note_time = profile_ != nullptr ? +note_time : nullptr,
+      .note_time = options_.profile != nullptr ? +note_time : nullptr,
+      .allocate_text =
+          [](void* context, size_t bytes) {
+            char* text = nullptr;
+            sdk::catch_all([&] { text = static_cast<Execution*>(context)->texts_.emplace_back(bytes, '\0').data(); },
+                           [](tenon_status, const char*) {});
+            return text;
+          },
   };
 }
 
@@ -138,7 +193,7 @@ tenon_run_control Execution::control() {
 void Execution::note_time(size_t node, double seconds) {
   if (node >= running_->origins.size() || !(seconds >= 0 && seconds < 1e6)) return;
   const Placement& placement = plan_.placements()[running_->origins[node]];
-  profile_->add({placement.name, placement.op, running_->device->label(), next_span_, seconds});
+  options_.profile->add({placement.name, placement.op, running_->device->label(), next_span_, seconds});
   next_span_ += std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
 }
 
@@ -189,14 +244,19 @@ Tensor& Execution::model_output(size_t index) {
   return tensor;
 }
 
-// Those that no stage wrote in place: constants, shapes, inputs, and a value's second appearance.
+// Those that no plugin wrote in place: constants, shapes, inputs, control flow's, and a value's second appearance.
 void Execution::copy_remaining_outputs() {
   for (size_t i = 0; i < outputs_.size(); ++i) {
     const ValueId id = plan_.graph().outputs[i].value;
-    const Value& value = values_[id];
-    const void* source = value.constant || value.on_host ? value.contents() : places_[id].operand.data;
-    const Tensor& target = model_output(i);
-    if (target.data != source) std::copy_n(static_cast<const std::byte*>(source), target.bytes(), target.data);
+    const Tensor& whole = places_[id].whole;
+    if (is_container(values_[id].dtype) || (!outputs_[i] && whole.owner.use_count() == 1)) {
+      outputs_[i] = whole;
+      continue;
+    }
+    const std::byte* source = tensor_of(id).data;
+    Tensor& target = model_output(i);
+    if (target.data != source) std::copy_n(source, target.bytes(), target.data);
+    target.own_text();
   }
 }
 

@@ -1,20 +1,20 @@
 // What one run of a plan needs for itself: shapes, the tensors between stages, and the plugins' executions.
 #pragma once
 
+#include "runtime/control.hpp"
 #include "runtime/plan.hpp"
-#include "runtime/profile.hpp"
 #include "tenon/sdk/memory.hpp"
 
 namespace tenon::core {
 
 class Execution {
  public:
-  // `plan` must outlive it.
-  explicit Execution(const Plan& plan);
+  // Both must outlive it. `bodies` may be NULL if the plan has no control node.
+  Execution(const Plan& plan, BodyRunner* bodies);
 
   // Both lists are in the model's order, and the inputs suit the model. An output that is empty gets a new tensor.
   // The thread's CancelScope applies. Stages are only bound again when a shape has changed.
-  void run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, Profile* profile = nullptr);
+  void run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, const RunOptions& options);
 
  private:
   // Where a value that crosses a stage's edge lies in this run.
@@ -23,6 +23,7 @@ class Execution {
     sdk::AlignedBytes memory;
     Owned<tenon_buffer> buffer;
     size_t buffer_bytes = 0;
+    Tensor whole;                        // a sequence, an optional, or the result of a control node
     std::optional<size_t> model_output;  // the first that it is
   };
 
@@ -35,6 +36,9 @@ class Execution {
   };
 
   void set_shape(ValueId id, DimsView dims);
+  void hold(ValueId id, Tensor whole);
+  Tensor tensor_of(ValueId id) const;
+  void run_control_stage(const Node& node);
   void watch(ValueId id);
   void bind(const Stage& stage, StageState& state);
   void run_stage(const Stage& stage, StageState& state);
@@ -46,6 +50,7 @@ class Execution {
   void copy_remaining_outputs();
 
   const Plan& plan_;
+  BodyRunner* bodies_;
   std::vector<Value> values_;
   std::vector<Place> places_;
   std::vector<StageState> states_;
@@ -54,7 +59,9 @@ class Execution {
   // Of the run in progress.
   std::span<Tensor> outputs_;
   const CancelFlag* cancel_ = nullptr;
-  Profile* profile_ = nullptr;
+  RunOptions options_;
+  std::deque<std::string> texts_;  // of the strings that plugins have made
+  std::vector<ValueId> held_;
   Clock::time_point next_span_;
   const Stage* running_ = nullptr;
   std::vector<bool> allocated_;

@@ -2,11 +2,11 @@
 
 namespace tenon::core {
 
-void ExecutionPool::run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, Profile* profile) {
+void ExecutionPool::run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, const RunOptions& options) {
   std::unique_ptr<Execution> execution = take();
   try {
-    if (!execution) execution = std::make_unique<Execution>(plan_);
-    execution->run(inputs, outputs, profile);
+    if (!execution) execution = std::make_unique<Execution>(plan_, &bodies_);
+    execution->run(inputs, outputs, options);
   } catch (...) {
     give_back(std::move(execution));
     throw;

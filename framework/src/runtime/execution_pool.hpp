@@ -10,12 +10,15 @@ namespace tenon::core {
 
 class ExecutionPool {
  public:
-  ExecutionPool(RoutedGraph routed, size_t limit) : plan_(std::move(routed)), limit_(limit) { idle_.reserve(limit); }
+  ExecutionPool(RoutedGraph routed, BodyRunner& bodies, size_t limit)
+      : plan_(std::move(routed)), bodies_(bodies), limit_(limit) {
+    idle_.reserve(limit);
+  }
 
   const Plan& plan() const { return plan_; }
 
   // As Execution::run. Waits while `limit` other runs are in progress.
-  void run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, Profile* profile);
+  void run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, const RunOptions& options);
 
   std::atomic<bool> is_verified{false};
 
@@ -24,6 +27,7 @@ class ExecutionPool {
   void give_back(std::unique_ptr<Execution> execution);
 
   Plan plan_;
+  BodyRunner& bodies_;
   size_t limit_;
   std::mutex mutex_;
   std::condition_variable freed_;

@@ -23,20 +23,21 @@ size_t total_bytes(const Graph& graph, std::span<const ValueId> ids) {
 
 bool is_worth_folding(const Graph& graph, const Node& node) {
   const size_t read = total_bytes(graph, node.inputs);
-  if (node.on_host || read == SIZE_MAX) return false;
+  const OpSchema* whole = *node.part_of != '\0' ? find_op(node.part_of) : node.schema;
+  if (node.on_host || node.is_control() || whole->never_folded || read == SIZE_MAX) return false;
   if (node.schema->dynamic) return read <= kAlwaysFoldedBytes;
   return total_bytes(graph, node.outputs) <= std::max(kAlwaysFoldedBytes, kMostGrowth * read);
 }
 
-// The foldable nodes as a graph of their own, and the rest.
-std::pair<Graph, std::vector<Node>> split_off_constants(const Graph& graph) {
+// The foldable nodes as a graph of their own, and the indexes of the rest.
+std::pair<Graph, std::vector<size_t>> split_off_constants(const Graph& graph) {
   Graph part;
-  std::vector<Node> rest;
+  std::vector<size_t> rest;
   std::vector<bool> folded(graph.values.size());
   const auto is_known = [&](ValueId id) { return id == kNoValue || folded[id] || graph.values[id].constant; };
   for (const Node& node : graph.nodes) {
     const bool folds = std::ranges::all_of(node.inputs, is_known) && is_worth_folding(graph, node);
-    (folds ? part.nodes : rest).push_back(node);
+    folds ? part.nodes.push_back(node) : rest.push_back(static_cast<size_t>(&node - graph.nodes.data()));
     for (const ValueId id : node.outputs) {
       if (id != kNoValue) folded[id] = folds;
     }
@@ -46,37 +47,56 @@ std::pair<Graph, std::vector<Node>> split_off_constants(const Graph& graph) {
     folded[id] = false;
     part.outputs.push_back({.name = graph.values[id].name, .value = id});
   };
-  for (const Node& node : rest) std::ranges::for_each(node.inputs, keep);
+  for (const size_t i : rest) std::ranges::for_each(graph.nodes[i].inputs, keep);
   for (const Port& output : graph.outputs) keep(output.value);
   if (!part.nodes.empty()) part.values = graph.values;
   return {std::move(part), std::move(rest)};
 }
 
-// Results are needed in host memory, so a device in this process is the nearest.
-bool fold_once(Graph& graph, Host& host) {
+// Results are needed in host memory, so a device in this process is the nearest. If any node is folded, returns
+// the old indexes of those that remain.
+std::optional<std::vector<size_t>> fold_once(Graph& graph, Host& host) {
   auto [part, rest] = split_off_constants(graph);
-  if (part.nodes.empty()) return false;
+  if (part.nodes.empty()) return std::nullopt;
   const RosterPtr roster = host.roster();
   const bool has_home =
       std::ranges::any_of(roster->devices, [](const DevicePtr& device) { return !device->is_isolated; });
   std::vector<Tensor> results(part.outputs.size());
   try {
-    Deployment({host, part}, {.is_home_only = has_home}).run({}, results);
+    Deployment({.host = host, .graph = part, .folds = false}, {.is_home_only = has_home}).run({}, results);
   } catch (const Error& error) {
     if (error.status() == TENON_INVALID || error.status() == TENON_CANCELLED) throw;
-    return false;
+    return std::nullopt;
   }
   for (size_t i = 0; i < results.size(); ++i) graph.values[part.outputs[i].value].set_constant(results[i]);
-  graph.nodes = std::move(rest);
-  simplify(graph);
-  return true;
+  std::vector<Node> nodes;
+  for (const size_t i : rest) nodes.push_back(std::move(graph.nodes[i]));
+  graph.nodes = std::move(nodes);
+  return rest;
 }
 
 }  // namespace
 
-void fold_constants(Graph& graph, Host& host) {
+Graph optimized(Graph graph, Host& host) {
+  simplify(graph);
+  widen_halves(graph);
   // A result can settle a shape, and so make more nodes foldable.
-  for (int round = 0; round < kMostRounds && fold_once(graph, host); ++round) {
+  for (int round = 0; round < kMostRounds && fold_once(graph, host); ++round) simplify(graph);
+  recognize_composites(graph);
+  simplify(graph);
+  return graph;
+}
+
+void fold_lowerings(RoutedGraph& routed, Host& host) {
+  Graph& graph = routed.graph;
+  if (std::ranges::all_of(graph.nodes, [](const Node& node) { return *node.part_of == '\0'; })) return;
+  if (auto rest = fold_once(graph, host)) {
+    for (size_t& index : *rest) index = routed.origins[index];
+    routed.origins = std::move(*rest);
+  }
+  const std::vector<size_t> uses = use_counts(graph);
+  for (size_t i = 0; i < uses.size(); ++i) {
+    if (uses[i] == 0) graph.values[i].constant = {};
   }
 }
 

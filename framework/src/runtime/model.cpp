@@ -4,7 +4,6 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "formats/onnx_import.hpp"
 #include "graph/passes.hpp"
 
 namespace tenon::core {

@@ -1,7 +1,7 @@
 // A model as it is before any device is chosen. Immutable, so that many sessions can share it.
 #pragma once
 
-#include "formats/onnx_reader.hpp"
+#include "formats/onnx_import.hpp"
 
 namespace tenon::core {
 

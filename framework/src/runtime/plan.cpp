@@ -18,7 +18,7 @@ void Plan::add_stage(Partition partition) {
   DevicePtr device;
   for (size_t i = stage.partition.begin; i < stage.partition.end; ++i) {
     const Node& node = graph().nodes[i];
-    if (node.on_host) continue;
+    if (node.on_host || node.is_control()) continue;
     nodes.push_back(&node);
     stage.origins.push_back(routed_.origins[i]);
     device = routed_.device_of(i);
@@ -48,12 +48,18 @@ void Plan::find_device_values() {
   std::vector<const Device*> homes(graph().values.size());
   for (const Stage& stage : stages_) {
     for (const ValueId id : stage.watched) homes[id] = nullptr;
+    if (const Node& first = graph().nodes[stage.partition.begin]; first.is_control()) {
+      for (const ValueId id : first.inputs) {
+        if (id != kNoValue) homes[id] = nullptr;
+      }
+    }
     if (!stage.device) continue;
     for (const ValueId id : stage.inputs) {
       if (homes[id] != stage.device.get()) homes[id] = nullptr;
     }
     if (stage.dynamic || stage.link->steps().create_buffer == nullptr) continue;
-    for (const ValueId id : stage.partition.outputs) homes[id] = stage.device.get();
+    for (const ValueId id : stage.partition.outputs)
+      homes[id] = graph().values[id].dtype != TENON_STRING ? stage.device.get() : nullptr;
   }
   for (const Port& output : graph().outputs) homes[output.value] = nullptr;
   for (const Device* home : homes) stays_on_device_.push_back(home != nullptr);

@@ -53,7 +53,7 @@ void run_case(const KnownAnswer& test, const DevicePtr& device, const LinkPtr& l
   std::array<Tensor, 1> result;
   try {
     const Plan plan(std::move(routed));
-    Execution(plan).run(inputs, result);
+    Execution(plan, nullptr).run(inputs, result, {});
   } catch (const Refused& refused) {
     // A device may turn a size down as late as this. A model would move on, and get no wrong answer.
     if (refused.status() == TENON_UNSUPPORTED) return;

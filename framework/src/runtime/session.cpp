@@ -1,8 +1,10 @@
 #include "runtime/session.hpp"
 
-#include "graph/passes.hpp"
+#include <random>
+
 #include "platform/system.hpp"
 #include "routing/cost.hpp"
+#include "runtime/bodies.hpp"
 #include "runtime/folding.hpp"
 #include "runtime/race.hpp"
 
@@ -10,12 +12,19 @@ namespace tenon::core {
 namespace {
 
 Graph optimized_graph(Host& host, const Model& model) {
-  Graph graph = model.graph();
-  if (model.has_problems()) return graph;
-  fold_constants(graph, host);
-  recognize_composites(graph);
-  simplify(graph);
-  return graph;
+  return model.has_problems() ? model.graph() : optimized(model.graph(), host);
+}
+
+// With the nodes of every body after the graph's own.
+RoutingSummary preview(Host& host, const Graph& graph, const Aim& aim) {
+  RoutingSummary summary = summarize(place(host, graph, aim));
+  for (const Node& node : graph.nodes) {
+    for (const Attribute& attribute : node.attributes) {
+      if (attribute.body && node.problem.empty())
+        summary.append(preview(host, optimized(graph_of(*attribute.body, node, graph), host), aim));
+    }
+  }
+  return summary;
 }
 
 // Returns true if a race is still to be run.
@@ -33,7 +42,7 @@ RoutingSummary preview_routing(Host& host, const Model& model, const SessionOpti
                       [&] {
                         const Graph graph = optimized_graph(host, model);
                         apply_policy(host, graph, aim);
-                        return summarize(place(host, graph, aim));
+                        return preview(host, graph, aim);
                       });
 }
 
@@ -41,7 +50,8 @@ Session::Session(std::shared_ptr<Host> host, std::shared_ptr<const Model> model,
     : host_(std::move(host)),
       model_(std::move(model)),
       max_concurrent_runs_(options.max_concurrent_runs != 0 ? options.max_concurrent_runs : available_processors()),
-      aim_(settle_aim(*host_, {options.backend, options.strict})) {
+      aim_(settle_aim(*host_, {options.backend, options.strict})),
+      fresh_seed_(static_cast<int64_t>(uint64_t{std::random_device()()} << 32 | std::random_device()())) {
   const RosterPtr before = host_->roster();
   {
     const ThreadPool::Run keep_workers_awake(host_->pool());
@@ -63,7 +73,7 @@ Deployment::Setup Session::deployment_setup() const {
   return {*host_, graph_, model_->name(), max_concurrent_runs_, host_->config().verify == "first_run"};
 }
 
-RoutingSummary Session::routing() const { return summarize(last_used_.load()->current()->plan().routed()); }
+RoutingSummary Session::routing() const { return last_used_.load()->routing(); }
 
 void Session::reconsider_soon() {
   if (will_reconsider_.exchange(true)) return;
@@ -109,7 +119,7 @@ void Session::run(std::span<const Tensor* const> inputs, std::span<Tensor> outpu
   try {
     Deployment& deployment = deployment_for(inputs);
     last_used_.store(&deployment, std::memory_order_release);
-    deployment.run(inputs, outputs, profile);
+    deployment.run(inputs, outputs, RunOptions{profile, 0, fresh_seed_}.derived(run_count_++));
   } catch (const Error& error) {
     const std::string hint = error.status() == TENON_INVALID ? model_->describe_disagreement(inputs) : "";
     if (hint.empty()) throw;

@@ -42,6 +42,8 @@ class Session {
   std::shared_ptr<const Model> model_;
   size_t max_concurrent_runs_;
   Aim aim_;
+  int64_t fresh_seed_;
+  std::atomic<uint64_t> run_count_{0};
   Graph graph_;
   std::optional<Deployment> usual_;
 

@@ -14,6 +14,10 @@ HWY_INLINE Vec polynomial(Vec x, float first, Rest... rest) {
   }
 }
 
+HWY_INLINE Vec polynomial(Vec x, const std::array<float, 6>& c) {
+  return polynomial(x, c[0], c[1], c[2], c[3], c[4], c[5]);
+}
+
 // exp(x) as fraction * 2^exponent, for x within a few hundred of zero.
 struct SplitExp {
   Vec fraction;
@@ -65,11 +69,8 @@ HWY_INLINE Vec saturate(Vec x, Vec fit, float limit) {
 
 HWY_INLINE Vec erf(Vec x) {
   const Vec square = hn::Mul(x, x);
-  const Vec above = polynomial(square, 1.128379146e+00F, 1.904070391e-01F, 5.274880403e-02F, 3.765642941e-03F,
-                               2.848835542e-04F, 2.050086048e-06F);
-  const Vec below = polynomial(square, 1.0F, 5.020765856e-01F, 1.141093530e-01F, 1.496926839e-02F, 1.162542270e-03F,
-                               3.809174568e-05F);
-  return saturate(x, hn::Div(hn::Mul(x, above), below), 3.92F);
+  return saturate(x, hn::Div(hn::Mul(x, polynomial(square, sdk::kErfAbove)), polynomial(square, sdk::kErfBelow)),
+                  sdk::kErfLimit);
 }
 
 HWY_INLINE Vec tanh(Vec x) {
@@ -91,7 +92,8 @@ HWY_INLINE Vec apply(Vec x, Vec alpha, Vec beta) {
   if constexpr (Which == kGelu) return hn::Mul(x, hn::MulAdd(erf(hn::Mul(x, all(0.707106781F))), all(0.5F), all(0.5F)));
   if constexpr (Which == kGeluTanh) {
     // (1 + tanh(u)) / 2 is sigmoid(2u).
-    return hn::Mul(x, sigmoid(hn::Mul(x, polynomial(hn::Mul(x, x), 1.595769122F, 1.595769122F * 0.044715F))));
+    return hn::Mul(x, sigmoid(hn::Mul(x, polynomial(hn::Mul(x, x), 1.595769122F,
+                                                    static_cast<float>(1.595769122 * sdk::kGeluCubic)))));
   }
   if constexpr (Which == kErf) return erf(x);
   if constexpr (Which == kExp) return exp(x);

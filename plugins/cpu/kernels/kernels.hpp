@@ -6,28 +6,11 @@
 #include <span>
 #include <vector>
 
+#include "tenon/sdk/activation.hpp"
+
 namespace tenon::cpu {
 
-// A function of one element. Each gives NaN for NaN.
-struct Activation {
-  enum class Kind {
-    kNone,
-    kClamp,  // to [alpha, beta]
-    kLeakyRelu,
-    kHardSigmoid,
-    kHardSwish,
-    kSigmoid,
-    kTanh,
-    kGelu,
-    kGeluTanh,
-    kErf,
-    kExp,
-    kSqrt,
-  };
-  Kind kind = Kind::kNone;
-  float alpha = 0;
-  float beta = 0;
-};
+using sdk::Activation;
 
 enum class Arithmetic { kAdd, kSubtract, kMultiply, kDivide };
 

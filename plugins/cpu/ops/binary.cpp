@@ -3,6 +3,7 @@
 #include "op_table.hpp"
 #include "strided.hpp"
 #include "tenon/sdk/arithmetic.hpp"
+#include "tenon/sdk/strings.hpp"
 
 namespace tenon::cpu {
 namespace {
@@ -97,7 +98,27 @@ void on_bools(Builder& builder, NodeView node) {
   add_fold(builder, node, map_row<uint8_t, uint8_t, Function>);
 }
 
+// The sign makes no difference to these.
+template <auto Function>
+void on_bits(Builder& builder, NodeView node) {
+  add_fold(builder, node, visit_size(builder.graph().dtype(node.input(0)), []<class T>(T) -> Row {
+             if constexpr (std::is_integral_v<T>) return map_row<T, T, Function>;
+             return nullptr;
+           }));
+}
+
+void build_shift(Builder& builder, NodeView node) {
+  if (node.text("direction") == "LEFT")
+    return on_bits<[]<class T>(T a, T b) { return static_cast<T>(b < 8 * sizeof(T) ? uint64_t{a} << b : 0); }>(builder,
+                                                                                                               node);
+  on_bits<[]<class T>(T a, T b) { return static_cast<T>(b < 8 * sizeof(T) ? a >> b : 0); }>(builder, node);
+}
+
+bool is_same_text(tenon_string a, tenon_string b) { return sdk::text_of(a) == sdk::text_of(b); }
+
 void build_equal(Builder& builder, NodeView node) {
+  if (builder.graph().dtype(node.input(0)) == TENON_STRING)
+    return add_fold(builder, node, map_row<tenon_string, tenon_string, is_same_text>);
   if (builder.graph().dtype(node.input(0)) == TENON_BOOL)
     return on_bools<[](auto a, auto b) { return !a == !b; }>(builder, node);
   on_numbers<[](auto a, auto b) { return a == b; }>(builder, node);
@@ -172,6 +193,10 @@ void add_binary_ops(OpTable& table) {
   table["And"] = {7, any_type, on_bools<std::logical_and<>{}>};
   table["Or"] = {7, any_type, on_bools<std::logical_or<>{}>};
   table["Xor"] = {7, any_type, on_bools<[](auto a, auto b) { return !a != !b; }>};
+  table["BitwiseAnd"] = {18, any_type, on_bits<[]<class T>(T a, T b) { return static_cast<T>(a & b); }>};
+  table["BitwiseOr"] = {18, any_type, on_bits<[]<class T>(T a, T b) { return static_cast<T>(a | b); }>};
+  table["BitwiseXor"] = {18, any_type, on_bits<[]<class T>(T a, T b) { return static_cast<T>(a ^ b); }>};
+  table["BitShift"] = {11, any_type, build_shift};
   table["Where"] = {16, any_type, build_where};
 }
 

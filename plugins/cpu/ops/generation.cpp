@@ -4,6 +4,7 @@
 #include "op_table.hpp"
 #include "strided.hpp"
 #include "tenon/sdk/arithmetic.hpp"
+#include "tenon/sdk/random.hpp"
 
 namespace tenon::cpu {
 namespace {
@@ -52,11 +53,23 @@ void build_one_hot(Builder& builder, NodeView node) {
   });
 }
 
+void build_random(Builder& builder, NodeView node) {
+  const Slot key = builder.read(node.input(1));
+  const Slot y = builder.write(node.output());
+  builder.add_step([=](const Frame& frame) {
+    frame.parallel_for(frame.count(y), 8, [&](int64_t begin, int64_t end, int64_t) {
+      for (int64_t i = begin; i < end; ++i)
+        frame.data<float>(y)[i] = sdk::random_fraction(*frame.data<uint64_t>(key), static_cast<uint32_t>(i));
+    });
+  });
+}
+
 }  // namespace
 
 void add_generation_ops(OpTable& table) {
   table["ConstantOfShape"] = {25, any_type, build_constant_of_shape};
   table["Range"] = {11, any_type, build_range};
+  table["tenon.Random"] = {1, any_type, build_random};
   table["OneHot"] = {11, any_type, build_one_hot};
 }
 

@@ -4,6 +4,7 @@
 
 #include "op_table.hpp"
 #include "strided.hpp"
+#include "tenon/sdk/indexing.hpp"
 
 namespace tenon::cpu {
 namespace {
@@ -47,19 +48,15 @@ void build_gather(Builder& builder, NodeView node) {
 }
 
 void build_gather_nd(Builder& builder, NodeView node) {
-  builder.add_step(
-      [op = Operands(builder, node), batch = static_cast<size_t>(node.integer("batch_dims"))](const Frame& frame) {
-        const DimsView dims = frame.dims(op.data);
-        const DimsView tuples = frame.dims(op.indices);
-        const DimsView picked = dims.subspan(batch, static_cast<size_t>(tuples.back()));
-        const int64_t picks = element_count(tuples.subspan(batch, tuples.size() - 1 - batch));
-        op.gather(frame, element_count(dims.subspan(batch + picked.size())), [&](int64_t block) {
-          int64_t source = block / picks;
-          int64_t at = block * tuples.back();
-          for (const int64_t size : picked) source = source * size + op.index(frame, at++, size);
-          return source;
-        });
-      });
+  builder.add_step([op = Operands(builder, node), batch_dims = node.integer("batch_dims")](const Frame& frame) {
+    const sdk::IndexTuples axes = sdk::index_tuples(frame.dims(op.data), frame.dims(op.indices), batch_dims);
+    const int64_t picks = element_count(axes.tuples);
+    const int64_t slices = element_count(axes.picked);
+    op.gather(frame, element_count(axes.slice), [&](int64_t block) {
+      const int64_t* tuple = frame.data<int64_t>(op.indices) + block * std::ssize(axes.picked);
+      return block / picks * slices + axes.slice_number([&](size_t k) { return tuple[k]; });
+    });
+  });
 }
 
 void build_gather_elements(Builder& builder, NodeView node) {

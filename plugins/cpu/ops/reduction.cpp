@@ -2,6 +2,7 @@
 #include "op_table.hpp"
 #include "strided.hpp"
 #include "tenon/sdk/arithmetic.hpp"
+#include "tenon/sdk/indexing.hpp"
 
 namespace tenon::cpu {
 namespace {
@@ -126,35 +127,33 @@ void build_arg(Builder& builder, NodeView node) {
   });
 }
 
-template <class T>
+template <Fold Kind, class T>
 void scan(const T* x, T* y, int64_t stride, int64_t length, bool exclusive) {
-  Wide<T> sum = 0;
+  Wide<T> total = Kind == Fold::kProduct ? 1 : 0;
   for (int64_t k = 0; k < length; ++k) {
-    const auto next = scalar::add<Wide<T>>(sum, x[k * stride]);
-    y[k * stride] = static_cast<T>(exclusive ? sum : next);
-    sum = next;
+    const auto next = fold<Kind, Wide<T>>(total, x[k * stride]);
+    y[k * stride] = static_cast<T>(exclusive ? total : next);
+    total = next;
   }
 }
 
-void build_cum_sum(Builder& builder, NodeView node) {
+template <Fold Kind>
+void build_scan(Builder& builder, NodeView node) {
   const Slot x = builder.read(node.input(0));
   const Slot axis_slot = builder.read(node.input(1));
   const Slot y = builder.write(node.output());
   builder.add_step(
       [=, exclusive = node.integer("exclusive") != 0, reverse = node.integer("reverse") != 0](const Frame& frame) {
-        const DimsView dims = frame.dims(x);
-        const size_t axis = sdk::normalize_axis(frame.integers(axis_slot)[0], dims.size());
-        const int64_t length = dims[axis];
-        const int64_t inner = element_count(dims.subspan(axis + 1));
-        frame.parallel_for(
-            frame.count(x) / length, 4 * static_cast<double>(length), [&](int64_t begin, int64_t end, int64_t) {
-              for (int64_t line = begin; line < end; ++line) {
-                const int64_t start = (line / inner * length + (reverse ? length - 1 : 0)) * inner + line % inner;
-                visit_number(x.dtype, [&]<class T>(T) {
-                  scan(frame.data<T>(x) + start, frame.data<T>(y) + start, reverse ? -inner : inner, length, exclusive);
-                });
-              }
+        const sdk::AroundAxis axis = sdk::around_axis(frame.dims(x), frame.integers(axis_slot)[0]);
+        frame.parallel_for(axis.lines(), 4 * static_cast<double>(axis.size), [&](int64_t begin, int64_t end, int64_t) {
+          for (int64_t line = begin; line < end; ++line) {
+            const int64_t start = axis.start_of(line) + (reverse ? axis.size - 1 : 0) * axis.inner;
+            visit_number(x.dtype, [&]<class T>(T) {
+              scan<Kind>(frame.data<T>(x) + start, frame.data<T>(y) + start, reverse ? -axis.inner : axis.inner,
+                         axis.size, exclusive);
             });
+          }
+        });
       });
 }
 
@@ -168,7 +167,8 @@ void add_reduction_ops(OpTable& table) {
   table["ReduceMin"] = {20, no_half, build_reduce<Fold::kMin>};
   table["ArgMax"] = {13, no_half, build_arg<true>};
   table["ArgMin"] = {13, no_half, build_arg<false>};
-  table["CumSum"] = {14, no_half, build_cum_sum};
+  table["CumSum"] = {14, no_half, build_scan<Fold::kSum>};
+  table["CumProd"] = {26, no_half, build_scan<Fold::kProduct>};
 }
 
 }  // namespace tenon::cpu

@@ -46,13 +46,6 @@ void on_numbers(Builder& builder, NodeView node) {
           visit_number(builder.graph().dtype(node.input(0)), []<class T>(T) -> Row { return map_row<T, Function>; }));
 }
 
-void build_cast(Builder& builder, NodeView node) {
-  const tenon_dtype to = builder.graph().dtype(node.output());
-  add_map(builder, node, sdk::visit_dtype(builder.graph().dtype(node.input(0)), [to]<class From>(From) {
-            return sdk::visit_dtype(to, []<class To>(To) -> Row { return map_row<From, sdk::convert<To, From>>; });
-          }));
-}
-
 template <class T>
 void clip(const Frame& frame, Slot x, const T* low, const T* high, Slot y) {
   frame.parallel_for(frame.count(x), 2, [&](int64_t begin, int64_t end, int64_t) {
@@ -100,6 +93,9 @@ void add_unary_ops(OpTable& table) {
   table["Round"] = {22, no_half, on_floats<kRoundHalfToEven>};
   table["Sin"] = {22, no_half, on_floats<[](auto x) { return std::sin(x); }>};
   table["Cos"] = {22, no_half, on_floats<[](auto x) { return std::cos(x); }>};
+  table["Atan"] = {22, no_half, on_floats<[](auto x) { return std::atan(x); }>};
+  table["tenon.Expm1"] = {1, no_half, on_floats<[](auto x) { return std::expm1(x); }>};
+  table["tenon.Log1p"] = {1, no_half, on_floats<[](auto x) { return std::log1p(x); }>};
   table["IsNaN"] = {20, no_half, on_floats<[](auto x) { return std::isnan(x); }>};
   table["Abs"] = {13, no_half, on_numbers<[](auto x) { return scalar::absolute(x); }>};
   table["Neg"] = {13, no_half, on_numbers<[](auto x) { return scalar::negate(x); }>};
@@ -111,7 +107,6 @@ void add_unary_ops(OpTable& table) {
   table["HardSwish"] = {22, only_f32, build_activation};
   table["Gelu"] = {20, only_f32, build_activation};
   table["Clip"] = {13, no_half, build_clip};
-  table["Cast"] = {25, any_type, build_cast};
 }
 
 }  // namespace tenon::cpu

@@ -6,6 +6,7 @@
 #define TYPE_F32 0
 #define TYPE_I32 1
 #define TYPE_I64 2
+#define TYPE_U32 3
 
 /* Activations: functions of an f32 and two parameters, which a product can apply itself. */
 #define OP_COPY 0
@@ -51,6 +52,19 @@
 #define OP_TO_F32 38
 #define OP_TO_I32 39
 #define OP_TO_I64 40
+#define OP_ATAN 41
+#define OP_EXPM1 42
+#define OP_LOG1P 43
+#define OP_AND 44
+#define OP_OR 45
+#define OP_XOR 46
+#define OP_SHIFT_LEFT 47 /* by 64 or more gives 0 */
+#define OP_SHIFT_RIGHT 48
+#define OP_WRAP 49   /* to the bits in b, of which c is the sign's or 0 */
+#define OP_RANDOM 50 /* the fraction at position a for the key b */
+#define OP_FROM_F16 51
+#define OP_TO_F16 52
+#define OP_TO_BF16 53
 
 /* An instruction of a chain is op | type << 6 | a << 8 | b << 11 | c << 14, where a, b and c are one of these. */
 #define FROM_INPUT 0   /* to 3 */

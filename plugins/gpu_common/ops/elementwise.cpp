@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "op_table.hpp"
+#include "tenon/sdk/activation.hpp"
 
 namespace tenon::gpu {
 namespace {
@@ -48,7 +49,9 @@ void variadic(const Link& link) {
   }
 }
 
-void activation(const Link& link) { link.chain.then(activation_of(link.graph, link.node).value(), link.inputs[0]); }
+void activation(const Link& link) {
+  link.chain.then(fusible_activation(link.graph, link.node).value(), link.inputs[0]);
+}
 
 void relu(const Link& link) {
   link.type() == TENON_F32 ? activation(link) : link.then(OP_MAX, link.inputs[0], Operand::whole(0));
@@ -58,6 +61,7 @@ void clip(const Link& link) {
   const auto bound = [&](size_t input, float real, int64_t whole) {
     if (link.node.input(input) != kNoValue) return link.inputs[input];
     if (link.type() == TENON_F32) return Operand(real);
+    if (link.type() == TENON_U32) return Operand::whole(std::clamp<int64_t>(whole, 0, UINT32_MAX));
     return Operand::whole(link.type() == TENON_I64 ? whole : std::clamp<int64_t>(whole, INT32_MIN, INT32_MAX));
   };
   constexpr float kInfinity = std::numeric_limits<float>::infinity();
@@ -65,12 +69,37 @@ void clip(const Link& link) {
 }
 
 void cast(const Link& link) {
-  switch (link.graph.dtype(link.node.output())) {
-    case TENON_BOOL: return link.then(OP_UNEQUAL, link.inputs[0], Operand::whole(0));
-    case TENON_I32: return link.then(OP_TO_I32, link.inputs[0]);
-    case TENON_I64: return link.then(OP_TO_I64, link.inputs[0]);
-    default: return link.then(link.type() == TENON_F32 ? OP_COPY : OP_TO_F32, link.inputs[0]);
-  }
+  const tenon_dtype to = link.graph.dtype(link.node.output());
+  tenon_dtype type = link.type();
+  Operand x = link.inputs[0];
+  if (type == to) return link.then(OP_COPY, x);
+  const auto then = [&](int op, tenon_dtype result, const Operand& b = {}, const Operand& c = {}) {
+    // The bits of a float are changed by integer ops.
+    const bool on_bits = op == OP_SHIFT_LEFT || op >= OP_FROM_F16;
+    link.chain.then(op, on_bits ? TENON_I32 : type, std::exchange(x, {}), b, c);
+    type = result;
+  };
+  if (sdk::is_half(type)) then(type == TENON_F16 ? OP_FROM_F16 : OP_SHIFT_LEFT, TENON_F32, Operand::whole(16));
+  if (to == TENON_BOOL) return then(OP_UNEQUAL, to, Operand::whole(0));
+  if (sdk::is_float(to) && type != TENON_F32) then(OP_TO_F32, TENON_F32);
+  if (sdk::is_half(to)) then(to == TENON_F16 ? OP_TO_F16 : OP_TO_BF16, to);
+  if (sdk::is_float(to)) return;
+  const bool saturates = type == TENON_F32 && sdk::dtype_bits(to) < 64 && !sdk::is_small(to);
+  then(OP_TO_I64, TENON_I64);
+  const int64_t span = saturates ? int64_t{1} << sdk::dtype_bits(to) : 0;
+  const int64_t least = sdk::is_signed(to) ? -span / 2 : 0;
+  if (saturates) then(OP_CLAMP, to, Operand::whole(least), Operand::whole(least + span - 1));
+}
+
+// An element of under 32 bits has a word to itself, and arithmetic may have spilled into the rest of that.
+void wrap(Chain& chain, tenon_dtype dtype, bool is_bit_cast) {
+  if (sdk::dtype_size(dtype) >= 4 || !(sdk::is_integer(dtype) || is_bit_cast)) return;
+  const int64_t span = int64_t{1} << sdk::dtype_bits(dtype);
+  chain.then(OP_WRAP, TENON_I32, {}, Operand::whole(span - 1), Operand::whole(sdk::is_signed(dtype) ? span / 2 : 0));
+}
+
+void shift(const Link& link) {
+  link.node.text("direction") == "LEFT" ? binary<OP_SHIFT_LEFT>(link) : binary<OP_SHIFT_RIGHT>(link);
 }
 
 void power(const Link& link) {
@@ -92,15 +121,16 @@ void is_nan(const Link& link) {
 std::string check_cast(GraphView graph, NodeView node) {
   const tenon_dtype from = graph.dtype(node.input(0));
   const tenon_dtype to = graph.dtype(node.output());
-  const bool writes = to == TENON_F32 || to == TENON_I32 || to == TENON_I64 || to == TENON_BOOL;
-  return type_code(from) && writes
-             ? ""
-             : sdk::concat(sdk::dtype_name(from), " to ", sdk::dtype_name(to), " is not supported");
+  const auto is_known = [](tenon_dtype dtype) { return type_code(dtype) || sdk::is_half(dtype); };
+  const bool has_u64 = from == TENON_U64 || to == TENON_U64;
+  if (from == to || (is_known(from) && is_known(to) && !(has_u64 && (sdk::is_float(from) || sdk::is_float(to)))))
+    return "";
+  return sdk::concat(sdk::dtype_name(from), " to ", sdk::dtype_name(to), " is not supported");
 }
 
 std::string check_division(GraphView graph, NodeView node) {
-  if (graph.dtype(node.input(0)) == TENON_I32) return "";
-  return node.op() == "Div" ? only_f32(graph, node) : "only i32 is supported";
+  return node.op() == "Mod" && graph.dtype(node.input(0)) == TENON_F32 ? "only integers are supported"
+                                                                       : computable(graph, node);
 }
 
 std::string check_power(GraphView graph, NodeView node) {
@@ -117,14 +147,20 @@ struct Entry {
 
 constexpr auto kEntries = std::to_array<Entry>({
     {"Abs", 13, computable, unary<OP_ABS>},
-    {"Add", 14, computable, binary<OP_ADD>},
+    {"Add", 14, signless, binary<OP_ADD>},
     {"And", 7, any_type, binary<OP_MIN>},
+    {"Atan", 22, only_f32, unary<OP_ATAN>},
+    {"BitCast", 26, any_type, unary<OP_COPY>},
+    {"BitShift", 11, signless, shift},
+    {"BitwiseAnd", 18, signless, binary<OP_AND>},
+    {"BitwiseOr", 18, signless, binary<OP_OR>},
+    {"BitwiseXor", 18, signless, binary<OP_XOR>},
     {"Cast", 25, check_cast, cast},
     {"Ceil", 13, only_f32, unary<OP_CEIL>},
     {"Clip", 13, computable, clip},
     {"Cos", 22, only_f32, unary<OP_COS>},
     {"Div", 14, check_division, binary<OP_DIV>},
-    {"Equal", 19, computable, binary<OP_EQUAL>},
+    {"Equal", 19, signless, binary<OP_EQUAL>},
     {"Erf", 13, only_f32, activation},
     {"Exp", 13, only_f32, unary<OP_EXP>},
     {"Floor", 13, only_f32, unary<OP_FLOOR>},
@@ -141,7 +177,7 @@ constexpr auto kEntries = std::to_array<Entry>({
     {"Max", 13, computable, variadic<OP_MAX>},
     {"Min", 13, computable, variadic<OP_MIN>},
     {"Mod", 13, check_division, mod},
-    {"Mul", 14, computable, binary<OP_MUL>},
+    {"Mul", 14, signless, binary<OP_MUL>},
     {"Neg", 13, computable, unary<OP_NEG>},
     {"Not", 1, any_type, logical_not},
     {"Or", 7, any_type, binary<OP_MAX>},
@@ -153,16 +189,17 @@ constexpr auto kEntries = std::to_array<Entry>({
     {"Sign", 13, computable, unary<OP_SIGN>},
     {"Sin", 22, only_f32, unary<OP_SIN>},
     {"Sqrt", 13, only_f32, unary<OP_SQRT>},
-    {"Sub", 14, computable, binary<OP_SUB>},
+    {"Sub", 14, signless, binary<OP_SUB>},
     {"Sum", 13, only_f32, variadic<OP_ADD>},
     {"Tanh", 13, only_f32, activation},
     {"Where", 16, any_type, where},
     {"Xor", 7, any_type, binary<OP_UNEQUAL>},
+    {"tenon.Expm1", 1, only_f32, unary<OP_EXPM1>},
+    {"tenon.Log1p", 1, only_f32, unary<OP_LOG1P>},
 });
 
 const Entry* entry_of(NodeView node) {
-  const auto* found =
-      std::ranges::find(kEntries, node.op(), [](const Entry& entry) { return std::string_view(entry.name); });
+  const auto* found = std::ranges::find(kEntries, node.full_op(), &Entry::name);
   return found != kEntries.end() ? found : nullptr;
 }
 
@@ -182,21 +219,25 @@ void build_chain(Builder& builder, NodeView first) {
        next = builder.fusion().sole_reader(builder.fusion().absorb(*next))) {
     nodes.push_back(*next);
   }
+  std::vector<Emit> emits;
   for (const NodeView node : nodes) {
+    emits.push_back(entry_of(node)->emit);
     for (const ValueId input : node.inputs()) builder.read(input);
   }
   const ValueId result = nodes.back().output();
   builder.compute(result, [=](Frame& frame) {
     Chain chain(frame, frame.dims(result));
     ValueId last = kNoValue;
-    for (const NodeView node : nodes) {
+    for (size_t i = 0; i < nodes.size(); ++i) {
+      const NodeView node = nodes[i];
       sdk::SmallVector<Operand, 3> inputs;
       for (const ValueId input : node.inputs()) {
         inputs.push_back(input == last || input == kNoValue ? Operand() : frame.operand(input));
         // Clip's bounds have one element, in any number of axes.
         if (Tensor& tensor = inputs.back().tensor; tensor && tensor.count() == 1) tensor = tensor.viewed_as({}).value();
       }
-      entry_of(node)->emit({chain, frame.graph(), node, inputs});
+      emits[i]({chain, frame.graph(), node, inputs});
+      wrap(chain, frame.graph().dtype(node.output()), node.op() == "BitCast");
       last = node.output();
     }
     return chain.finish(frame.graph().dtype(result));
@@ -205,18 +246,12 @@ void build_chain(Builder& builder, NodeView first) {
 
 }  // namespace
 
-std::optional<Activation> activation_of(GraphView graph, NodeView node) {
-  if (graph.dtype(node.input(0)) != TENON_F32) return std::nullopt;
-  if (const auto bounds = sdk::constant_clamp(graph, node)) return Activation{OP_CLAMP, bounds->first, bounds->second};
-  const std::string_view op = node.op();
-  if (op == "LeakyRelu") return Activation{OP_LEAKY_RELU, node.real("alpha")};
-  if (op == "HardSigmoid") return Activation{OP_HARD_SIGMOID, node.real("alpha"), node.real("beta")};
-  if (op == "Gelu") return Activation{node.text("approximate") == "tanh" ? OP_GELU_TANH : OP_GELU};
-  for (const auto& [name, code] :
-       {std::pair("HardSwish", OP_HARD_SWISH), {"Sigmoid", OP_SIGMOID}, {"Tanh", OP_TANH}, {"Erf", OP_ERF}}) {
-    if (op == name) return Activation{code};
-  }
-  return std::nullopt;
+std::optional<Activation> fusible_activation(GraphView graph, NodeView node) {
+  // The codes are in the order of the SDK's kinds.
+  static_assert(static_cast<int>(sdk::Activation::Kind::kErf) == OP_LAST_ACTIVATION);
+  const std::optional<sdk::Activation> found = sdk::activation_of(graph, node);
+  if (!found || found->kind > sdk::Activation::Kind::kErf) return std::nullopt;
+  return Activation{static_cast<int>(found->kind), found->alpha, found->beta};
 }
 
 void add_elementwise_ops(OpTable& table) {

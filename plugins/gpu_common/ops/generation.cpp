@@ -43,12 +43,23 @@ void build_one_hot(Builder& builder, NodeView node) {
   });
 }
 
+void build_random(Builder& builder, NodeView node) {
+  builder.compute(node.output(), [=](Frame& frame) {
+    const DimsView dims = frame.dims(node.output());
+    const Tensor key = reshape(frame, frame.get(node.input(1)), {});
+    return Chain(frame, dims)
+        .then(OP_RANDOM, TENON_I64, Operand::position(dims, sdk::dense_strides(dims)), key)
+        .finish(TENON_F32);
+  });
+}
+
 }  // namespace
 
 void add_generation_ops(OpTable& table) {
   table["ConstantOfShape"] = {25, any_type, build_constant_of_shape};
-  table["Range"] = {11, computable, build_range};
-  table["OneHot"] = {11, computable, build_one_hot};
+  table["Range"] = {11, foldable, build_range};
+  table["tenon.Random"] = {1, any_type, build_random};
+  table["OneHot"] = {11, foldable, build_one_hot};
 }
 
 }  // namespace tenon::gpu

@@ -1,4 +1,5 @@
-// The gathers. The device checks each index, and a bad one fails the run.
+// The gathers, the scatter and TopK. The device checks each index, and a bad one fails the run.
+#include "tenon/sdk/indexing.hpp"
 #include "folds.hpp"
 #include "op_table.hpp"
 
@@ -28,8 +29,9 @@ Tensor elements(Frame& frame, NodeView node, const Tensor& data, const Tensor& i
 }
 
 Tensor tuples(Frame& frame, NodeView node, const Tensor& data, const Tensor& indexes) {
-  const auto batch = static_cast<size_t>(node.integer("batch_dims"));
-  const size_t rest = batch + static_cast<size_t>(indexes.dims.back());
+  const sdk::IndexTuples axes = sdk::index_tuples(data.dims, indexes.dims, node.integer("batch_dims"));
+  const size_t batch = axes.batch.size();
+  const size_t rest = batch + axes.picked.size();
   sdk::SmallVector<Picked> picked;
   for (size_t i = batch; i < rest; ++i) picked.push_back({data.dims[i], data.strides[i]});
 
@@ -42,12 +44,99 @@ Tensor tuples(Frame& frame, NodeView node, const Tensor& data, const Tensor& ind
   return gather(frame, from, by, picked, indexes.strides.back());
 }
 
+// One invocation looks through at most this many elements, and all of them together through this many.
+constexpr int64_t kLongestSearch = 60000;
+constexpr double kMostSearched = 1e10;
+
+Track positions_along(size_t axis, size_t rank) {
+  Dims strides(rank);
+  strides[axis] = 1;
+  return {0, strides};
+}
+
+Tensor scatter_piece(Frame& frame, const Tensor& data, size_t axis, const Tensor& indexes, const Tensor& updates,
+                     int op) {
+  Tensor y = frame.allocate(data.dtype, data.dims);
+  copy(frame, data, y);
+  const bool reduces = op != OP_COPY;
+  const auto line_of = [&](const Tensor& tensor) { return tensor.narrowed(axis, 0, 1, 0); };
+  Dims dims = indexes.dims;
+  if (reduces) dims[axis] = data.dims[axis];
+  Launch launch(variant("scatter"));
+  reduces ? launch.walk(dims, {y, line_of(updates), line_of(indexes), data, positions_along(axis, dims.size())})
+          : launch.walk(dims, {line_of(y), updates, indexes});
+  const int64_t count = reduces ? indexes.dims[axis] : 1;
+  std::ranges::copy(std::array{words_of(data.dtype), words_of(indexes.dtype), op, type_code(data.dtype).value_or(0)},
+                    launch.kernel.constants.begin() + 2);
+  launch.set(OWN,
+             {data.dims[axis], reduces ? 0 : y.strides[axis], count, updates.strides[axis], indexes.strides[axis]});
+  launch.inputs = {updates.storage, indexes.storage, data.storage, kNoStorage};
+  launch.result = y.storage;
+  launch.may_fail = true;
+  launch.cover_elements(kFlopsPerAccess * static_cast<double>(count + 2));
+  frame.launch(launch);
+  return y;
+}
+
+void build_scatter(Builder& builder, NodeView node) {
+  for (const ValueId input : node.inputs()) builder.read(input);
+  const std::string_view name = node.text("reduction");
+  const bool is_bool = builder.graph().dtype(node.output()) == TENON_BOOL;
+  const int op = name == "none"             ? OP_COPY
+                 : name == "mul"            ? OP_MUL
+                 : name == "min"            ? OP_MIN
+                 : name == "max" || is_bool ? OP_MAX
+                                            : OP_ADD;
+  builder.compute(node.output(), [=](Frame& frame) {
+    Tensor y = frame.get(node.input(0));
+    const Tensor indexes = frame.get(node.input(1));
+    const Tensor updates = frame.get(node.input(2));
+    const size_t axis = sdk::normalize_axis(node.integer("axis"), y.rank());
+    if (op != OP_COPY && static_cast<double>(indexes.count()) * static_cast<double>(y.dims[axis]) > kMostSearched)
+      sdk::unsupported("there are too many updates to reduce");
+    for (int64_t done = 0; indexes.count() != 0 && done < indexes.dims[axis];) {
+      const int64_t count = std::min(indexes.dims[axis] - done, op == OP_COPY ? INT64_MAX : kLongestSearch);
+      y = scatter_piece(frame, y, axis, indexes.narrowed(axis, done, count), updates.narrowed(axis, done, count), op);
+      done += count;
+    }
+    return y;
+  });
+}
+
+std::string check_scatter(GraphView graph, NodeView node) {
+  return node.text("reduction") == "none" ? "" : foldable(graph, node);
+}
+
+void build_top_k(Builder& builder, NodeView node) {
+  builder.read(node.input(0));
+  builder.add_step({node.output(0), node.output(1)}, [=](Frame& frame) {
+    const Tensor x = frame.get(node.input(0));
+    const size_t axis = sdk::normalize_axis(node.integer("axis"), x.rank());
+    if (x.dims[axis] > kLongestSearch) sdk::unsupported("the axis has more than ", kLongestSearch, " elements");
+    const Tensor indexes = frame.allocate(TENON_I64, frame.dims(node.output(1)));
+    Launch launch(variant("rank"));
+    launch.walk(x.dims,
+                {indexes.narrowed(axis, 0, 1, 0), x, x.narrowed(axis, 0, 1, 0), positions_along(axis, x.rank())});
+    launch.kernel.constants[2] = type_code(x.dtype).value();
+    launch.set(OWN, {x.dims[axis], x.strides[axis], indexes.strides[axis], indexes.dims[axis],
+                     node.integer("largest") != 0 ? 1 : 0});
+    launch.inputs[0] = x.storage;
+    launch.result = indexes.storage;
+    launch.cover_elements(kFlopsPerAccess * static_cast<double>(x.dims[axis]));
+    frame.launch(launch);
+    frame.set(node.output(0), elements(frame, node, x, indexes));
+    frame.set(node.output(1), indexes);
+  });
+}
+
 }  // namespace
 
 void add_indexing_ops(OpTable& table) {
   table["Gather"] = {13, any_type, build<slices>};
   table["GatherElements"] = {13, any_type, build<elements>};
   table["GatherND"] = {13, any_type, build<tuples>};
+  table["ScatterElements"] = {18, check_scatter, build_scatter};
+  table["TopK"] = {24, computable, build_top_k};
 }
 
 }  // namespace tenon::gpu

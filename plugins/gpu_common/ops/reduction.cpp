@@ -54,7 +54,8 @@ void build_arg(Builder& builder, NodeView node) {
   });
 }
 
-void build_cum_sum(Builder& builder, NodeView node) {
+template <int Code>
+void build_scan(Builder& builder, NodeView node) {
   builder.read(node.input(0));
   builder.compute(node.output(), [=](Frame& frame) {
     const Tensor x = frame.get(node.input(0));
@@ -63,7 +64,7 @@ void build_cum_sum(Builder& builder, NodeView node) {
       return node.integer("reverse") != 0 ? tensor.narrowed(axis, x.dims[axis] - 1, x.dims[axis], -1) : tensor;
     };
     Tensor y = frame.allocate(x.dtype, x.dims, x.memory_order());
-    scan(frame, directed(x), axis, node.integer("exclusive") != 0, directed(y));
+    scan(frame, directed(x), axis, Code, node.integer("exclusive") != 0, directed(y));
     return y;
   });
 }
@@ -71,14 +72,15 @@ void build_cum_sum(Builder& builder, NodeView node) {
 }  // namespace
 
 void add_reduction_ops(OpTable& table) {
-  table["ReduceSum"] = {13, computable, build_reduce<OP_ADD>};
+  table["ReduceSum"] = {13, foldable, build_reduce<OP_ADD>};
   table["ReduceMean"] = {18, only_f32, build_reduce<OP_ADD, true>};
-  table["ReduceProd"] = {18, computable, build_reduce<OP_MUL>};
-  table["ReduceMax"] = {20, computable, build_reduce<OP_MAX>};
-  table["ReduceMin"] = {20, computable, build_reduce<OP_MIN>};
+  table["ReduceProd"] = {18, foldable, build_reduce<OP_MUL>};
+  table["ReduceMax"] = {20, foldable, build_reduce<OP_MAX>};
+  table["ReduceMin"] = {20, foldable, build_reduce<OP_MIN>};
   table["ArgMax"] = {13, computable, build_arg<OP_MAX>};
   table["ArgMin"] = {13, computable, build_arg<OP_MIN>};
-  table["CumSum"] = {14, computable, build_cum_sum};
+  table["CumSum"] = {14, foldable, build_scan<OP_ADD>};
+  table["CumProd"] = {26, foldable, build_scan<OP_MUL>};
 }
 
 }  // namespace tenon::gpu

@@ -7,9 +7,7 @@
 
 namespace tenon::core {
 
-// Thrown at load when a rule asks for something that only a run can tell. The outputs keep what was set before.
-struct NotKnownYet {};
-
+// When a rule throws NotKnownYet, the outputs keep what was set before.
 class ShapeContext {
  public:
   ShapeContext(const Node& node, std::span<Value> values) : node_(node), values_(values) {}
@@ -17,6 +15,8 @@ class ShapeContext {
   const Node& node() const { return node_; }
   bool has(size_t input) const { return node_.input(input) != kNoValue; }
   const Value& value(size_t input) const { return values_[node_.inputs[input]]; }
+
+  Value& output(size_t index = 0) const { return values_[node_.outputs[index]]; }
 
   DimsView dims(size_t input, size_t least_rank = 0) const {
     if (!value(input).ranked) throw NotKnownYet();
@@ -59,6 +59,18 @@ class ShapeContext {
   void expect_count(size_t input, int64_t count) const {
     if (!has(input) || !value(input).ranked || sdk::may_equal(sdk::element_count(dims(input)), count)) return;
     reject(input, concat(count, count == 1 ? " element" : " elements"));
+  }
+
+  // The same for a whole shape, in which kUnknown allows any size.
+  void expect_shape(size_t input, const Dims& wanted) const {
+    if (!has(input) || !value(input).ranked || std::ranges::equal(dims(input), wanted, sdk::may_equal)) return;
+    reject(input, sdk::shape_text(wanted));
+  }
+
+  // A size of an input that must have `rank` axes. It is kUnknown for one that is absent, or of unknown rank.
+  int64_t size(size_t input, size_t axis, size_t rank) const {
+    expect_shape(input, Dims(rank, kUnknown));
+    return has(input) && value(input).ranked ? dims(input)[axis] : kUnknown;
   }
 
   // Requires an input, if it is present, to broadcast to `target` without changing it.

@@ -1,5 +1,6 @@
 // Shape rules of the ops that keep or fold their input's axes.
 #include "graph/shapes/context.hpp"
+#include "tenon/sdk/complex.hpp"
 
 namespace tenon::core::shape_rules {
 namespace {
@@ -81,6 +82,30 @@ void batch_normalization(ShapeContext& context) {
   context.set(dims);
   context.set(context.dims(3), 1);
   context.set(context.dims(4), 2);
+}
+
+void bit_cast(ShapeContext& context) {
+  const tenon_dtype from = context.value(0).dtype;
+  const tenon_dtype to = context.output().dtype;
+  if (sdk::dtype_bits(from) != sdk::dtype_bits(to) || to == TENON_STRING)
+    invalid("can't read ", sdk::dtype_name(from), " as ", sdk::dtype_name(to));
+  same(context);
+}
+
+void complex(ShapeContext& context) {
+  context.output().dtype = sdk::complex_dtype(context.value(0).dtype);
+  broadcast(context);
+}
+
+void complex_part(ShapeContext& context) {
+  context.output().dtype = sdk::part_dtype(context.value(0).dtype);
+  same(context);
+}
+
+void dynamic_quantize(ShapeContext& context) {
+  context.set({}, 1);
+  context.set({}, 2);
+  same(context);
 }
 
 }  // namespace tenon::core::shape_rules

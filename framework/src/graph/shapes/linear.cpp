@@ -66,6 +66,39 @@ void conv(ShapeContext& context) {
   set_windowed(context, weights[0], weights.subspan(2));
 }
 
+void conv_transpose(ShapeContext& context) {
+  const DimsView weights = context.dims(1, 3);
+  context.set_rank(weights.size());
+  const DimsView input = context.dims(0, 3);
+  const int64_t groups = context.node().integer("group");
+  if (groups < 1 || (weights[0] != kUnknown && weights[0] % groups != 0))
+    invalid(weights[0], " channels can't be split into ", groups, " groups");
+  if (!sdk::may_equal(input[1], weights[0])) context.reject(0, concat(weights[0], " channels on axis 1"));
+  Dims result{input[0], sdk::element_count(Dims{weights[1], groups})};
+  context.expect_count(2, result[1]);
+  for (const sdk::WindowAxis& axis : sdk::transposed_window(context.node(), input.subspan(2), weights.subspan(2)))
+    result.push_back(axis.input);
+  context.set(result);
+}
+
+void mat_mul_n_bits(ShapeContext& context) {
+  const Node& node = context.node();
+  const Dims sizes{node.integer("K"), node.integer("N"), node.integer("block_size"), node.integer("bits")};
+  if (std::ranges::min(sizes) < 1 || sdk::element_count(sizes) == 0 || sizes[2] % 8 != 0 || sizes[3] > 8)
+    invalid("K, N, block_size and bits are ", sizes, "; expected blocks of a multiple of 8, and at most 8 bits");
+  const int64_t blocks = sdk::ceil_div(sizes[0], sizes[2]);
+  context.expect_count(1, sizes[1] * blocks * sizes[2] * sizes[3] / 8);
+  context.expect_count(2, sizes[1] * blocks);
+  const bool is_packed = context.has(3) && context.value(3).dtype == TENON_U8;
+  context.expect_count(3, sizes[1] * (is_packed ? sdk::ceil_div<int64_t>(blocks * sizes[3], 8) : blocks));
+  context.expect_shape(4, {sizes[0]});
+  context.expect_shape(5, {sizes[1]});
+  Dims dims = context.dims(0, 1);
+  if (!sdk::may_equal(dims.back(), sizes[0])) context.reject(0, concat("a last axis of ", sizes[0]));
+  dims.back() = sizes[1];
+  context.set(dims);
+}
+
 void pool(ShapeContext& context) {
   const DimsView kernel = context.node().integers("kernel_shape");
   if (!sdk::all_known(kernel)) invalid("kernel_shape ", kernel, " has a negative size");

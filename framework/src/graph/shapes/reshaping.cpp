@@ -119,4 +119,9 @@ void one_hot(ShapeContext& context) {
   context.set(result);
 }
 
+void random(ShapeContext& context) {
+  context.expect_count(1, 1);
+  context.set(context.sizes(0));
+}
+
 }  // namespace tenon::core::shape_rules

@@ -34,7 +34,9 @@ enum {
   TENON_IO_ERROR = 8
 };
 
-/* An element type, numbered as in ONNX. Elements are in the machine's byte order; a bool is one byte, 0 or 1. */
+/* An element type, numbered as in ONNX. Elements are in the machine's byte order; a bool is one byte, 0 or 1.
+ * An element of under 8 bits takes a byte too, and lies in its low bits. Memory is aligned for a type
+ * when its address is a multiple of an element's size, or of 8 if that is less. */
 typedef int32_t tenon_dtype;
 enum {
   TENON_DTYPE_NONE = 0,
@@ -45,13 +47,33 @@ enum {
   TENON_I16 = 5,
   TENON_I32 = 6,
   TENON_I64 = 7,
+  TENON_STRING = 8, /* a tenon_string */
   TENON_BOOL = 9,
   TENON_F16 = 10,
   TENON_F64 = 11,
   TENON_U32 = 12,
   TENON_U64 = 13,
-  TENON_BF16 = 16
+  TENON_C64 = 14, /* two f32, the real part first */
+  TENON_C128 = 15,
+  TENON_BF16 = 16,
+  TENON_F8E4M3FN = 17,
+  TENON_F8E4M3FNUZ = 18,
+  TENON_F8E5M2 = 19,
+  TENON_F8E5M2FNUZ = 20,
+  TENON_U4 = 21,
+  TENON_I4 = 22,
+  TENON_F4E2M1 = 23,
+  TENON_F8E8M0 = 24,
+  TENON_U2 = 25,
+  TENON_I2 = 26
 };
+
+/* Frozen. An element of a string tensor. Its text has no NUL at the end, and may not be valid UTF-8. `data` may be NULL
+ * when `bytes` is 0. The text lives as long as the tensor, so an op may copy the element alone. */
+typedef struct tenon_string {
+  const char* data;
+  size_t bytes;
+} tenon_string;
 
 /* A rank or a dimension that is not known yet. */
 #define TENON_UNKNOWN (-1)

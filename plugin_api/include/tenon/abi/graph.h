@@ -18,7 +18,7 @@ enum {
   TENON_ATTRIBUTE_FLOAT = 3,  /* ... to one float */
   TENON_ATTRIBUTE_FLOATS = 4, /* ... to `count` floats */
   TENON_ATTRIBUTE_TEXT = 5,   /* ... to `count` bytes and a NUL */
-  TENON_ATTRIBUTE_TENSOR = 6  /* ... to one tenon_view, which is read-only */
+  TENON_ATTRIBUTE_TENSOR = 6  /* ... to one tenon_view, which is read-only. A list of texts is a string tensor. */
 };
 
 typedef struct tenon_attribute {
@@ -70,6 +70,7 @@ typedef struct tenon_node {
   size_t output_count;
   const tenon_attribute* const* attributes;
   size_t attribute_count;
+  const char* part_of; /* for messages only: the composite op whose lowering this node is in, or "" */
 } tenon_node;
 
 typedef struct tenon_graph {

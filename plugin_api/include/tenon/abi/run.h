@@ -49,6 +49,10 @@ typedef struct tenon_run_control {
   /* NULL unless the run is being profiled. Gives the time of a node, with that of any that are fused into it, in the
    * order in which they ran. Measuring may slow the run. Threads: the one that called `run` or `wait`. */
   void(TENON_CALL* note_time)(void* context, size_t node, double seconds);
+
+  /* Gives memory for the text of new string elements, or NULL if there is none. It lasts until the run has finished,
+   * and the host owns it. Threads: the one that called `run` or `compute`. */
+  char*(TENON_CALL* allocate_text)(void* context, size_t bytes);
 } tenon_run_control;
 
 #endif

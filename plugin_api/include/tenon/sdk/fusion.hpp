@@ -129,18 +129,4 @@ inline ChannelAffine absorb_channel_affine(Fusion& fusion, ValueId& value, const
   return total;
 }
 
-// The bounds of an f32 Relu, or of a Clip whose own are constant.
-inline std::optional<std::pair<float, float>> constant_clamp(GraphView graph, NodeView node) {
-  constexpr float kInfinity = std::numeric_limits<float>::infinity();
-  if (node.op() == "Relu") return std::pair(0.0F, kInfinity);
-  const auto is_fixed = [&](size_t input) {
-    return node.input(input) == kNoValue || graph.is_constant(node.input(input));
-  };
-  if (node.op() != "Clip" || !is_fixed(1) || !is_fixed(2)) return std::nullopt;
-  const auto bound = [&](size_t input, float absent) {
-    return node.input(input) == kNoValue ? absent : graph.constant_at<float>(node.input(input));
-  };
-  return std::pair(bound(1, -kInfinity), bound(2, kInfinity));
-}
-
 }  // namespace tenon::sdk

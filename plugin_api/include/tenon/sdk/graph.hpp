@@ -14,8 +14,9 @@ namespace tenon::sdk {
 using ValueId = uint32_t;
 inline constexpr ValueId kNoValue = TENON_NO_VALUE;
 
-// `node "conv1" (Conv)`, for the start of a message.
-inline std::string node_label(std::string_view name, std::string_view op) {
+// `node "conv1" (Conv)`, for the start of a message, or `node "act" (Gelu), in its Erf`.
+inline std::string node_label(std::string_view name, std::string_view op, std::string_view part_of = "") {
+  if (!part_of.empty()) return concat(node_label(name, part_of), ", in its ", op);
   return name.empty() ? concat("a ", op, " node") : concat("node \"", name, "\" (", op, ")");
 }
 
@@ -27,7 +28,8 @@ class NodeView {
   std::string_view domain() const { return node_->domain; }
   std::string_view op() const { return node_->op; }
   int32_t version() const { return node_->version; }
-  std::string label() const { return node_label(node_->name, node_->op); }
+  std::string full_op() const { return domain().empty() ? std::string(op()) : concat(domain(), '.', op()); }
+  std::string label() const { return node_label(node_->name, full_op(), node_->part_of); }
 
   std::span<const ValueId> inputs() const { return {node_->inputs, node_->input_count}; }
   std::span<const ValueId> outputs() const { return {node_->outputs, node_->output_count}; }
@@ -44,6 +46,17 @@ class NodeView {
   DimsView integers(std::string_view name) const {
     const tenon_attribute* attribute = find(name);
     return attribute != nullptr ? DimsView(get<int64_t>(name, TENON_ATTRIBUTE_INTS), attribute->count) : DimsView();
+  }
+
+  std::span<const float> reals(std::string_view name) const {
+    if (!has(name)) return {};
+    return {get<float>(name, TENON_ATTRIBUTE_FLOATS), find(name)->count};
+  }
+
+  std::span<const tenon_string> texts(std::string_view name) const {
+    if (!has(name)) return {};
+    const tenon_view& list = tensor(name);
+    return {static_cast<const tenon_string*>(list.data), static_cast<size_t>(element_count(dims_of(list.shape)))};
   }
 
  private:

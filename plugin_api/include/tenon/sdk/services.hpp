@@ -101,6 +101,13 @@ class RunControl {
     return data;
   }
 
+  // A string element with a copy of `text`.
+  tenon_string make_string(std::string_view text) const {
+    char* data = control_->allocate_text(control_->context, text.size());
+    if (data == nullptr) fail(TENON_OUT_OF_MEMORY, "can't allocate ", text.size(), " bytes of text");
+    return {data, text.copy(data, text.size())};
+  }
+
  private:
   const tenon_run_control* control_;
 };

@@ -47,6 +47,11 @@ class SmallVector {
   void push_back(T value) { resize(size() + 1, value); }
   void pop_back() { resize(size() - 1); }
 
+  void erase(size_t index) {
+    std::copy(begin() + index + 1, end(), begin() + index);
+    pop_back();
+  }
+
   // `values` must not point into this vector.
   void append(std::span<const T> values) {
     const size_t before = size();

@@ -77,4 +77,34 @@ Window sliding_window(const Node& node, DimsView input, DimsView kernel) {
   return window;
 }
 
+// For ConvTranspose: the window of the convolution that it is the gradient of, whose `output` is `input` here, and
+// whose `input` is the result. A pad may be negative. `node` gives output_padding and output_shape too.
+template <class Node>
+Window transposed_window(const Node& node, DimsView input, DimsView kernel) {
+  Window window = sliding_window(node, Dims(input.size(), kUnknown), kernel);
+  const std::string_view auto_pad = node.text("auto_pad");
+  DimsView wanted = node.integers("output_shape");
+  if (wanted.size() == input.size() + 2) wanted = wanted.subspan(2);
+  for (size_t i = 0; i < window.size(); ++i) {
+    WindowAxis& axis = window[i];
+    axis.output = input[i];
+    const int64_t extra = detail::window_setting("output_padding", node.integers("output_padding"), input.size(), i, 0);
+    const int64_t reach = axis.extent() + extra - axis.stride;  // beyond a stride for each input
+    if (auto_pad == "VALID") axis.pad_before = axis.pad_after = 0;
+    if (!wanted.empty()) axis.input = detail::window_setting("output_shape", wanted, input.size(), i, 0);
+    if (kernel[i] == kUnknown || (!wanted.empty() && input[i] == kUnknown)) continue;
+    const int64_t stretched = element_count(Dims{input[i], axis.stride});
+    if (!wanted.empty() || auto_pad.starts_with("SAME")) {
+      const int64_t total = wanted.empty() ? reach : stretched + reach - axis.input;
+      axis.pad_before = std::max<int64_t>(auto_pad == "SAME_UPPER" ? total / 2 : total - total / 2, 0);
+      axis.pad_after = total - axis.pad_before;
+    }
+    axis.pad_after -= extra;
+    if (input[i] == kUnknown) continue;
+    axis.input = stretched + reach - extra - axis.pad_before - axis.pad_after;
+    if (axis.input < 0) invalid("the pads crop more than there is of spatial axis ", i);
+  }
+  return window;
+}
+
 }  // namespace tenon::sdk

@@ -1,0 +1,113 @@
+// ONNX Runtime's quantised ops.
+#include "graph/lowerings/parts.hpp"
+
+namespace tenon::core::lowerings {
+namespace {
+
+// Of the three inputs from `first` on: a tensor, its scale and its zero point.
+Term dequantized_input(Rewriter& r, size_t first) {
+  return centred(r.input(first), r.input(first + 2)) * r.input(first + 1);
+}
+
+// Each byte along the last axis becomes its numbers of `bits`, the lowest first, as f32.
+Term unpacked(const Term& bytes, int64_t bits) {
+  if (bits != 2 && bits != 4 && bits != 8) unsupported("weights of ", bits, " bits are not supported");
+  if (bits == 8) return bytes.cast(TENON_F32);
+  const Term shifts = bytes.rewriter().table(TENON_U8, {8 / bits}, [=](int64_t i) { return real_of(i * bits); });
+  const Term shifted = bytes.unsqueezed({-1}).with("BitShift", shifts, {Attribute::of_text("direction", "RIGHT")});
+  return apply("BitwiseAnd", shifted, (1 << bits) - 1)
+      .reshaped({bytes.dims(0, -1), bytes.dim(-1) * real_of(8 / bits)})
+      .cast(TENON_F32);
+}
+
+}  // namespace
+
+void mat_mul_integer_to_float(Rewriter& r) {
+  const Term sums = r.op("MatMulInteger", {r.input(0), r.input(1), r.input(4), r.input(5)});
+  r.result(plus(sums.cast(r.input(2).dtype()) * (r.input(2) * r.input(3)), r.input(6)));
+}
+
+void dynamic_quantize_mat_mul(Rewriter& r) {
+  const Terms a = r.op("DynamicQuantizeLinear", {r.input(0).cast(TENON_F32)}, {}, 3);
+  r.result(r.op("com.microsoft.MatMulIntegerToFloat",
+                {a[0], r.input(1), a[1].cast(r.input(2).dtype()), r.input(2), a[2], r.input(3), r.input(4)}));
+}
+
+void mat_mul_n_bits(Rewriter& r) {
+  const int64_t columns = r.integer("N");
+  const int64_t bits = r.integer("bits");
+  const auto by_column = [&](const Term& x) { return x.reshaped({columns, -1}); };
+  const Term block_of_row = r.input(4) ? r.input(4) : r.range(r.integer("K")) / real_of(r.integer("block_size"));
+  const Term codes = unpacked(by_column(r.input(1)), bits).sliced(1, 0, r.integer("K"));
+  Term zeros = codes.scalar(1 << (bits - 1));
+  if (const Term given = r.input(3))
+    zeros = (given.dtype() == TENON_U8 ? unpacked(by_column(given), bits) : by_column(given).cast(TENON_F32))
+                .gathered(1, block_of_row);
+  const Term weights = (codes - zeros).cast(r.input(2).dtype()) * by_column(r.input(2)).gathered(1, block_of_row);
+  r.result(plus(product(r.input(0), weights.moved(0, 1)), r.input(5)));
+}
+
+// The rows are gathered first, so that only they are dequantised.
+void gather_block_quantized(Rewriter& r) {
+  const Term data = r.input(0);
+  const auto picked = static_cast<int64_t>(data.axis(r.integer("gather_axis")));
+  const auto blocked = static_cast<int64_t>(data.axis(r.integer("quantize_axis")));
+  const bool is_packed = data.dtype() == TENON_U8;
+  const double block = real_of(r.integer("block_size"));
+  if (picked == blocked || (is_packed && blocked != data.rank() - 1)) unsupported("these axes are not supported");
+  const auto numbers = [&](const Term& x) {
+    return is_packed ? unpacked(x.gathered(picked, r.input(1)), r.integer("bits"))
+                     : x.gathered(picked, r.input(1)).cast(TENON_F32);
+  };
+  const Term codes = numbers(data);
+  const int64_t axis = blocked > picked ? blocked - data.rank() : blocked;
+  const Term blocks = r.range(codes.dim(axis)) / block;
+  const Term zeros = r.input(3) ? numbers(r.input(3)).gathered(axis, blocks)
+                                : codes.scalar(is_packed ? 1 << (r.integer("bits") - 1) : 0);
+  r.result((codes - zeros).cast(r.input(2).dtype()) * r.input(2).gathered(picked, r.input(1)).gathered(axis, blocks));
+}
+
+void quantized_lstm(Rewriter& r) {
+  Terms inputs = r.inputs();
+  for (const size_t i : {1U, 2U}) {
+    const auto parameter = [&](size_t input) { return r.input(input).reshaped({inputs[i].dim(0), 1, -1}); };
+    inputs[i] = (centred(inputs[i], parameter(7 + 2 * i)) * parameter(6 + 2 * i).cast(TENON_F32))
+                    .cast(inputs[0].dtype())
+                    .transposed({0, 2, 1});
+  }
+  inputs.resize(8);
+  const Terms outputs = r.op("LSTM", inputs, r.node().attributes, 3);
+  for (size_t i = 0; i < outputs.size(); ++i) r.result(outputs[i], i);
+}
+
+void quantized_gemm(Rewriter& r) {
+  const auto operand = [&](size_t index, const char* flag) {
+    return r.input(index).transposed(r.flag(flag) ? Dims{1, 0} : Dims());
+  };
+  const Term sums =
+      plus(r.op("MatMulInteger", {operand(0, "transA"), operand(3, "transB"), r.input(2), r.input(5)}), r.input(6));
+  const Term scale = r.input(1) * r.input(4) * r.real("alpha");
+  if (!r.input(8)) return static_cast<void>(r.result(sums.cast(TENON_F32) * scale));
+  r.result(quantized(sums.cast(TENON_F32) * (scale / r.input(7)), r.input(8), r.output_dtype()));
+}
+
+void between_quantizers(Rewriter& r) {
+  const std::string op = r.node().op.substr(std::string_view("com.microsoft.QLinear").size());
+  const size_t count = op == "Add" || op == "Mul" ? 2 : 1;
+  Terms inputs;
+  while (inputs.size() < count) inputs.push_back(dequantized_input(r, 3 * inputs.size()));
+  if (r.flag("channels_last")) inputs[0] = inputs[0].moved(-1, 1);
+  const bool flattens = op == "Softmax" && r.integer("opset") < 13;
+  Term y = flattens ? inputs[0].op("Flatten", r.attributes_for(op)).op("Softmax").reshaped({inputs[0].dims()})
+                    : r.op(op, inputs, r.attributes_for(op));
+  if (r.flag("channels_last")) y = y.moved(1, -1);
+  r.result(quantized(y / r.input(3 * count), r.input(3 * count + 1), r.output_dtype()));
+}
+
+void quantized_concat(Rewriter& r) {
+  Terms parts;
+  for (size_t first = 2; first < r.node().inputs.size(); first += 3) parts.push_back(dequantized_input(r, first));
+  r.result(quantized(join(parts, r.integer("axis")) / r.input(0), r.input(1), r.output_dtype()));
+}
+
+}  // namespace tenon::core::lowerings

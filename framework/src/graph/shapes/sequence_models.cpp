@@ -1,0 +1,123 @@
+// Shape rules of attention, the recurrent layers and the spectra.
+#include <utility>
+
+#include "graph/shapes/context.hpp"
+
+namespace tenon::core::shape_rules {
+namespace {
+
+enum Input : size_t { kQuery, kKey, kValue, kMask, kPastKey, kPastValue, kKeyCounts };
+
+int64_t heads_of(const Node& node, size_t input) {
+  return node.integer(input == kQuery ? "q_num_heads" : "kv_num_heads");
+}
+
+// [batch, heads, length, size], with the past.
+Dims split_shape(const ShapeContext& context, size_t input) {
+  Dims dims = context.dims(input);
+  if (dims.size() != context.dims(kQuery).size() || dims.size() < 3 || dims.size() > 4)
+    context.reject(input, "rank 3 or 4, as Q has");
+  if (dims.size() == 3) {
+    const int64_t heads = heads_of(context.node(), input);
+    if (heads < 1 || (dims[2] != kUnknown && dims[2] % heads != 0))
+      context.reject(input, concat("a last axis that ", heads, " heads can share"));
+    dims = {dims[0], heads, dims[1], dims[2] == kUnknown ? kUnknown : dims[2] / heads};
+  }
+  const size_t past = input + kPastKey - kKey;
+  if (input == kQuery || !context.has(past)) return dims;
+  Dims earlier = context.dims(past, 4);
+  const int64_t length = std::exchange(earlier[2], kUnknown);
+  if (!std::ranges::equal(earlier, dims, sdk::may_equal))
+    context.reject(past, "a shape that can go before " + sdk::shape_text(dims));
+  dims[2] = length == kUnknown || dims[2] == kUnknown ? kUnknown : length + dims[2];
+  return dims;
+}
+
+void expect_real_or_complex(const ShapeContext& context, int64_t parts) {
+  if (parts != kUnknown && parts != 1 && parts != 2) context.reject(0, "a last axis of 1 or 2");
+}
+
+// An input with one element that is at least 1.
+int64_t length_in(const ShapeContext& context, size_t input) {
+  context.expect_count(input, 1);
+  const int64_t length = context.sizes(input)[0];
+  if (length == 0) invalid("input \"", context.node().schema->input(input).name, "\" is zero");
+  return length;
+}
+
+}  // namespace
+
+void attention(ShapeContext& context) {
+  const Dims q = split_shape(context, kQuery);
+  const Dims k = split_shape(context, kKey);
+  const Dims v = split_shape(context, kValue);
+  const bool heads_divide = q[1] == kUnknown || k[1] == kUnknown || (k[1] > 0 && q[1] % k[1] == 0);
+  if (!sdk::may_equal(q[0], k[0]) || !sdk::may_equal(q[3], k[3]) || !heads_divide)
+    context.reject(kKey, "keys for " + sdk::shape_text(q));
+  if (!std::ranges::equal(DimsView(k).first(3), DimsView(v).first(3), sdk::may_equal))
+    context.reject(kValue, "values for " + sdk::shape_text(k));
+  const int64_t mode = context.node().integer("qk_matmul_output_mode");
+  if (mode < 0 || mode > 3) invalid("qk_matmul_output_mode is ", mode, "; expected 0 to 3");
+  context.expect_broadcasts_to(kMask, Dims{q[0], q[1], q[2], kUnknown});
+  context.expect_count(kKeyCounts, q[0]);
+  context.set(context.dims(kQuery).size() == 4 ? Dims{q[0], q[1], q[2], v[3]}
+                                               : Dims{q[0], q[2], sdk::element_count(Dims{q[1], v[3]})});
+  context.set(k, 1);
+  context.set(v, 2);
+  context.set(Dims{q[0], q[1], q[2], k[2]}, 3);
+}
+
+void recurrent(ShapeContext& context) {
+  const Node& node = context.node();
+  const int64_t gates = node.op == "LSTM" ? 4 : node.op == "GRU" ? 3 : 1;
+  const int64_t directions = node.text("direction") == "bidirectional" ? 2 : 1;
+  const size_t batch_first = node.integer("layout") != 0 ? 1 : 0;
+  const int64_t steps = context.size(0, batch_first, 3);
+  const int64_t batch = context.size(0, 1 - batch_first, 3);
+  const int64_t hidden = node.has("hidden_size") ? node.integer("hidden_size") : context.size(2, 2, 3);
+  const auto times = [&](int64_t count) { return sdk::element_count(Dims{count, hidden}); };
+  const Dims state = batch_first != 0 ? Dims{batch, directions, hidden} : Dims{directions, batch, hidden};
+  context.expect_shape(1, {directions, times(gates), context.size(0, 2, 3)});
+  context.expect_shape(2, {directions, times(gates), hidden});
+  context.expect_shape(3, {directions, times(2 * gates)});
+  context.expect_shape(4, {batch});
+  context.expect_shape(5, state);
+  context.expect_shape(6, state);
+  context.expect_shape(7, {directions, times(3)});
+  context.set(batch_first != 0 ? Dims{batch, steps, directions, hidden} : Dims{steps, directions, batch, hidden});
+  context.set(state, 1);
+  context.set(state, 2);
+}
+
+void dft(ShapeContext& context) {
+  Dims dims = context.dims(0, 2);
+  context.set_rank(dims.size());
+  expect_real_or_complex(context, dims.back());
+  context.expect_count(2, 1);
+  const size_t axis = sdk::normalize_axis(context.has(2) ? context.known(2)[0] : -2, dims.size());
+  if (axis + 1 == dims.size()) invalid("the axis can't be the last, which holds the parts of a number");
+  const bool is_half = context.node().integer("onesided") != 0;
+  const bool makes_real = is_half && context.node().integer("inverse") != 0;
+  if (dims[axis] == 0 || (dims[axis] == 1 && makes_real && !context.has(1))) context.reject(0, "a longer signal");
+  if (makes_real && dims[axis] != kUnknown) dims[axis] = 2 * (dims[axis] - 1);
+  if (context.has(1)) dims[axis] = length_in(context, 1);
+  if (is_half && !makes_real && dims[axis] != kUnknown) dims[axis] = dims[axis] / 2 + 1;
+  dims.back() = makes_real ? 1 : 2;
+  context.set(dims);
+}
+
+void stft(ShapeContext& context) {
+  context.set_rank(4);
+  const DimsView signal = context.dims(0, 2);
+  if (signal.size() != 2) expect_real_or_complex(context, context.size(0, 2, 3));
+  const int64_t step = length_in(context, 1);
+  const int64_t length = context.has(3) ? length_in(context, 3) : context.has(2) ? context.size(2, 0, 1) : signal[1];
+  context.expect_shape(2, {length});
+  const bool is_known = sdk::all_known(Dims{signal[1], length, step});
+  if (is_known && signal[1] < length) context.reject(0, concat("a whole frame of ", length));
+  const bool is_half = context.node().integer("onesided") != 0 && length != kUnknown;
+  context.set(
+      Dims{signal[0], is_known ? (signal[1] - length) / step + 1 : kUnknown, is_half ? length / 2 + 1 : length, 2});
+}
+
+}  // namespace tenon::core::shape_rules

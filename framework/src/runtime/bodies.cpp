@@ -1,0 +1,131 @@
+#include "runtime/bodies.hpp"
+
+#include <utility>
+
+#include "runtime/folding.hpp"
+
+namespace tenon::core {
+namespace {
+
+// For each deferred node.
+constexpr int64_t kMostVariants = 8;
+
+std::vector<Tensor> run(Bodies::Inner& inner, std::span<const Tensor> inputs, const RunOptions& options) {
+  sdk::SmallVector<const Tensor*> feeds;
+  for (const Tensor& input : inputs) {
+    if (input) feeds.push_back(&input);
+  }
+  std::vector<Tensor> outputs(inner.graph.outputs.size());
+  inner.deployment->run(feeds, outputs, options);
+  return outputs;
+}
+
+// Ranks may be all that the lowering lacks. If not, the node is deferred again within the new graph.
+bool lacks_ranks(const Node& node, const Graph& graph) {
+  return std::ranges::any_of(node.inputs, [&](ValueId id) { return id != kNoValue && !graph.values[id].ranked; });
+}
+
+// All that specialized() takes from the inputs.
+Dims signature_of(const Node& node, const Graph& outer, std::span<const Tensor> inputs) {
+  Dims signature;
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    signature.push_back(std::ssize(inputs[i].dims));
+    if (!inputs[i] || lacks_ranks(node, outer)) continue;
+    signature.append(inputs[i].dims);
+    if (!node.schema->input(i).at_bind) continue;
+    const size_t end = signature.size();
+    signature.resize(end + sdk::ceil_div(inputs[i].bytes(), sizeof(int64_t)));
+    std::copy_n(inputs[i].data, inputs[i].bytes(), reinterpret_cast<std::byte*>(signature.data() + end));
+  }
+  return signature;
+}
+
+Graph specialized(const Node& node, const Graph& outer, std::span<const Tensor> inputs) {
+  Graph graph;
+  Node copy = node;
+  copy.deferred = false;
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    if (!inputs[i]) continue;
+    const Value& known = outer.values[node.inputs[i]];
+    Value value = known.constant ? known : known.outline();
+    if (!lacks_ranks(node, outer)) {
+      value.dims = inputs[i].dims;
+      if (node.schema->input(i).at_bind) value.set_constant(Tensor::copy_of(value.dtype, value.dims, inputs[i].data));
+    } else if (!std::exchange(value.ranked, true)) {
+      value.dims = Dims(inputs[i].dims.size(), kUnknown);
+    }
+    copy.inputs[i] = graph.add_input(value);
+  }
+  for (ValueId& id : copy.outputs) {
+    if (id == kNoValue) continue;
+    graph.values.push_back(outer.values[id].outline());
+    graph.outputs.push_back({graph.values.back().name, id = static_cast<ValueId>(graph.values.size() - 1)});
+  }
+  graph.nodes = {copy};
+  return graph;
+}
+
+}  // namespace
+
+Graph graph_of(const Body& body, const Node& node, const Graph& outer) {
+  Graph graph = body.graph;
+  for (size_t i = body.own_inputs; i < graph.inputs.size(); ++i) {
+    const Value& outside = outer.values[node.inputs[body.first_captured + i - body.own_inputs]];
+    if (outside.constant) graph.values[graph.inputs[i].value] = outside;
+  }
+  return graph;
+}
+
+std::shared_ptr<Bodies::Inner> Bodies::deploy(Graph graph) const {
+  const Deployment::Setup& outer = outer_.setup();
+  auto inner = std::make_shared<Inner>();
+  inner->graph = optimized(std::move(graph), outer.host);
+  inner->deployment.emplace(
+      Deployment::Setup{outer.host, inner->graph, outer.name, outer.max_concurrent_runs, outer.verifies}, outer_.aim());
+  return inner;
+}
+
+std::vector<Tensor> Bodies::run_body(const Node& node, const Body& body, std::span<const Tensor> inputs,
+                                     const RunOptions& options) {
+  std::unique_lock lock = lock_unless_cancelled(mutex_);
+  std::shared_ptr<Inner>& inner = bodies_[&body];
+  if (!inner) inner = deploy(graph_of(body, node, outer_.setup().graph));
+  lock.unlock();
+  return run(*inner, inputs, options);
+}
+
+std::vector<Tensor> Bodies::run_deferred(const Node& node, std::span<const Tensor> inputs, const RunOptions& options) {
+  const Graph& outer = outer_.setup().graph;
+  const Variant wanted{std::ranges::min(node.outputs), signature_of(node, outer, inputs)};
+  std::unique_lock lock = lock_unless_cancelled(mutex_);
+  const auto found = std::ranges::find_if(variants_, [&](const auto& each) { return each.first == wanted; });
+  if (found != variants_.end()) {
+    variants_.splice(variants_.begin(), variants_, found);
+  } else {
+    variants_.emplace_front(wanted, deploy(specialized(node, outer, inputs)));
+    int64_t count = 0;
+    variants_.remove_if([&](const auto& each) { return each.first.first == wanted.first && ++count > kMostVariants; });
+  }
+  const std::shared_ptr<Inner> inner = variants_.front().second;
+  lock.unlock();
+  std::vector<Tensor> results = run(*inner, inputs, options);
+  std::vector<Tensor> outputs;
+  auto next = results.begin();
+  for (const ValueId id : node.outputs) outputs.push_back(id != kNoValue ? std::move(*next++) : Tensor());
+  return outputs;
+}
+
+std::vector<std::shared_ptr<Bodies::Inner>> Bodies::prepared() const {
+  const std::unique_lock lock = lock_unless_cancelled(mutex_);
+  std::vector<std::shared_ptr<Inner>> all;
+  std::set<ValueId> seen;
+  for (const auto& [body, inner] : bodies_) {
+    if (inner) all.push_back(inner);
+  }
+  for (const auto& [variant, inner] : variants_) {
+    if (seen.insert(variant.first).second) all.push_back(inner);
+  }
+  return all;
+}
+
+}  // namespace tenon::core

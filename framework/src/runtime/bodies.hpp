@@ -1,0 +1,42 @@
+// The graphs within a deployed graph. Each gets a deployment of its own when it is first run.
+#pragma once
+
+#include <list>
+
+#include "runtime/deployment.hpp"
+
+namespace tenon::core {
+
+class Bodies final : public BodyRunner {
+ public:
+  explicit Bodies(Deployment& outer) : outer_(outer) {}
+
+  std::vector<Tensor> run_body(const Node& node, const Body& body, std::span<const Tensor> inputs,
+                               const RunOptions& options) override;
+  std::vector<Tensor> run_deferred(const Node& node, std::span<const Tensor> inputs,
+                                   const RunOptions& options) override;
+
+  struct Inner {
+    Graph graph;
+    std::optional<Deployment> deployment;
+  };
+
+  // Those that have been prepared; of a deferred node only the latest.
+  std::vector<std::shared_ptr<Inner>> prepared() const;
+
+ private:
+  // A deferred node, by an output, and what its inputs were.
+  using Variant = std::pair<ValueId, Dims>;
+
+  std::shared_ptr<Inner> deploy(Graph graph) const;
+
+  Deployment& outer_;
+  mutable std::mutex mutex_;
+  std::map<const Body*, std::shared_ptr<Inner>> bodies_;
+  std::list<std::pair<Variant, std::shared_ptr<Inner>>> variants_;  // the latest to run first
+};
+
+// A body's graph, with the constants that the outer graph has for it by now.
+Graph graph_of(const Body& body, const Node& node, const Graph& outer);
+
+}  // namespace tenon::core

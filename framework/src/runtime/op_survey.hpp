@@ -1,0 +1,22 @@
+// Asks each backend about each op.
+#pragma once
+
+#include "registry/host.hpp"
+#include "routing/router.hpp"
+
+namespace tenon::core {
+
+struct OpSurvey {
+  struct Answer {
+    std::string support;  // kernel, lowered, host or no
+    std::string reason;   // for no
+  };
+
+  std::vector<DevicePtr> devices;            // the best ready one of each backend
+  std::vector<std::vector<Answer>> answers;  // for each of op_schemas(), and within that for each device
+};
+
+// The question is the example in the op's definition.
+OpSurvey survey_ops(Host& host);
+
+}  // namespace tenon::core

@@ -1,0 +1,74 @@
+"""Models that are published as ONNX files, and conversions of them."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+import zipfile
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from tools.models.samples import PHONEMES, VOICE, save_sentences, speech, voice_inputs
+
+
+def download(repository: str, file: str, folder: Path) -> None:
+    from huggingface_hub import hf_hub_download
+
+    shutil.copyfile(hf_hub_download(repository, file), folder / "model.onnx")
+
+
+def minilm(variant: str, folder: Path) -> None:
+    download("Xenova/all-MiniLM-L6-v2", f"onnx/model{variant}.onnx", folder)
+    save_sentences("Xenova/all-MiniLM-L6-v2", folder)
+
+
+def converted_minilm(form: str, folder: Path) -> None:
+    """By ONNX Runtime's own tools."""
+    import onnx
+    from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
+    from onnxruntime.transformers import float16, optimizer
+
+    minilm("", folder)
+    model = onnx.load(folder / "model.onnx")
+    if form == "fp16":
+        model = float16.convert_float_to_float16(model, keep_io_types=True)
+    elif form == "fused":
+        model = optimizer.optimize_model(model, "bert", num_heads=12, hidden_size=384, opt_level=0).model
+    else:
+        quantizer = MatMulNBitsQuantizer(model, block_size=32)
+        quantizer.process()
+        model = quantizer.model.model
+    onnx.save(model, folder / "model.onnx")
+
+
+def piper(folder: Path) -> None:
+    download(*VOICE, folder)
+    for label, phonemes in {"bench": PHONEMES, "short": PHONEMES[:7], "end": PHONEMES[-17:]}.items():
+        np.savez(folder / label, **voice_inputs(phonemes))
+
+
+def silero_vad(folder: Path) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        pip = [sys.executable, "-m", "pip", "download", "-q", "--no-deps", "-d", scratch, "silero-vad==6.2.0"]
+        subprocess.run(pip, check=True)
+        wheel = zipfile.ZipFile(next(Path(scratch).glob("*.whl")))
+        (folder / "model.onnx").write_bytes(wheel.read("silero_vad/data/silero_vad.onnx"))
+    sound = speech()
+    np.save(folder / "speech", sound)
+    pieces = {"bench": (sound[None, 20000:20576], 16000), "narrow": (sound[None, 20000:20576:2], 8000)}
+    for label, (piece, rate) in (pieces | {"three": (sound[20000:21728].reshape(3, 576), 16000)}).items():
+        np.savez(folder / label, input=piece, state=np.zeros([2, len(piece), 128], "f"), sr=np.array(rate))
+
+
+MAKERS: dict[str, Callable[[Path], None]] = {
+    "minilm": partial(minilm, ""),
+    "minilm-int8": partial(minilm, "_quantized"),
+    "minilm-fp16": partial(converted_minilm, "fp16"),
+    "minilm-fused": partial(converted_minilm, "fused"),
+    "minilm-q4": partial(converted_minilm, "q4"),
+    "piper": piper,
+    "silero-vad": silero_vad,
+}

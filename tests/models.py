@@ -41,7 +41,10 @@ class Graph:
 
     def body(self, *outputs, dims=None):
         """With `dims` the outputs are declared, as f32."""
-        declared = [helper.make_tensor_value_info(name, 1, dims) if dims else helper.make_empty_tensor_value_info(name) for name in outputs]
+        declared = [
+            helper.make_tensor_value_info(name, 1, dims) if dims else helper.make_empty_tensor_value_info(name)
+            for name in outputs
+        ]
         return helper.make_graph(self.nodes, "test", self.inputs, declared, self.constants)
 
     def model(self, *outputs):

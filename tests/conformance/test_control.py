@@ -82,7 +82,12 @@ class Control(Comparison):
         settings |= {f"scan_{side}_directions": [case.number(0, 1)] for side in ("input", "output")}
         inputs = [case.input(case.array(shape)) for shape in ([3, 3], [3, 3, 3])]
         return case.op(
-            "Scan", *inputs, body=g.body(total, g.op("Tanh", total), dims=[3, 3]), num_scan_inputs=1, outputs=2, **settings
+            "Scan",
+            *inputs,
+            body=g.body(total, g.op("Tanh", total), dims=[3, 3]),
+            num_scan_inputs=1,
+            outputs=2,
+            **settings,
         )
 
     @lowered

@@ -44,6 +44,8 @@ SMALL = (
     "Normalization",
     "arg_and",
     "test_gather",
+    "test_scatter",
+    "test_top_k",
     "test_resize",
     "test_pad",
     "test_where",

@@ -18,11 +18,12 @@ FROZEN(tenon_view, 32);
 FROZEN(tenon_message, 16);
 FROZEN(tenon_operand, 16);
 FROZEN(tenon_input, 16);
+FROZEN(tenon_string, 16);
 
 /* These may grow after the field named. */
 FIELD_AT(tenon_attribute, count, 24);
 FIELD_AT(tenon_value, constant_id, 40);
-FIELD_AT(tenon_node, attribute_count, 72);
+FIELD_AT(tenon_node, part_of, 80);
 FIELD_AT(tenon_graph, output_count, 64);
 FIELD_AT(tenon_services, get_extension, 40);
 FIELD_AT(tenon_device_info, fact_count, 24);
@@ -30,7 +31,7 @@ FIELD_AT(tenon_device_sink, add, 16);
 FIELD_AT(tenon_open_args, disabled_features, 32);
 FIELD_AT(tenon_verdict_sink, decline, 24);
 FIELD_AT(tenon_bind_args, contents, 24);
-FIELD_AT(tenon_run_control, note_time, 40);
+FIELD_AT(tenon_run_control, allocate_text, 48);
 FIELD_AT(tenon_plugin, get_extension, 168);
 FIELD_AT(tenon_cache, put, 16);
 FIELD_AT(tenon_host_options, scan, 32);

@@ -1,6 +1,9 @@
 #include "support/checks.hpp"
 #include "tenon/sdk/arithmetic.hpp"
+#include "tenon/sdk/image.hpp"
+#include "tenon/sdk/indexing.hpp"
 #include "tenon/sdk/memory.hpp"
+#include "tenon/sdk/strings.hpp"
 
 namespace tenon::test {
 namespace {
@@ -44,8 +47,8 @@ TEST(SmallVector, ActsAsAVectorAcrossItsInlineLimit) {
 TEST(Half, RoundsTiesToEvenAndOverflowsToInfinity) {
   EXPECT_EQ(sdk::F16::from(1 + 0x1p-11).bits, 0x3c00);
   EXPECT_EQ(sdk::F16::from(1 + 3 * 0x1p-11).bits, 0x3c02);
-  EXPECT_EQ(sdk::F16::from(65519).bits, 0x7bff);
-  EXPECT_EQ(sdk::F16::from(-65520).bits, 0xfc00);
+  EXPECT_EQ(sdk::F16::from(65519.0).bits, 0x7bff);
+  EXPECT_EQ(sdk::F16::from(-65520.0).bits, 0xfc00);
   EXPECT_EQ(sdk::F16::from(0x1p-24).bits, 1);
   for (uint32_t bits = 0; bits <= 0x7f80; ++bits) {
     ASSERT_EQ(sdk::BF16{static_cast<uint16_t>(bits)}.to_float(), std::bit_cast<float>(bits << 16));
@@ -57,6 +60,46 @@ TEST(Arithmetic, NothingTraps) {
   EXPECT_EQ(sdk::scalar::modulo<int32_t>(INT32_MIN, -1), 0);
   EXPECT_EQ(error_of([] { sdk::scalar::divide(7, 0); }), "integer division by zero");
   EXPECT_EQ(sdk::convert<int32_t>(1e30F), INT32_MAX);
+}
+
+TEST(Promotion, AgreesWithNumPy) {
+  const std::array<std::array<tenon_dtype, 3>, 9> cases{{{TENON_BOOL, TENON_U8, TENON_U8},
+                                                         {TENON_U8, TENON_I8, TENON_I16},
+                                                         {TENON_U32, TENON_I8, TENON_I64},
+                                                         {TENON_U64, TENON_I8, TENON_F64},
+                                                         {TENON_I8, TENON_F16, TENON_F16},
+                                                         {TENON_I16, TENON_F16, TENON_F32},
+                                                         {TENON_I32, TENON_F32, TENON_F64},
+                                                         {TENON_F32, TENON_C64, TENON_C64},
+                                                         {TENON_F64, TENON_C64, TENON_C128}}};
+  for (const auto& [a, b, both] : cases) {
+    EXPECT_EQ(sdk::promote(a, b), both);
+    EXPECT_EQ(sdk::promote(b, a), both);
+  }
+}
+
+TEST(Utf8, ReadsEachLengthAndNamesTheElementThatIsBad) {
+  const std::string text = "a\xc3\xa9\xe2\x82\xac\xf0\x9f\x98\x80";
+  EXPECT_EQ(sdk::decode_utf8(sdk::string_of(text), 0), U"a\u00e9\u20ac\U0001f600");
+  EXPECT_EQ(sdk::encode_utf8(U"a\u00e9\u20ac\U0001f600"), text);
+  // Cut short, overlong, a surrogate, beyond Unicode, and a stray continuation.
+  for (const char* bad : {"a\xe2\x82", "a\xc0\xaf", "a\xed\xa0\x80", "a\xf4\x90\x80\x80", "a\x80"})
+    EXPECT_EQ(error_of([&] { sdk::decode_utf8(sdk::string_of(bad), 7); }), "element 7 is not UTF-8, at byte 1");
+}
+
+TEST(SpaceToBatch, GivesEachPlaceInABlockABatch) {
+  EXPECT_EQ(sdk::space_to_batch(sdk::Dims{5, 4, 9, 7}, sdk::Dims{2, 3}).result, (sdk::Dims{30, 2, 3, 7}));
+  EXPECT_EQ(sdk::batch_to_space(sdk::Dims{30, 2, 3, 7}, sdk::Dims{2, 3}).result, (sdk::Dims{5, 4, 9, 7}));
+  EXPECT_THROW(sdk::space_to_batch(sdk::Dims{1, 5}, sdk::Dims{2}), sdk::Error);
+}
+
+TEST(IndexTuples, CountFromTheEndAndAreChecked) {
+  const sdk::Dims data{2, 3, 4, 5};
+  const sdk::Dims indices{2, 6, 2};
+  const sdk::IndexTuples tuples = sdk::index_tuples(data, indices, 1);
+  EXPECT_EQ(tuples.shape(), (sdk::Dims{2, 6, 5}));
+  EXPECT_EQ(tuples.slice_number([](size_t k) { return k == 0 ? 1 : -1; }), 7);
+  EXPECT_THROW(tuples.slice_number([](size_t) { return 3; }), sdk::Error);
 }
 
 TEST(Guard, CutsALongMessageToFit) {

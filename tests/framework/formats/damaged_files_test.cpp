@@ -57,7 +57,7 @@ TEST(DamagedFiles, AModelWithChangedBytesNeverCrashes) {
 }
 
 TEST(DamagedFiles, AnNpyFileMustHoldWhatItsHeaderPromises) {
-  const std::string whole = core::npy_header(core::Tensor::vector(core::Dims{1, 2, 3})) + std::string(24, '\0');
+  const std::string whole = core::encode_npy(core::Tensor::vector(core::Dims{1, 2, 3})).header + std::string(24, '\0');
   EXPECT_EQ(core::read_npy(whole).dims, core::Dims{3});
   for (size_t size = 6; size < whole.size(); ++size) EXPECT_THROW(core::read_npy(whole.substr(0, size)), core::Error);
 }

@@ -10,10 +10,8 @@ LFS_POINTER = "version https://git-lfs.github.com/spec/v1\noid sha256:" + "0" * 
 def with_unsupported_ops():
     graph = Graph()
     x = graph.input(np.zeros([1, 3], "f"), "x", ["batch", 3])
-    novel = graph.op("Relu", graph.op("Novel", graph.op("Novel", x, domain="org.example"), domain="org.example"))
-    model = graph.model(novel, graph.op("Unheard", novel), graph.op("Identity", graph.op("Exp", x)))
-    model.opset_import.append(helper.make_opsetid("org.example", 1))
-    return model
+    novel = graph.op("Relu", graph.op("org.example.Novel", graph.op("org.example.Novel", x)))
+    return graph.model(novel, graph.op("Unheard", novel), graph.op("Identity", graph.op("Exp", x)))
 
 
 class BadModels(CliTest):
@@ -45,9 +43,9 @@ class BadModels(CliTest):
         self.assertRegex(self.tenon("inspect", model).stdout, r"x +f32\[batch,3\][\s\S]*Unheard +1 +UNSUPPORTED")
 
     def test_an_opset_out_of_range(self):
-        for opset in (6, 27):
+        for opset in (5, 27):
             graph = Graph(opset)
-            self.refuses(graph.model(graph.op("Neg", graph.input(np.zeros(1, "f"), "x"))), f"opset {opset}", "7 to 26")
+            self.refuses(graph.model(graph.op("Neg", graph.input(np.zeros(1, "f"), "x"))), f"opset {opset}", "6 to 26")
 
     def test_a_graph_that_breaks_the_rules(self):
         for build, cause in [
@@ -81,7 +79,7 @@ class BadInputs(CliTest):
         self.write_negation()
         self.refuses("pointer.npy", LFS_POINTER, "Git LFS pointer")
         self.refuses("cut.npy", (self.folder / "x.npy").read_bytes()[:-1], "bytes")
-        self.refuses("words.npy", np.array(["a"]), "<U1")
+        self.refuses("dates.npy", np.array(["2020"], "M8[Y]"), "<M8")
         self.refuses("table.csv", "1,2,3\n", "not a .npy or .pb tensor")
 
     def test_a_missing_or_misspelt_input(self):

@@ -71,3 +71,8 @@ add_executable(host_costs EXCLUDE_FROM_ALL bench/host_costs.cpp)
 target_link_libraries(host_costs PRIVATE tenon_test_support tenon)
 set_target_properties(host_costs PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_dependencies(host_costs tenon_fault tenon_plugins)
+
+add_executable(peak EXCLUDE_FROM_ALL bench/peak.cpp)
+target_include_directories(peak PRIVATE .)
+target_link_libraries(peak PRIVATE hwy::hwy)
+set_target_properties(peak PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

@@ -45,6 +45,18 @@ DESCRIPTIONS = {
     "whisper-decoder": "openai/whisper-tiny's decoder, exported by PyTorch",
 } | dict.fromkeys(SURVEYED, SEEDED)
 
+BENCHMARKED = {
+    "Headline": ["resnet18", "resnet50", "mobilenetv2", "minilm", "minilm-int8"],
+    "Also tuned": ["distilgpt2", "vit", "efficientnet", "swin", "unet"],
+    # Never profile these: they show whether gains carry over.
+    "Held out": ["convnext", "densenet", "whisper-encoder", "t5", "wav2vec2"],
+}
+
+# Of the largest result, where 1e-4 is too tight. A last bit can flip the rounding of an activation to 8 or 16 bits.
+TOLERANCES = {"minilm-int8": 0.1, "minilm-fp16": 2e-3}
+# These amplify f32's rounding: ONNX Runtime itself is 2.4e-4 from PyTorch's f64 result on Whisper's encoder.
+TOLERANCES |= dict.fromkeys(["whisper-encoder", "piper", "mask-rcnn"], 1e-3)
+
 
 def folder_of(name: str) -> Path:
     return Path(os.environ["TENON_MODELS"]) / name

@@ -99,13 +99,15 @@ def borrow(array: NDArray[Any]) -> c.c_void_p:
 
 def to_numpy(tensor: c.c_void_p) -> NDArray[Any]:
     shape = library.tenon_tensor_shape(tensor)
-    array = np.empty(shape.dims[: shape.rank], helper.tensor_dtype_to_np_dtype(library.tenon_tensor_dtype(tensor)))
-    if array.dtype == object:
-        elements = (String * array.size).from_address(library.tenon_tensor_data(tensor))
+    dtype, size = helper.tensor_dtype_to_np_dtype(library.tenon_tensor_dtype(tensor)), library.tenon_tensor_bytes(tensor)
+    if dtype.hasobject or size == 0:
+        array = np.empty(shape.dims[: shape.rank], dtype)
+        elements = (String * array.size).from_address(library.tenon_tensor_data(tensor) or 0)
         array.flat = [c.string_at(each.data or 0, each.bytes).decode() if each.bytes else "" for each in elements]
         return array
-    c.memmove(array.ctypes.data, library.tenon_tensor_data(tensor), library.tenon_tensor_bytes(tensor))
-    return array
+    memory: Any = (c.c_byte * size).from_address(library.tenon_tensor_data(tensor))
+    memory.owner = tensor
+    return np.ndarray(shape.dims[: shape.rank], dtype, memory)
 
 
 class Session:

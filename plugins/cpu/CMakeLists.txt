@@ -5,18 +5,24 @@ target_link_libraries(tenon_cpu_kernels PUBLIC tenon_plugin_api PRIVATE hwy::hwy
 
 tenon_add_plugin(cpu ${PROJECT_BINARY_DIR}/lib/tenon/plugins
   builder.cpp
+  byte_weights.cpp
+  chain.cpp
   elementwise.cpp
   epilogue.cpp
   op_table.cpp
+  ops/attention.cpp
   ops/binary.cpp
+  ops/coded_product.cpp
   ops/conv.cpp
   ops/conversion.cpp
   ops/generation.cpp
   ops/indexing.cpp
+  ops/integer_product.cpp
   ops/mat_mul.cpp
   ops/movement.cpp
   ops/normalization.cpp
   ops/pool.cpp
+  ops/quantization.cpp
   ops/recurrent.cpp
   ops/reduction.cpp
   ops/resize.cpp
@@ -25,6 +31,8 @@ tenon_add_plugin(cpu ${PROJECT_BINARY_DIR}/lib/tenon/plugins
   ops/text.cpp
   ops/unary.cpp
   packings.cpp
+  pages.cpp
+  patches.cpp
   plugin.cpp
   processor.cpp
   product.cpp
@@ -32,7 +40,8 @@ tenon_add_plugin(cpu ${PROJECT_BINARY_DIR}/lib/tenon/plugins
   step.cpp
   strided.cpp
   weights.cpp
-  windows.cpp)
+  windows.cpp
+  winograd.cpp)
 target_include_directories(tenon_cpu SYSTEM PRIVATE ${RE2_INCLUDE_DIR})
 target_link_libraries(tenon_cpu PRIVATE tenon_cpu_kernels ${RE2_LIBRARY} Threads::Threads)
 target_compile_definitions(tenon_cpu PRIVATE TENON_CPU_VERSION="${PROJECT_VERSION}")

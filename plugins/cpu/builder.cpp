@@ -65,7 +65,9 @@ void Builder::add_step(RunStep run, SizeScratch size_scratch) {
   for (const size_t storage : std::exchange(used_, {})) schedule_.storages[storage].last_step = index;
   const size_t scratch = schedule_.storages.size();
   if (size_scratch) schedule_.storages.push_back({.kind = Kind::kScratch, .first_step = index, .last_step = index});
-  schedule_.steps.push_back({node_, std::move(run), std::move(size_scratch), scratch, std::exchange(written_, {})});
+  const bool gives_f32 = node_.op() != "Cast" && !written_.empty() && graph_.dtype(written_[0]) == TENON_F32;
+  schedule_.steps.push_back(
+      {node_, std::move(run), std::move(size_scratch), scratch, std::exchange(written_, {}), gives_f32});
 }
 
 // It comes before the step being built, and leaves that one's slots pending.
@@ -77,9 +79,10 @@ void Builder::add_copy(Slot from, Slot to) {
   written_ = std::move(written);
 }
 
-void Builder::alias(ValueId value, Slot slot) {
+void Builder::alias(ValueId value, Slot slot, Layout layout) {
   slot.value = value;
-  slot_of(value, Layout::kPlain) = slot;
+  slot.layout = first_layouts_[value] = layout;
+  slot_of(value, layout) = slot;
   used_.clear();
 }
 

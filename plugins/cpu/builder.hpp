@@ -29,6 +29,7 @@ struct Step {
   SizeScratch size_scratch;
   size_t scratch_storage = 0;
   std::vector<ValueId> results;  // the step is skipped when all of them are empty
+  bool gives_f32 = false;  // by arithmetic, so that it may flush denormals
 };
 
 struct Schedule {
@@ -67,8 +68,8 @@ class Builder {
         [shared](const Frame& frame, Scratch& scratch) { const Job sized(*shared, frame, scratch); });
   }
 
-  // Makes `value` the same elements as a plain slot, with no step.
-  void alias(ValueId value, Slot slot);
+  // Makes `value` the same elements as a slot, in the same order, with no step.
+  void alias(ValueId value, Slot slot, Layout layout = Layout::kPlain);
 
   Layout layout_of(ValueId value) const;
 

@@ -3,6 +3,7 @@
 
 #include "kernels/kernels.hpp"
 #include "packings.hpp"
+#include "processor.hpp"
 #include "tenon/sdk/graph.hpp"
 #include "tenon/sdk/services.hpp"
 
@@ -17,14 +18,24 @@ using sdk::kNoValue;
 using sdk::NodeView;
 using sdk::ValueId;
 
+// What a device was opened with.
+struct Settings {
+  const Kernels* kernels;
+  Caches caches;
+  bool uses_bf16 = false;
+  bool uses_winograd = true;
+  bool flushes_denormals = true;
+};
+
 class Context {
  public:
-  Context(sdk::Services services, const Kernels& kernels, Packings& packings)
-      : services_(services), kernels_(&kernels), packings_(&packings) {}
+  Context(sdk::Services services, const Settings& settings, Packings& packings)
+      : services_(services), settings_(settings), packings_(&packings) {}
 
   sdk::Services services() const { return services_; }
   Packings& packings() const { return *packings_; }
-  const Kernels& kernels() const { return *kernels_; }
+  const Settings& settings() const { return settings_; }
+  const Kernels& kernels() const { return *settings_.kernels; }
   int64_t worker_count() const { return static_cast<int64_t>(services_.worker_count()); }
 
   // Calls `body(begin, end, worker)` over [0, count). `item_cost` is in cycles. During a run, it throws within a few
@@ -33,6 +44,7 @@ class Context {
   void parallel_for(int64_t count, double item_cost, const Body& body) const {
     const auto step = static_cast<int64_t>(kCyclesBetweenChecks / std::max(item_cost, 1.0)) + 1;
     services_.parallel_for(count, item_cost, [&](int64_t begin, int64_t end, size_t worker) {
+      const FlushedDenormals flushed(flushes_);
       for (; begin < end; begin += step) {
         if (control_) control_->throw_if_cancelled();
         body(begin, std::min(begin + step, end), static_cast<int64_t>(worker));
@@ -45,14 +57,16 @@ class Context {
   tenon_string make_string(std::string_view text) const { return control_.value().make_string(text); }
 
   void set_control(std::optional<sdk::RunControl> control) { control_ = control; }
+  void allow_flushing(bool is_allowed) { flushes_ = is_allowed && settings_.flushes_denormals; }
 
  private:
   static constexpr double kCyclesBetweenChecks = 1e7;
 
   sdk::Services services_;
-  const Kernels* kernels_;
+  Settings settings_;
   Packings* packings_;
   std::optional<sdk::RunControl> control_;
+  bool flushes_ = false;
 };
 
 }  // namespace tenon::cpu

@@ -5,10 +5,22 @@
 
 namespace tenon::cpu {
 
-// `y` may be `x`.
-void activate(const Context& context, const Activation& activation, const float* x, float* y, int64_t count);
+// One step of a chain, which changes the value so far.
+struct Link {
+  Activation activation;
+  std::optional<Arithmetic> op;  // in place of the activation
+  size_t operand = 0;
+  bool is_reversed = false;  // the operand comes first
+};
 
-// `a` and `b` broadcast to `y`, which is dense in some layout and may be `a`.
-void combine(const Context& context, Arithmetic op, const View& a, const View& b, const View& y);
+// Of the operands, at most this many may have more than one element.
+inline constexpr size_t kMostChainTensors = 3;
+
+// Starts with the first operand, and takes each piece through all the links while it is in cache. The operands broadcast
+// to `y`, which is dense in some layout. It may be the first of them, if no link reads that.
+void run_chain(const Context& context, std::span<const View> operands, std::span<const Link> links, const View& y);
+
+void quantize(const Context& context, const float* x, const Quantization& how, uint8_t* y, int64_t count);
+void dequantize(const Context& context, const uint8_t* x, const Quantization& how, float* y, int64_t count);
 
 }  // namespace tenon::cpu

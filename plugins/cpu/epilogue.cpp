@@ -38,9 +38,8 @@ Target Epilogue::target(const Frame& frame, Scratch& scratch) const {
 void Epilogue::finish(const Frame& frame, const Target& target) const {
   if (!broadcasts(frame)) return;
   const View product = View::of(target.data, TENON_F32, frame.dims(product_), output_.layout);
-  combine(frame, Arithmetic::kAdd, product, frame.view(residual_), frame.view(output_));
-  if (activation_.kind == Activation::Kind::kNone) return;
-  activate(frame, activation_, frame.data<float>(output_), frame.data<float>(output_), frame.count(output_));
+  run_chain(frame, std::array{product, frame.view(residual_)},
+            std::array{Link{.op = Arithmetic::kAdd, .operand = 1}, Link{activation_}}, frame.view(output_));
 }
 
 }  // namespace tenon::cpu

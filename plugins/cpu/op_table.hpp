@@ -27,14 +27,17 @@ std::string no_half(GraphView graph, NodeView node);   // declines f16 and bf16 
 std::string only_f32(GraphView graph, NodeView node);  // looks at the first input
 
 void add_binary_ops(OpTable& table);
+void add_coded_product_ops(OpTable& table);
 void add_conv_ops(OpTable& table);
 void add_conversion_ops(OpTable& table);
 void add_generation_ops(OpTable& table);
 void add_indexing_ops(OpTable& table);
+void add_integer_product_ops(OpTable& table);
 void add_mat_mul_ops(OpTable& table);
 void add_movement_ops(OpTable& table);
 void add_normalization_ops(OpTable& table);
 void add_pool_ops(OpTable& table);
+void add_quantization_ops(OpTable& table);
 void add_recurrent_ops(OpTable& table);
 void add_reduction_ops(OpTable& table);
 void add_resize_ops(OpTable& table);

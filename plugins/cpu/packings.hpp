@@ -5,13 +5,13 @@
 #include <map>
 #include <mutex>
 
-#include "tenon/sdk/memory.hpp"
+#include "pages.hpp"
 
 namespace tenon::cpu {
 
 class Packings {
  public:
-  using Packed = std::shared_ptr<const sdk::AlignedBytes>;
+  using Packed = std::shared_ptr<const Pages>;
 
   // The constants' ids and the layout, and any factors that went in.
   using Key = std::pair<std::vector<int64_t>, std::vector<double>>;
@@ -23,7 +23,7 @@ class Packings {
 
  private:
   struct Entry {
-    std::weak_ptr<const sdk::AlignedBytes> packed;
+    std::weak_ptr<const Pages> packed;
     size_t bytes = 0;
   };
 

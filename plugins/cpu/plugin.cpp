@@ -15,16 +15,31 @@ std::string isa_list() {
 const Kernels& choose_kernels(const sdk::OpenArgs& args) {
   const std::vector<const Kernels*> available = available_kernels();
   const auto wanted = args.options.find("isa");
-  // The last is the baseline, which can't be masked.
+  // The last is the baseline, which can't be masked. Masking a set masks its variant with VNNI too.
   return **std::find_if(available.begin(), available.end() - 1, [&](const Kernels* kernels) {
-    return wanted != args.options.end() ? wanted->second == kernels->isa : args.allows(kernels->isa);
+    const std::string isa = kernels->isa;
+    if (wanted != args.options.end()) return wanted->second == isa;
+    return args.allows(isa) && args.allows(isa.substr(0, isa.find("vnni")));
   });
+}
+
+Settings settings_of(const sdk::OpenArgs& args) {
+  const auto is = [&](const char* option, std::string_view value) {
+    const auto given = args.options.find(option);
+    return given != args.options.end() && given->second == value;
+  };
+  const Kernels& kernels = choose_kernels(args);
+  return {.kernels = &kernels,
+          .caches = find_caches(),
+          .uses_bf16 = is("precision", "bf16") && kernels.multiply_bf16 != nullptr,
+          .uses_winograd = !is("convolution", "direct"),
+          .flushes_denormals = !is("denormals", "keep")};
 }
 
 class CpuDevice final : public sdk::Device {
  public:
-  CpuDevice(sdk::Services services, const Kernels& kernels)
-      : context_(services, kernels, packings_), table_(make_op_table()) {}
+  CpuDevice(sdk::Services services, const Settings& settings)
+      : context_(services, settings, packings_), table_(make_op_table()) {}
 
   std::string why_not(GraphView graph, NodeView node) const override {
     const auto op = table_.find(node.full_op());
@@ -57,7 +72,7 @@ class CpuBackend final : public sdk::Backend {
   }
 
   std::unique_ptr<sdk::Device> open_device(const sdk::OpenArgs& args) override {
-    return std::make_unique<CpuDevice>(services_, choose_kernels(args));
+    return std::make_unique<CpuDevice>(services_, settings_of(args));
   }
 
   const void* get_extension(std::string_view name, uint32_t revision) noexcept override {
@@ -67,7 +82,10 @@ class CpuBackend final : public sdk::Backend {
  private:
   sdk::Services services_;
   sdk::OptionTable options_{
-      {{TENON_FLAG_CHOICE, "isa", "The instruction set of the kernels; by default the best.", nullptr, isa_list()}}};
+      {{TENON_FLAG_CHOICE, "isa", "The instruction set of the kernels; by default the best.", nullptr, isa_list()},
+       {TENON_FLAG_CHOICE, "precision", "What the factors of products are rounded to, where the processor can.", "f32", "f32 bf16"},
+       {TENON_FLAG_CHOICE, "convolution", "Whether 3x3 convolutions may use Winograd's method.", "fastest", "fastest direct"},
+       {TENON_FLAG_CHOICE, "denormals", "Whether f32 arithmetic takes numbers below 1.2e-38 as zero.", "flush", "flush keep"}}};
 };
 
 }  // namespace

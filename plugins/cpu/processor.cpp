@@ -6,6 +6,7 @@
 
 #if defined(__x86_64__)
 #include <cpuid.h>
+#include <xmmintrin.h>
 #endif
 
 namespace tenon::cpu {
@@ -41,7 +42,46 @@ void add_identity(sdk::Properties& facts) {
 void add_identity(sdk::Properties& /*facts*/) {}
 #endif
 
+#if defined(__x86_64__)
+constexpr uint64_t kFlushBits = 0x8040;
+uint64_t float_mode() { return _mm_getcsr(); }
+void set_float_mode(uint64_t mode) { _mm_setcsr(static_cast<unsigned>(mode)); }
+#elif defined(__aarch64__)
+constexpr uint64_t kFlushBits = 1 << 24;
+uint64_t float_mode() {
+  uint64_t mode = 0;
+  asm volatile("mrs %0, fpcr" : "=r"(mode));
+  return mode;
+}
+void set_float_mode(uint64_t mode) { asm volatile("msr fpcr, %0" : : "r"(mode)); }
+#else
+constexpr uint64_t kFlushBits = 0;
+uint64_t float_mode() { return 0; }
+void set_float_mode(uint64_t /*mode*/) {}
+#endif
+
 }  // namespace
+
+FlushedDenormals::FlushedDenormals(bool is_wanted)
+    : before_(is_wanted ? float_mode() : kFlushBits), changed_((before_ & kFlushBits) != kFlushBits) {
+  if (changed_) set_float_mode(before_ | kFlushBits);
+}
+
+FlushedDenormals::~FlushedDenormals() {
+  if (changed_) set_float_mode(before_);
+}
+
+Caches find_caches() {
+  Caches caches;
+#if defined(_SC_LEVEL1_DCACHE_SIZE)
+  // Virtual machines tell all sorts of things.
+  if (const int64_t size = sysconf(_SC_LEVEL1_DCACHE_SIZE); size >= 16 << 10)
+    caches.first = std::min<int64_t>(size, 128 << 10);
+  if (const int64_t size = sysconf(_SC_LEVEL2_CACHE_SIZE); size >= 128 << 10)
+    caches.second = std::min<int64_t>(size, 2 << 20);
+#endif
+  return caches;
+}
 
 sdk::Properties processor_facts() {
   sdk::Properties facts{{"device_name", "CPU"}};

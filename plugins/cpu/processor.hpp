@@ -8,4 +8,24 @@ namespace tenon::cpu {
 // device_name, vendor and memory_mb, as far as the system tells them.
 sdk::Properties processor_facts();
 
+// The bytes of one core's data caches. Common sizes stand in where the system doesn't tell.
+struct Caches {
+  int64_t first = 32 << 10;
+  int64_t second = 512 << 10;
+};
+Caches find_caches();
+
+// While one of these lives, this thread reads and writes denormals as zero. They take some processors 100 times as long.
+class FlushedDenormals {
+ public:
+  explicit FlushedDenormals(bool is_wanted);
+  FlushedDenormals(const FlushedDenormals&) = delete;
+  FlushedDenormals& operator=(const FlushedDenormals&) = delete;
+  ~FlushedDenormals();
+
+ private:
+  uint64_t before_;
+  bool changed_;
+};
+
 }  // namespace tenon::cpu

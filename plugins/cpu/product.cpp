@@ -1,65 +1,127 @@
 #include "product.hpp"
 
+#include <utility>
+
 namespace tenon::cpu {
 namespace {
 
-// A block of rows meets every panel, so its part of A should stay in the second-level cache. Too few rows would not
-// pay for fetching each panel.
-constexpr int64_t kBlockElements = 56 << 10;
-constexpr int64_t kLeastRows = 48;
-constexpr int64_t kMostRows = 192;
+// Too few rows in a block would not pay for fetching each panel.
+constexpr int64_t kLeastRows = 2 * kTileRows;
+constexpr int64_t kMostRows = 9 * kTileRows;
 constexpr int64_t kItemsPerWorker = 4;
 
+int64_t knob(const char* name, int64_t usual) { const char* v = getenv(name); return v ? atoll(v) : usual; }
+
+// Every tile passes over the same slice of a panel, which should stay in the first-level cache.
+int64_t slice_depth(const Context& context, const WeightShape& shape) {
+  static const int64_t k = knob("SL", 6);
+  const int64_t most = std::clamp<int64_t>(context.settings().caches.first * k / 8 / shape.line_bytes(), 96, 2048);
+  return sdk::round_up<int64_t>(ceil_div(shape.depth() + 1, ceil_div(shape.depth() + 1, most + 1)), 16);
+}
+
+// A block of rows meets every panel, so its part of A should stay in the second-level cache.
 int64_t block_height(const Context& context, const Product& product) {
-  const int64_t rows = product.rows.count();
-  const int64_t tile = context.kernels().tile_rows;
-  const int64_t fitting =
-      std::clamp(kBlockElements / std::max<int64_t>(product.fresh_per_row, 1), kLeastRows, kMostRows);
-  int64_t blocks = ceil_div(rows, fitting);
+  const LeftSide& left = product.left;
+  const int64_t rows = left.rows.count();
+  static const int64_t k = knob("BL", 8);
+  const int64_t words = context.settings().caches.second / k;
+  const int64_t fitting = std::clamp(words / std::max<int64_t>(left.fresh_per_row, 1), kLeastRows, kMostRows);
+  int64_t blocks = ceil_div(rows, fitting + fitting / 8);
   if (context.worker_count() > 1) {
-    const int64_t wanted =
-        ceil_div(kItemsPerWorker * context.worker_count(), product.batch.count() * product.shape.panels());
-    blocks = std::max(blocks, std::min(wanted, rows / (2 * tile)));
+    const int64_t wanted = ceil_div(kItemsPerWorker * context.worker_count(), left.batch.count() * product.shape.panels());
+    blocks = std::max(blocks, std::min(wanted, rows / kTileRows));
   }
-  return std::min(sdk::round_up(ceil_div(rows, blocks), tile), kMostRows);
+  const int64_t height = ceil_div(rows, blocks);
+  return std::min(sdk::round_up<int64_t>(height, height > 4 * kTileRows ? kTileRows : 6), kMostRows);
+}
+
+PanelProduct panel_product(const WeightShape& shape, int64_t column, const Target& target, int64_t corner,
+                           int64_t stride) {
+  return {.columns = std::min(shape.panel_width, shape.columns - column),
+          .c = target.data + corner + column,
+          .residual = target.residual != nullptr ? target.residual + corner + column : nullptr,
+          .c_stride = stride,
+          .activation = target.activation,
+          .coding = shape.coding};
+}
+
+// `first` is the panel's first entry in the lists.
+void multiply_bytes(const Kernels& kernels, PanelProduct piece, const Dequantization& how, int64_t first,
+                    const int32_t* row_sums) {
+  const PanelSums sums{.c = piece.c,
+                       .residual = std::exchange(piece.residual, nullptr),
+                       .c_stride = piece.c_stride,
+                       .rows = std::ssize(piece.rows),
+                       .columns = piece.columns,
+                       .offsets = how.offsets + first,
+                       .zeros = how.zeros + first,
+                       .scales = how.scales != nullptr ? how.scales + first : nullptr,
+                       .shifts = how.shifts + first,
+                       .row_sums = how.ones != nullptr ? row_sums : nullptr,
+                       .activation = std::exchange(piece.activation, {})};
+  kernels.multiply_bytes(piece);
+  kernels.finish_sums(sums);
 }
 
 }  // namespace
 
 void multiply(const Context& context, const Product& product) {
+  const Kernels& kernels = context.kernels();
   const WeightShape& shape = product.shape;
-  const int64_t rows = product.rows.count();
+  const LeftSide& left = product.left;
+  const Dequantization* bytes = product.dequantization;
+  const int64_t rows = left.rows.count();
   const int64_t height = block_height(context, product);
   const int64_t blocks = ceil_div(rows, height);
   const int64_t panels = shape.panels();
-  const double cost = static_cast<double>(std::min(height, rows)) * static_cast<double>(shape.depth() + 8);
+  const int64_t depth = slice_depth(context, shape);
+  const double cost = 2 * static_cast<double>(std::min(height, rows) + 2) * static_cast<double>(shape.depth() + 8);
 
-  context.parallel_for(product.batch.count() * blocks * panels, cost, [&](int64_t begin, int64_t end, int64_t) {
+  context.parallel_for(left.batch.count() * blocks * panels, cost, [&](int64_t begin, int64_t end, int64_t) {
     std::array<const float*, kMostRows> starts;  // NOLINT(*-member-init): written before it is read
+    std::array<int32_t, kMostRows> row_sums;     // NOLINT(*-member-init)
     for (int64_t item = begin; item < end;) {
       const int64_t block = item / panels;
-      const Offsets at = product.batch.at(block / blocks);
+      const Offsets at = left.batch.at(block / blocks);
       const int64_t top = block % blocks * height;
       size_t count = 0;
-      product.rows.for_range(top, std::min(top + height, rows), [&](const Offsets& row, int64_t length) {
-        for (int64_t i = 0; i < length; ++i)
-          starts[count++] = product.a + (at[1] + row[1] + i * product.rows.inner().strides[1]);
+      left.rows.for_range(top, std::min(top + height, rows), [&](const Offsets& row, int64_t length) {
+        for (int64_t i = 0; i < length; ++i) starts[count++] = left.a + (at[1] + row[1] + i * left.rows.inner().strides[1]);
       });
+      if (bytes != nullptr && bytes->ones != nullptr) {
+        kernels.multiply_bytes({{starts.data(), count}, left.segments, bytes->ones, 1,
+                                reinterpret_cast<float*>(row_sums.data()), nullptr, 1, {}, depth});
+      }
       for (int64_t panel = item % panels; panel < panels && item < end; ++panel, ++item) {
-        const int64_t column = panel * shape.panel_width;
-        const int64_t corner = at[0] + top * product.target_stride + column;
-        const Target& target = product.target;
-        context.kernels().multiply_panel({.rows = {starts.data(), count},
-                                          .segments = product.segments,
-                                          .panel = product.panels + (at[2] * panels + panel) * shape.panel_size(),
-                                          .columns = std::min(shape.panel_width, shape.columns - column),
-                                          .c = target.data + corner,
-                                          .residual = target.residual != nullptr ? target.residual + corner : nullptr,
-                                          .c_stride = product.target_stride,
-                                          .activation = target.activation});
+        const int64_t number = at[2] * panels + panel;
+        PanelProduct piece = panel_product(shape, panel * shape.panel_width, product.target,
+                                           at[0] + top * product.target_stride, product.target_stride);
+        piece.rows = {starts.data(), count};
+        piece.segments = left.segments;
+        piece.panel = product.panels + number * shape.panel_size();
+        piece.slice_depth = depth;
+        if (bytes != nullptr) {
+          multiply_bytes(kernels, piece, *bytes, number * shape.panel_width, row_sums.data());
+        } else {
+          (shape.per_word == 1 ? kernels.multiply_floats : kernels.multiply_bf16)(piece);
+        }
       }
     }
   });
+}
+
+void multiply_here(const Context& context, std::span<const float* const> rows, const WeightShape& shape,
+                   const float* panels, const Target& target, int64_t stride) {
+  const Segment whole{0, shape.depth()};
+  const int64_t depth = slice_depth(context, shape);
+  for (int64_t column = 0; column < shape.columns; column += shape.panel_width, panels += shape.panel_size()) {
+    PanelProduct piece = panel_product(shape, column, target, 0, stride);
+    piece.rows = rows;
+    piece.segments = {&whole, 1};
+    piece.panel = panels;
+    piece.slice_depth = depth;
+    context.kernels().multiply_floats(piece);
+  }
 }
 
 }  // namespace tenon::cpu

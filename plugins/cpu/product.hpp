@@ -6,20 +6,37 @@
 
 namespace tenon::cpu {
 
-struct Product {
+// A product's left-hand side. Offsets in `a` count words.
+struct LeftSide {
   Loop batch;  // its operands: the offset in the target, the offset in `a`, and the number of the weights' matrix
   Loop rows;   // its operands: the row's number, and the offset in `a`
   const float* a;
   std::span<const Segment> segments;
-  int64_t fresh_per_row;  // roughly how many elements of `a` a row reads that the rows near it don't
+  int64_t fresh_per_row;  // roughly how many words of `a` a row reads that the rows near it don't
+};
 
+// What turns a product of bytes into its result. As in PanelSums, with an entry for each column of each panel.
+struct Dequantization {
+  const int32_t* offsets;
+  const int32_t* zeros;
+  const float* scales;
+  const float* shifts;
+  const float* ones;  // a panel whose first column sums a row; NULL if every zero is 0
+};
+
+struct Product {
+  LeftSide left;
   WeightShape shape;
   const float* panels;
-
   Target target;
   int64_t target_stride;
+  const Dequantization* dequantization = nullptr;
 };
 
 void multiply(const Context& context, const Product& product);
+
+// On this thread: `rows` times each panel of one matrix of f32. The target's rows are `stride` apart.
+void multiply_here(const Context& context, std::span<const float* const> rows, const WeightShape& shape,
+                   const float* panels, const Target& target, int64_t stride);
 
 }  // namespace tenon::cpu

@@ -1,5 +1,7 @@
 #include "program.hpp"
 
+#include "pages.hpp"
+#include "patterns.hpp"
 #include "tenon/sdk/report.hpp"
 
 namespace tenon::cpu {
@@ -45,6 +47,7 @@ class CpuExecution final : public sdk::Execution {
     for (size_t i = 0; i < schedule_.steps.size(); ++i) {
       if (idle_[i]) continue;
       const Step& step = schedule_.steps[i];
+      frame_.allow_flushing(step.gives_f32);
       frame_.scratch_ = step.size_scratch ? frame_.addresses_[step.scratch_storage] : nullptr;
       sdk::with_context([&] { return step.node.label(); }, [&] { control.step(nodes_[i], [&] { step.run(frame_); }); });
     }
@@ -79,7 +82,7 @@ class CpuExecution final : public sdk::Execution {
   std::vector<sdk::Block> blocks_;  // by storage
   std::vector<size_t> operands_;    // the storages that are inputs or outputs
   sdk::MemoryPlanner planner_;
-  sdk::AlignedBytes arena_;
+  Pages arena_;
 };
 
 namespace {
@@ -99,15 +102,47 @@ class CpuProgram final : public sdk::Program {
   Context context_;
 };
 
+using BuildNode = std::function<void(Builder&)>;
+
+// How each node is built. It is empty for one that only a pattern needs.
+std::vector<BuildNode> plan_nodes(sdk::Fusion& fusion, const OpTable& table) {
+  const GraphView graph = fusion.graph();
+  std::vector<BuildNode> plan(graph.node_count());
+  std::vector<bool> needed(graph.value_count());
+  const auto need = [&](ValueId value) {
+    if (value != kNoValue) needed[value] = true;
+  };
+  std::ranges::for_each(graph.outputs(), need);
+  for (size_t i = plan.size(); i-- > 0;) {
+    const NodeView node = graph.node(i);
+    if (std::ranges::none_of(node.outputs(), [&](ValueId value) { return value != kNoValue && needed[value]; })) {
+      fusion.reserve(i);
+      continue;
+    }
+    std::optional<Match> match = match_integer_product(fusion, node);
+    if (!match) match = match_attention(fusion, node);
+    if (match) {
+      fusion.reserve(i);
+      std::ranges::for_each(match->inputs, need);
+      plan[i] = std::move(match->build);
+    } else {
+      std::ranges::for_each(node.inputs(), need);
+      plan[i] = [node, build = table.at(node.full_op()).build](Builder& builder) { build(builder, node); };
+    }
+  }
+  return plan;
+}
+
 }  // namespace
 
 std::unique_ptr<sdk::Program> build_program(GraphView graph, const OpTable& table, const Context& context) {
   sdk::Report report(context.services(), sdk::concat("preparing ", graph.node_count(), " nodes"));
   Builder builder(graph, context);
+  const std::vector<BuildNode> plan = plan_nodes(builder.fusion(), table);
   for (size_t i = 0; i < graph.node_count(); ++i) {
     const NodeView node = graph.node(i);
-    if (!builder.begin_node(node)) continue;
-    sdk::with_context([&] { return node.label(); }, [&] { table.at(node.full_op()).build(builder, node); });
+    if (!plan[i] || !builder.begin_node(node)) continue;
+    sdk::with_context([&] { return node.label(); }, [&] { plan[i](builder); });
   }
   report.add_memory("packed weights on this device", context.packings().bytes());
   report.finish();

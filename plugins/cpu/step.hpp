@@ -63,6 +63,12 @@ class Frame : public Context {
   // The elements of a small input; empty for an absent one.
   Dims integers(Slot slot) const;
 
+  // One element of any type.
+  template <class T>
+  T number(Slot slot, T absent, int64_t index = 0) const {
+    return slot ? sdk::load_as<T>(slot.dtype, data(slot), static_cast<size_t>(index)) : absent;
+  }
+
   std::byte* scratch() const { return scratch_; }
 
  private:

@@ -39,6 +39,11 @@ void copy_tiles(const Context& context, Loop loop, size_t source_axis, const std
       const int64_t top = item % bands * band;
       const int64_t height = std::min(band, down.size - top);
       const int64_t row_step = down.strides[0];
+      if (sizeof(T) == 4 && across.strides[0] == 1 && across.size >= 4) {
+        context.kernels().transpose(from + (at[1] + top) * 4, across.strides[1], to + at[0] + top * row_step, row_step,
+                                    {across.size, height});
+        continue;
+      }
       for (int64_t column = 0; column < across.size; ++column) {
         const std::byte* source = from + (at[1] + top + column * across.strides[1]) * static_cast<int64_t>(sizeof(T));
         T* target = to + at[0] + top * row_step + column * across.strides[0];

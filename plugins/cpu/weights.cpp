@@ -12,7 +12,7 @@ struct Source {
 
 float element(const void* data, int64_t index) { return sdk::load<float>(data, static_cast<size_t>(index)); }
 
-void pack_panel(const WeightShape& shape, const Source& source, const WeightFactors& factors, int64_t index,
+void pack_panel(const Kernels& kernels, const WeightShape& shape, const Source& source, const WeightFactors& factors, int64_t index,
                 float* panel) {
   const int64_t matrix = index / shape.panels();
   const int64_t first = index % shape.panels() * shape.panel_width;
@@ -24,19 +24,11 @@ void pack_panel(const WeightShape& shape, const Source& source, const WeightFact
   const auto output_of = [&](int64_t column) { return (shape.grouped ? matrix * shape.columns : 0) + first + column; };
   const auto scale_of = [&](int64_t column) { return factors.affine.scale_of(output_of(column)); };
   for (int64_t i = 0; i < count; ++i) panel[i] = static_cast<float>(factors.weights * scale_of(i));
-  const bool verbatim =
-      shape.column_stride == 1 && std::all_of(panel, panel + count, [](float scale) { return scale == 1; });
-
-  float* line = panel + shape.panel_width;
-  for (int64_t tap = 0; tap < shape.taps; ++tap) {
-    for (int64_t channel = 0; channel < shape.channels; ++channel, line += shape.panel_width) {
-      const int64_t row = start + tap * shape.tap_stride + channel * shape.channel_stride;
-      if (verbatim) {
-        std::memcpy(line, static_cast<const char*>(source.weights) + row * 4, static_cast<size_t>(count) * 4);
-      } else {
-        for (int64_t i = 0; i < count; ++i) line[i] = element(source.weights, row + i * shape.column_stride) * panel[i];
-      }
-    }
+  float* lines = panel + shape.panel_width;
+  copy_lines(kernels, shape, static_cast<const char*>(source.weights) + start * 4, count, lines);
+  if (!std::all_of(panel, panel + count, [](float scale) { return scale == 1; })) {
+    kernels.arithmetic(Arithmetic::kMultiply, {lines, 1, shape.panel_width}, {panel, 1}, lines,
+                       {shape.depth(), shape.panel_width});
   }
 
   for (int64_t i = 0; i < count; ++i) {
@@ -46,20 +38,120 @@ void pack_panel(const WeightShape& shape, const Source& source, const WeightFact
   }
 }
 
-Dims packed_dims(const WeightShape& shape) {
-  return {shape.matrices, shape.panels(), shape.depth() + 1, shape.panel_width};
+// Packs it as floats, and then rounds those and puts the lines together in pairs.
+void pack_bf16_panel(const Kernels& kernels, const WeightShape& shape, const Source& source,
+                     const WeightFactors& factors, int64_t index, float* panel) {
+  const WeightShape wide = shape.in_bf16(false);
+  std::vector<float> floats(static_cast<size_t>(wide.panel_size()));
+  pack_panel(kernels, wide, source, factors, index, floats.data());
+  const int64_t width = shape.panel_width;
+  float* line = std::copy_n(floats.begin(), width, panel);
+  std::array<float, 2 * kMostPanelWidth> pairs{};
+  for (int64_t tap = 0; tap < shape.taps; ++tap) {
+    for (int64_t channel = 0; channel < shape.channels; channel += 2, line += width) {
+      const float* from = floats.data() + (1 + tap * shape.channels + channel) * width;
+      for (int64_t i = 0; i < width; ++i) {
+        pairs[2 * i] = from[i];
+        pairs[2 * i + 1] = channel + 1 < shape.channels ? from[width + i] : 0;
+      }
+      kernels.floats_to_bf16(pairs.data(), 2 * width, line);
+    }
+  }
 }
+
+Dims packed_dims(const WeightShape& shape) { return {shape.matrices, shape.panels(), shape.panel_size()}; }
 
 void pack(const Context& context, const WeightShape& shape, const Source& source, const WeightFactors& factors,
           float* panels) {
+  const auto pack_one = shape.per_word == 1 ? pack_panel : pack_bf16_panel;
   context.parallel_for(shape.matrices * shape.panels(), static_cast<double>(shape.panel_size()),
                        [&](int64_t begin, int64_t end, int64_t) {
                          for (int64_t i = begin; i < end; ++i)
-                           pack_panel(shape, source, factors, i, panels + i * shape.panel_size());
+                           pack_one(context.kernels(), shape, source, factors, i, panels + i * shape.panel_size());
                        });
 }
 
+// Each column is contiguous, by channel and then by tap. A few of its elements at a time are turned into lines.
+void copy_filters(const Kernels& kernels, const WeightShape& shape, const char* columns, int64_t count, float* lines) {
+  constexpr int64_t kSide = kMostPanelWidth;
+  std::array<float, kSide * kSide> turned;  // NOLINT(*-member-init): written before it is read
+  for (int64_t left = 0; left < count; left += kSide) {
+    const int64_t width = std::min(kSide, count - left);
+    for (int64_t first = 0, tap = 0, channel = 0; first < shape.depth(); first += kSide) {
+      const int64_t length = std::min(kSide, shape.depth() - first);
+      kernels.transpose(columns + (left * shape.column_stride + first) * 4, shape.column_stride, turned.data(), kSide,
+                        {width, length});
+      for (int64_t i = 0; i < length; ++i) {
+        std::copy_n(turned.data() + i * kSide, width, lines + (tap * shape.channels + channel) * shape.panel_width + left);
+        if (++tap == shape.taps) tap = 0, ++channel;
+      }
+    }
+  }
+}
+
 }  // namespace
+
+WeightShape filter_shape(DimsView dims, int64_t groups, int64_t panel_width) {
+  const int64_t taps = element_count(dims.subspan(2));
+  return {.matrices = groups,
+          .taps = taps,
+          .channels = dims[1],
+          .columns = dims[0] / groups,
+          .tap_stride = 1,
+          .channel_stride = taps,
+          .column_stride = dims[1] * taps,
+          .grouped = true,
+          .panel_width = panel_width};
+}
+
+// A vector counts as a column.
+WeightShape matrix_shape(DimsView dims, bool transposed, int64_t panel_width) {
+  const size_t batch_rank = dims.size() > 1 ? dims.size() - 2 : 0;
+  const int64_t height = dims[batch_rank];
+  const int64_t width = dims.size() > 1 ? dims.back() : 1;
+  return {.matrices = element_count(dims.first(batch_rank)),
+          .channels = transposed ? width : height,
+          .columns = transposed ? height : width,
+          .channel_stride = transposed ? 1 : width,
+          .column_stride = transposed ? width : 1,
+          .panel_width = panel_width};
+}
+
+void copy_lines(const Kernels& kernels, const WeightShape& shape, const void* columns, int64_t count, float* lines) {
+  const auto* bytes = static_cast<const char*>(columns);
+  if (shape.taps != 1) return copy_filters(kernels, shape, bytes, count, lines);
+  if (shape.channel_stride == 1)
+    return kernels.transpose(columns, shape.column_stride, lines, shape.panel_width, {count, shape.channels});
+  for (int64_t row = 0; row < shape.channels; ++row, lines += shape.panel_width) {
+    if (shape.column_stride == 1) {
+      std::memcpy(lines, bytes + row * shape.channel_stride * 4, static_cast<size_t>(count) * 4);
+    } else {
+      for (int64_t i = 0; i < count; ++i)
+        lines[i] = element(columns, row * shape.channel_stride + i * shape.column_stride);
+    }
+  }
+}
+
+std::vector<int64_t> WeightShape::key(GraphView graph, std::initializer_list<ValueId> constants) const {
+  std::vector<int64_t> words{matrices,    taps,     channels,      columns,     tap_stride,   channel_stride, column_stride,
+                             panel_width, per_word, element_bytes, coding.bits, coding.block, grouped ? 1 : 0};
+  for (const ValueId value : constants)
+    words.push_back(value != kNoValue ? static_cast<int64_t>(graph.value(value).constant_id) : -1);
+  return words;
+}
+
+std::vector<double> WeightFactors::key() const {
+  std::vector<double> numbers{weights, bias};
+  for (const auto* list : {&affine.scale, &affine.shift}) numbers.insert(numbers.end(), list->begin(), list->end());
+  return numbers;
+}
+
+// A lowering may count on every bit.
+bool Weights::may_round(const Builder& builder, NodeView node, ValueId bias) {
+  const GraphView graph = builder.graph();
+  return builder.context().settings().uses_bf16 && *node.abi()->part_of == '\0' && graph.is_constant(node.input(1)) &&
+         element_count(graph.dims(node.input(1))) != 0 && (bias == kNoValue || graph.is_constant(bias));
+}
 
 Weights::Weights(Builder& builder, ValueId weights, ValueId bias, WeightFactors factors, Describe describe)
     : value_(weights), describe_(std::move(describe)) {
@@ -73,16 +165,8 @@ Weights::Weights(Builder& builder, ValueId weights, ValueId bias, WeightFactors 
   const WeightShape shape = describe_(graph.dims(weights));
   Source source{graph.value(weights).data, nullptr, 0};
   if (bias != kNoValue) source = {source.weights, graph.value(bias).data, element_count(graph.dims(bias))};
-  const auto id = [&](ValueId value) {
-    return value != kNoValue ? static_cast<int64_t>(graph.value(value).constant_id) : -1;
-  };
-  Packings::Key key{{id(weights), id(bias), shape.matrices, shape.taps, shape.channels, shape.columns, shape.tap_stride,
-                     shape.channel_stride, shape.column_stride, shape.grouped ? 1 : 0, shape.panel_width},
-                    {factors.weights, factors.bias}};
-  for (const auto* list : {&factors.affine.scale, &factors.affine.shift})
-    key.second.insert(key.second.end(), list->begin(), list->end());
   packed_ = builder.context().packings().get(
-      std::move(key), sdk::byte_count(TENON_F32, packed_dims(shape)),
+      {shape.key(graph, {weights, bias}), factors.key()}, sdk::byte_count(TENON_F32, packed_dims(shape)),
       [&](std::byte* to) { pack(builder.context(), shape, source, factors, reinterpret_cast<float*>(to)); });
 }
 

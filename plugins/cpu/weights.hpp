@@ -19,15 +19,45 @@ struct WeightShape {
   bool grouped = false;  // each matrix has biases of its own, which follow the last one's
   int64_t panel_width = 0;
 
-  int64_t depth() const { return taps * channels; }
+  // How they are packed. The channels of a tap fill whole words.
+  int64_t per_word = 1;
+  int64_t element_bytes = 4;
+  Coding coding;
+
+  int64_t words() const { return ceil_div(channels, per_word); }
+  int64_t depth() const { return taps * words(); }
+  int64_t line_bytes() const { return panel_width * per_word * element_bytes; }
   int64_t panels() const { return columns == 0 ? 0 : ceil_div(columns, panel_width); }
-  int64_t panel_size() const { return (depth() + 1) * panel_width; }
+
+  // In words.
+  int64_t panel_size() const {
+    if (coding.bits == 0) return panel_width + ceil_div<int64_t>(depth() * line_bytes(), 4);
+    return panel_width * (1 + ceil_div(channels, coding.block) * (2 + coding.block * coding.bits / 32));
+  }
+
+  WeightShape in_bf16(bool is_wanted) const {
+    WeightShape shape = *this;
+    shape.per_word = is_wanted ? 2 : 1;
+    shape.element_bytes = 4 / shape.per_word;
+    return shape;
+  }
+
+  // For Packings.
+  std::vector<int64_t> key(GraphView graph, std::initializer_list<ValueId> constants) const;
 };
+
+WeightShape filter_shape(DimsView dims, int64_t groups, int64_t panel_width);
+WeightShape matrix_shape(DimsView dims, bool transposed, int64_t panel_width);
+
+// Writes the lines of a panel from `count` columns, which may be unaligned. The lines' other columns stay as they are.
+void copy_lines(const Kernels& kernels, const WeightShape& shape, const void* columns, int64_t count, float* lines);
 
 struct WeightFactors {
   float weights = 1;
   float bias = 1;
   ChannelAffine affine;  // applies to the result
+
+  std::vector<double> key() const;
 };
 
 // Constants are packed once, and anything else on each run.
@@ -35,8 +65,13 @@ class Weights {
  public:
   using Describe = std::function<WeightShape(DimsView dims)>;
 
-  // `bias` may be absent, or have one element for all columns.
+  // `bias` may be absent, or have one element for all columns. A shape may ask for bf16 if both are constant.
   Weights(Builder& builder, ValueId weights, ValueId bias, WeightFactors factors, Describe describe);
+  Weights(ValueId weights, const WeightShape& shape, Packings::Packed packed)
+      : value_(weights), describe_([shape](DimsView) { return shape; }), packed_(std::move(packed)) {}
+
+  // Whether a product of these may round its factors to bf16.
+  static bool may_round(const Builder& builder, NodeView node, ValueId bias);
 
   WeightShape shape(const Frame& frame) const { return describe_(frame.dims(value_)); }
   float* reserve(const Frame& frame, Scratch& scratch) const;
@@ -47,7 +82,7 @@ class Weights {
  private:
   ValueId value_;
   Describe describe_;
-  std::shared_ptr<const sdk::AlignedBytes> packed_;
+  Packings::Packed packed_;
   Slot weights_;
   Slot bias_;
   WeightFactors factors_;

@@ -1,6 +1,8 @@
 """The cases in the installed onnx package that have only tensors at the boundary, and those that are known to fail."""
 
 import functools
+import os
+import random
 from pathlib import Path
 
 import numpy as np
@@ -77,6 +79,12 @@ def load(file):
 def all_cases():
     cases = [OnnxCase(folder) for suite in SUITES for folder in sorted((DATA / suite).iterdir())]
     return [case for case in cases if case.has_only_tensors]
+
+
+def sample_of_cases(seed, count):
+    """TENON_TEST_SAMPLE overrides the count."""
+    count = int(os.environ.get("TENON_TEST_SAMPLE", count))
+    return random.Random(seed).sample(all_cases(), min(count, len(all_cases())))
 
 
 def check_cases(test, cases, run, excused=FAILING):

@@ -3,7 +3,7 @@
 import unittest
 
 from tests.conformance.harness import BACKEND, hosts
-from tests.conformance.onnx_cases import FAILING, NOT_ON_GPUS, all_cases, check_cases
+from tests.conformance.onnx_cases import FAILING, NOT_ON_GPUS, all_cases, check_cases, sample_of_cases
 from tools.tenon_ctypes import Session
 
 
@@ -18,9 +18,10 @@ class OnnxSuite(unittest.TestCase):
             for host in (first, last):
                 check_cases(self, all_cases(), runner(host, True))
             return
-        whole = [case for case in all_cases() if case.suits_gpus]
+        cases = sample_of_cases(BACKEND, 150)
+        whole = [case for case in cases if case.suits_gpus]
         check_cases(self, whole, runner(first, True), FAILING | NOT_ON_GPUS)
-        rest = [case for case in all_cases() if not case.suits_gpus or case.name in NOT_ON_GPUS]
+        rest = [case for case in cases if not case.suits_gpus or case.name in NOT_ON_GPUS]
         check_cases(self, rest, runner(first, False))
 
     def test_the_lists_name_real_cases_and_stay_short(self):

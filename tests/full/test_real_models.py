@@ -6,15 +6,10 @@ import numpy as np
 
 from tests.conformance.harness import gpu_host
 from tests.models import assert_same, reference
-from tools.model_cache import DESCRIPTIONS, SURVEYED, folder_of, model_path, sample_inputs
+from tools.model_cache import DESCRIPTIONS, SURVEYED, TOLERANCES, folder_of, model_path, sample_inputs
 from tools.tenon_ctypes import Session, make_host
 
 BUILDINGS = {442: "bell cote", 483: "castle", 663: "monastery", 698: "palace", 832: "stupa"}  # in ImageNet
-
-# A last bit can flip the rounding of an activation to 8 or 16 bits, and later layers spread that.
-TOLERANCES = {"minilm-int8": 0.1, "minilm-fp16": 2e-3}
-# These amplify f32's rounding: ONNX Runtime itself is 2.4e-4 from PyTorch's f64 result on Whisper's encoder.
-TOLERANCES |= dict.fromkeys(["whisper-encoder", "piper", "mask-rcnn"], 1e-3)
 
 # These need NonZero.
 NOT_WHOLE_ON_GPUS = {"mask-rcnn", "piper"}

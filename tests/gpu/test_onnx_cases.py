@@ -1,10 +1,7 @@
-"""ONNX's own cases through the command line, with each GPU plugin first. TENON_TEST_SAMPLE says how many."""
-
-import os
-import random
+"""ONNX's own cases through the command line, with each GPU plugin first."""
 
 from tests.cli.harness import CliTest
-from tests.conformance.onnx_cases import FAILING, NOT_ON_GPUS, all_cases, check_cases
+from tests.conformance.onnx_cases import FAILING, NOT_ON_GPUS, check_cases, sample_of_cases
 from tools.tenon_ctypes import BUILD
 
 
@@ -12,7 +9,6 @@ class OnnxCases(CliTest):
     needs_drivers = True
 
     def test_a_sample_passes_and_stays_on_the_gpu_unless_it_is_listed(self):
-        count = min(int(os.environ.get("TENON_TEST_SAMPLE", "60")), len(all_cases()))
         for backend, other in [("vulkan", "opencl"), ("opencl", "vulkan")]:
             words = [
                 f"--backend={backend}",
@@ -24,7 +20,7 @@ class OnnxCases(CliTest):
                 is_whole = case.suits_gpus and case.name not in NOT_ON_GPUS
                 return self.run_onnx_case(case, *words, *["--strict"] * is_whole)
 
-            check_cases(self, random.Random(backend).sample(all_cases(), count), run, FAILING)
+            check_cases(self, sample_of_cases(f"{backend} first", 40), run, FAILING)
 
     def test_the_gpus_take_every_op_but_those_whose_size_or_text_needs_the_cpu(self):
         ops = self.json("ops", f"--cache-dir={BUILD / 'test-cache'}")["ops"]

@@ -28,6 +28,16 @@ class Matcher {
     return std::nullopt;
   }
 
+  // x * sigmoid(x), either way round.
+  std::optional<Node> swish(const Node& last) const {
+    if (last.op != "Mul") return std::nullopt;
+    for (const size_t side : {0U, 1U}) {
+      const ValueId x = last.inputs[side];
+      if (operand(made_by(last.inputs[1 - side], "Sigmoid"), 0) == x) return Node{.op = "Swish", .inputs = {x}};
+    }
+    return std::nullopt;
+  }
+
   // (x - mean) / sqrt(variance + epsilon) * scale + bias, over the last axes.
   std::optional<Node> layer_normalization(const Node& last) const {
     if (last.op != "Add") return std::nullopt;
@@ -134,6 +144,7 @@ void recognize_composites(Graph& graph) {
   const Matcher matcher(graph);
   for (Node& node : graph.nodes) {
     std::optional<Node> composite = matcher.gelu(node);
+    if (!composite) composite = matcher.swish(node);
     if (!composite) composite = matcher.layer_normalization(node);
     if (!composite) continue;
     composite->name = node.name;

@@ -21,26 +21,22 @@ HWY_INLINE Vec polynomial(Vec x, const std::array<float, 6>& c) {
 // exp(x) as fraction * 2^exponent, for x within a few hundred of zero.
 struct SplitExp {
   Vec fraction;
-  hn::Vec<hn::RebindToSigned<Floats>> exponent;
+  IntVec exponent;
 };
 
 HWY_INLINE SplitExp split_exp(Vec x) {
   // Adding this rounds to a whole number, and leaves that number in the low bits.
   const Vec rounder = all(0x1.8p23F);
-  const hn::RebindToSigned<Floats> integers;
   const Vec shifted = hn::MulAdd(x, all(1.44269504F), rounder);
   const Vec whole = hn::Sub(shifted, rounder);
   // ln 2 in two parts, the first so short that its product is exact. What remains is within 0.347 of zero.
   const Vec rest = hn::NegMulAdd(whole, all(1.42860677e-6F), hn::NegMulAdd(whole, all(0x1.62e4p-1F), x));
   return {polynomial(rest, 1.0F, 1.0F, 4.999999343e-01F, 1.666652031e-01F, 4.166839185e-02F, 8.368756066e-03F,
                      1.381451757e-03F),
-          hn::Sub(hn::BitCast(integers, shifted), hn::BitCast(integers, rounder))};
+          hn::Sub(bits_of(shifted), bits_of(rounder))};
 }
 
-template <class Integers>
-HWY_INLINE Vec two_to_the(Integers exponent) {
-  return hn::BitCast(kD, hn::ShiftLeft<23>(hn::Add(exponent, hn::Set(hn::RebindToSigned<Floats>(), 127))));
-}
+HWY_INLINE Vec two_to_the(IntVec exponent) { return from_bits(hn::ShiftLeft<23>(hn::Add(exponent, hn::Set(kI, 127)))); }
 
 // Scaling in two steps reaches both the denormals and infinity.
 HWY_INLINE Vec exp(Vec x) {
@@ -52,7 +48,7 @@ HWY_INLINE Vec exp(Vec x) {
 // For x <= 0. It gives zero in place of a denormal, which would slow the arithmetic that follows on many processors.
 HWY_INLINE Vec exp_of_negative(Vec x) {
   const auto vanishes = hn::Lt(x, all(-87));
-  const SplitExp parts = split_exp(hn::IfThenZeroElse(vanishes, x));
+  const SplitExp parts = split_exp(x);
   return hn::IfThenZeroElse(vanishes, hn::Mul(parts.fraction, two_to_the(parts.exponent)));
 }
 
@@ -80,6 +76,29 @@ HWY_INLINE Vec tanh(Vec x) {
   return saturate(x, hn::Div(hn::Mul(x, above), below), 9);
 }
 
+// Highway's functions hold within a range, to 4 units in the last place. The C library takes any other vector.
+HWY_INLINE bool is_within(Vec x, float least, float most) {
+  return hn::AllTrue(kD, hn::And(hn::Ge(x, all(least)), hn::Le(x, all(most))));
+}
+
+HWY_NOINLINE inline Vec by_lane(float (*function)(float), Vec x) {
+  std::array<float, kLanes> lanes{};
+  store(x, lanes.data());
+  for (float& lane : lanes) lane = function(lane);
+  return load(lanes.data());
+}
+
+template <Activation::Kind Which>
+HWY_INLINE Vec apply_transcendental(Vec x) {
+  using enum Activation::Kind;
+  if constexpr (Which == kLog) return is_within(x, 1e-37F, 1e38F) ? hn::Log(kD, x) : by_lane(::logf, x);
+  if constexpr (Which == kLog1p) return is_within(x, 0, 1e38F) ? hn::Log1p(kD, x) : by_lane(::log1pf, x);
+  if constexpr (Which == kExpm1) return is_within(x, -80, 80) ? hn::Expm1(kD, x) : by_lane(::expm1f, x);
+  if constexpr (Which == kSin) return is_within(x, -1000, 1000) ? hn::Sin(kD, x) : by_lane(::sinf, x);
+  if constexpr (Which == kCos) return is_within(x, -1000, 1000) ? hn::Cos(kD, x) : by_lane(::cosf, x);
+  return x;
+}
+
 template <Activation::Kind Which>
 HWY_INLINE Vec apply(Vec x, Vec alpha, Vec beta) {
   using enum Activation::Kind;
@@ -98,7 +117,18 @@ HWY_INLINE Vec apply(Vec x, Vec alpha, Vec beta) {
   if constexpr (Which == kErf) return erf(x);
   if constexpr (Which == kExp) return exp(x);
   if constexpr (Which == kSqrt) return hn::Sqrt(x);
-  return x;
+  if constexpr (Which == kSwish) return hn::Mul(x, sigmoid(hn::Mul(x, alpha)));
+  if constexpr (Which == kElu)
+    return hn::IfThenElse(hn::Lt(x, all(0)), hn::Mul(hn::Expm1(kD, clamp(x, all(-80), all(0))), alpha), x);
+  if constexpr (Which == kAbs) return hn::Abs(x);
+  if constexpr (Which == kNegate) return hn::Xor(x, all(-0.0F));
+  if constexpr (Which == kReciprocal) return hn::Div(all(1), x);
+  if constexpr (Which == kSquare) return hn::Mul(x, x);
+  if constexpr (Which == kCube) return hn::Mul(hn::Mul(x, x), x);
+  if constexpr (Which == kFloor) return hn::CopySign(hn::Floor(x), x);
+  if constexpr (Which == kCeil) return hn::CopySign(hn::Ceil(x), x);
+  if constexpr (Which == kRound) return hn::CopySign(hn::Round(x), x);
+  return apply_transcendental<Which>(x);
 }
 
 // Rows of `count` elements, `stride` apart in both x and y.
@@ -120,26 +150,19 @@ HWY_NOINLINE void apply_to_rows(const Activation& activation, Rows block) {
     int64_t i = 0;
     for (; i + kLanes <= block.count; i += kLanes) store(apply<Which>(load(x + i), alpha, beta), y + i);
     const int64_t left = block.count - i;
-    if (left != 0) store_some(apply<Which>(load_some(x + i, left), alpha, beta), y + i, left);
+    if (left != 0) store_some(apply<Which>(load_some(x + i, left, 1), alpha, beta), y + i, left);
   }
 }
 
+template <int... Kind>
+constexpr auto row_functions(std::integer_sequence<int, Kind...> /*kinds*/) {
+  return std::array{apply_to_rows<static_cast<Activation::Kind>(Kind)>...};
+}
+
 inline void activate_rows(const Activation& activation, const Rows& block) {
-  using enum Activation::Kind;
-  switch (activation.kind) {
-    case kNone: return apply_to_rows<kNone>(activation, block);
-    case kClamp: return apply_to_rows<kClamp>(activation, block);
-    case kLeakyRelu: return apply_to_rows<kLeakyRelu>(activation, block);
-    case kHardSigmoid: return apply_to_rows<kHardSigmoid>(activation, block);
-    case kHardSwish: return apply_to_rows<kHardSwish>(activation, block);
-    case kSigmoid: return apply_to_rows<kSigmoid>(activation, block);
-    case kTanh: return apply_to_rows<kTanh>(activation, block);
-    case kGelu: return apply_to_rows<kGelu>(activation, block);
-    case kGeluTanh: return apply_to_rows<kGeluTanh>(activation, block);
-    case kErf: return apply_to_rows<kErf>(activation, block);
-    case kExp: return apply_to_rows<kExp>(activation, block);
-    case kSqrt: return apply_to_rows<kSqrt>(activation, block);
-  }
+  constexpr int kKinds = static_cast<int>(Activation::Kind::kLast) + 1;
+  static constexpr auto kFunctions = row_functions(std::make_integer_sequence<int, kKinds>());
+  kFunctions[static_cast<size_t>(activation.kind)](activation, block);
 }
 
 inline void activate(const Activation& activation, const float* x, float* y, int64_t count) {

@@ -5,7 +5,10 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstring>
 #include <limits>
+
+#include "kernels/extensions.hpp"
 
 // SSE4 adds nothing that these kernels use, and the tiles need vectors whose size is known when compiling.
 #undef HWY_DISABLED_TARGETS
@@ -17,9 +20,14 @@
 
 // In this order: each builds on those before it.
 // clang-format off
+#include <hwy/contrib/math/math-inl.h>
 #include "kernels/vector-inl.hpp"
 #include "kernels/activation-inl.hpp"
+#include "kernels/tile-inl.hpp"
 #include "kernels/product-inl.hpp"
+#include "kernels/winograd-inl.hpp"
+#include "kernels/narrow-inl.hpp"
+#include "kernels/elementwise-inl.hpp"
 #include "kernels/window-inl.hpp"
 #include "kernels/rows-inl.hpp"
 // clang-format on
@@ -32,26 +40,84 @@ constexpr const char* kIsaName = HWY_TARGET == HWY_AVX3    ? "avx512"
                                  : HWY_TARGET == HWY_NEON  ? "neon"
                                                            : "baseline";
 
-constexpr Kernels kTable{kIsaName, kPanelWidth, kTileRows, multiply_panel, depthwise, max_pool,
-                         sum_pool, activate,    softmax,   layer_norm,     arithmetic};
+constexpr Kernels kTable{.isa = kIsaName,
+                         .panel_width = kPanelWidth,
+                         .bytes_per_word = WidenedWords::kPerWord,
+                         .multiply_floats = multiply_floats,
+                         .multiply_bytes = multiply_panel<WidenedWords>,
+                         .multiply_bf16 = nullptr,
+                         .finish_sums = finish_sums,
+                         .bytes_to_words = bytes_to_words<WidenedWords::Element>,
+                         .floats_to_bf16 = floats_to_bf16,
+                         .winograd_input = winograd_input,
+                         .winograd_multiply = winograd_multiply,
+                         .winograd_output = winograd_output,
+                         .depthwise = depthwise,
+                         .max_pool = max_pool,
+                         .sum_pool = sum_pool,
+                         .activate = activate,
+                         .arithmetic = arithmetic,
+                         .compare = compare,
+                         .select = select,
+                         .blend = blend,
+                         .softmax = softmax,
+                         .weigh_scores = weigh_scores,
+                         .layer_norm = layer_norm,
+                         .fold_row = fold_row,
+                         .fold_columns = fold_columns,
+                         .quantize = quantize,
+                         .dequantize = dequantize,
+                         .transpose = transpose};
+
+// The table, after its variant with dot products if the processor has those.
+inline void add_tables(std::vector<Kernels>& tables) {
+#if defined(TENON_HAS_DOT_PRODUCTS)
+  const DotProducts has = find_dot_products();
+  if (HWY_TARGET == HWY_AVX3 ? has.avx512_vnni : has.avx_vnni) {
+    Kernels& table = tables.emplace_back(kTable);
+    table.isa = HWY_TARGET == HWY_AVX3 ? "avx512vnni" : "avx2vnni";
+    table.bytes_per_word = 4;
+    table.multiply_bytes = multiply_panel<VnniWords>;
+    table.bytes_to_words = bytes_to_words<uint8_t>;
+#if HWY_TARGET == HWY_AVX3
+    if (has.avx512_bf16) table.multiply_bf16 = multiply_panel<Bf16Words>;
+#endif
+  }
+#endif
+  tables.push_back(kTable);
+}
 
 }  // namespace tenon::cpu::HWY_NAMESPACE
 
 #if HWY_ONCE
 namespace tenon::cpu {
 
-std::vector<const Kernels*> available_kernels() {
-  const std::array<std::pair<int64_t, const Kernels*>, 4> built{{{HWY_AVX3, HWY_CHOOSE_AVX3(kTable)},
-                                                                 {HWY_AVX2, HWY_CHOOSE_AVX2(kTable)},
-                                                                 {HWY_SSSE3, HWY_CHOOSE_SSSE3(kTable)},
-                                                                 {HWY_NEON, HWY_CHOOSE_NEON(kTable)}}};
+namespace {
+
+std::vector<Kernels> make_tables() {
+  using AddTables = void (*)(std::vector<Kernels>&);
+  const std::array<std::pair<int64_t, AddTables>, 4> built{{{HWY_AVX3, HWY_CHOOSE_AVX3(add_tables)},
+                                                            {HWY_AVX2, HWY_CHOOSE_AVX2(add_tables)},
+                                                            {HWY_SSSE3, HWY_CHOOSE_SSSE3(add_tables)},
+                                                            {HWY_NEON, HWY_CHOOSE_NEON(add_tables)}}};
   const int64_t supported = hwy::SupportedTargets();
-  std::vector<const Kernels*> tables;
-  for (const auto& [target, table] : built) {
-    if (table != nullptr && (supported & target) != 0 && target != HWY_STATIC_TARGET) tables.push_back(table);
+  std::vector<Kernels> tables;
+  for (const auto& [target, add] : built) {
+    if (add != nullptr && (supported & target) != 0 && target != HWY_STATIC_TARGET) add(tables);
   }
-  tables.push_back(&HWY_STATIC_DISPATCH(kTable));
+  HWY_STATIC_DISPATCH(add_tables)(tables);
   return tables;
+}
+
+}  // namespace
+
+std::vector<const Kernels*> available_kernels() {
+  // Never destroyed, since the app may exit during a run.
+  static std::array<Kernels, 8> tables{};
+  static const auto count = std::ranges::copy(make_tables(), tables.begin()).out - tables.begin();
+  std::vector<const Kernels*> list;
+  for (const Kernels& table : std::span(tables).first(static_cast<size_t>(count))) list.push_back(&table);
+  return list;
 }
 
 }  // namespace tenon::cpu

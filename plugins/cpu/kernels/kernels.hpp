@@ -1,7 +1,8 @@
-// The vector kernels, for f32. kernels.cpp builds one table of them for each instruction set.
+// The vector kernels. kernels.cpp builds one table of them for each instruction set.
 // None of them starts threads, allocates, or touches memory outside the ranges that it is given.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -12,12 +13,21 @@ namespace tenon::cpu {
 
 using sdk::Activation;
 
-enum class Arithmetic { kAdd, kSubtract, kMultiply, kDivide };
+// ---- Products. They count in words of 32 bits: a float, two bf16, or Kernels::bytes_per_word quantised numbers.
 
-// A piece of a row of A, `offset` elements from that row's start.
+inline constexpr int64_t kMostPanelWidth = 64;
+inline constexpr int64_t kTileRows = 24;  // a product is quickest with a multiple of this many rows
+
+// A piece of a row of A, `offset` words from that row's start.
 struct Segment {
   int64_t offset;
   int64_t length;
+};
+
+// Weights of 2, 4 or 8 bits. Each block of rows has a line of scales, a line of offsets, then lines of packed codes.
+struct Coding {
+  int64_t bits = 0;  // 0 for weights that aren't coded
+  int64_t block = 0;
 };
 
 // C = activation(A * B + bias + residual), for some rows and one panel of columns. A is never packed: a row of it is a
@@ -26,7 +36,7 @@ struct PanelProduct {
   std::span<const float* const> rows;
   std::span<const Segment> segments;
 
-  // The bias, then a line for each element of a row of A. Each line has Kernels::panel_width elements.
+  // The bias, then a line for each word of a row of A. Each line has Kernels::panel_width columns.
   const float* panel;
   int64_t columns;  // how many of those count
 
@@ -34,7 +44,64 @@ struct PanelProduct {
   const float* residual;  // NULL, or laid out as `c`
   int64_t c_stride;
   Activation activation;
+
+  int64_t slice_depth;  // how many lines every row meets before the next lines; a multiple of 16
+  Coding coding;
 };
+
+// Turns the i32 sums of a panel into (sum - offset - zero * row_sum) * scale + shift, in place.
+struct PanelSums {
+  float* c;
+  const float* residual;
+  int64_t c_stride;
+  int64_t rows;
+  int64_t columns;
+  const int32_t* offsets;  // these four have panel_width elements
+  const int32_t* zeros;
+  const float* scales;  // NULL leaves the results as i32
+  const float* shifts;
+  const int32_t* row_sums;  // NULL if every zero is 0
+  Activation activation;
+};
+
+// ---- Winograd's F(4x4, 3x3): a tile of 4x4 outputs from 6x6 inputs, with 36 products in place of 144.
+
+inline constexpr int64_t kWinogradPoints = 36;
+inline constexpr int64_t kMostWinogradTiles = 64;
+
+// One matrix for each point, with a row for each tile.
+struct WinogradMatrices {
+  float* data;
+  int64_t row_stride;
+  int64_t point_stride;
+};
+
+struct WinogradPanel {
+  WinogradMatrices inputs;
+  int64_t tiles;
+  int64_t channels;
+  const float* lines;  // as a direct convolution has them: by tap, then by channel
+  int64_t columns;
+  int64_t slice_depth;
+  float* filters;         // scratch for 6 * (slice_depth + 1) lines
+  WinogradMatrices sums;  // its rows are panel_width apart
+};
+
+struct WinogradTile {
+  const float* sums;
+  int64_t point_stride;
+  const float* bias;
+  int64_t columns;
+  float* c;
+  const float* residual;
+  int64_t row_stride;
+  int64_t pixel_stride;
+  int64_t height;  // how much of the tile lies inside the output
+  int64_t width;
+  Activation activation;
+};
+
+// ---- Sliding windows that treat each channel by itself.
 
 // One position of a sliding window.
 struct Tap {
@@ -52,27 +119,78 @@ struct WindowRun {
   int64_t channels;
 };
 
+// ---- Rows.
+
+enum class Arithmetic { kAdd, kSubtract, kMultiply, kDivide, kMaximum, kMinimum, kSlope /* PRelu */ };
+enum class Comparison { kLess, kLessOrEqual, kEqual };
+enum class Fold { kSum, kMean, kProduct, kMax, kMin };
+
+// Elements are `step` apart, and rows `stride`. A step is not negative; 0 and 1 are quick.
+struct Strided {
+  const float* data;
+  int64_t step;
+  int64_t stride = 0;
+};
+
+struct Extent {
+  int64_t rows;
+  int64_t count;
+};
+
+// q stands for (q - zero) * scale.
+struct Quantization {
+  float scale = 1;
+  int32_t zero = 0;
+  bool is_signed = false;
+};
+
 struct Kernels {
   const char* isa;
   int64_t panel_width;
-  int64_t tile_rows;  // a product is quickest with a multiple of this many rows
+  int64_t bytes_per_word;  // A is u8, u16 or u32. A line has this many i8 for each column.
 
-  void (*multiply_panel)(const PanelProduct& product);
+  void (*multiply_floats)(const PanelProduct& product);
+  void (*multiply_bytes)(const PanelProduct& product);  // into i32, with no residual or activation
+  void (*multiply_bf16)(const PanelProduct& product);   // NULL if the processor has no such instruction
+  void (*finish_sums)(const PanelSums& sums);
+
+  // Each makes one row of words, whose last is padded with zeros. `flip` is xored into each byte.
+  void (*bytes_to_words)(const uint8_t* x, int64_t count, uint8_t flip, float* words);
+  void (*floats_to_bf16)(const float* x, int64_t count, float* words);
+
+  void (*winograd_input)(const std::array<const float*, kWinogradPoints>& pixels, int64_t channels, float* row,
+                         int64_t point_stride);
+  void (*winograd_multiply)(const WinogradPanel& panel);
+  bool (*winograd_output)(const WinogradTile& tile);  // false if a sum is not finite
 
   // `weights` has the bias, then a line for each tap of the kernel. Each line has `run.channels` elements.
   void (*depthwise)(const WindowRun& run, const float* weights, const Activation& activation);
   void (*max_pool)(const WindowRun& run);
   void (*sum_pool)(const WindowRun& run, float factor);
 
-  // In these, `y` may be the same as an input.
+  // In these, `y` is dense and may be the same as an input.
   void (*activate)(const Activation& activation, const float* x, float* y, int64_t count);
+  void (*arithmetic)(Arithmetic op, const Strided& a, const Strided& b, float* y, Extent extent);
+  void (*compare)(Comparison op, const Strided& a, const Strided& b, uint8_t* y, int64_t count);
+  void (*select)(const uint8_t* condition, const Strided& a, const Strided& b, float* y, int64_t count);
+  void (*blend)(std::span<const float* const> lines, const float* weights, float* y, int64_t count);
   void (*softmax)(const float* x, float* y, int64_t count);
+
+  // Softmax of x * scale + mask, in place, but for its last step: `factors` gets what each row is to be multiplied by.
+  void (*weigh_scores)(float* x, Extent extent, float scale, const Strided& mask, float* factors);
+
   void (*layer_norm)(const float* x, const float* scale, const float* bias /* may be NULL */, float epsilon, float* y,
                      int64_t count);
 
-  // A step is not negative; 0 and 1 are quick.
-  void (*arithmetic)(Arithmetic op, const float* a, int64_t a_step, const float* b, int64_t b_step, float* y,
-                     int64_t count);
+  // For any fold but a product. The second folds each column into its entry of `results`.
+  double (*fold_row)(Fold fold, const float* x, int64_t count);
+  void (*fold_columns)(Fold fold, const float* x, int64_t stride, Extent extent, double* results);
+
+  void (*quantize)(const float* x, const Quantization& how, uint8_t* y, int64_t count);
+  void (*dequantize)(const uint8_t* x, const Quantization& how, float* y, int64_t count);
+
+  // y[column * y_stride + row] = x[row * x_stride + column], for any elements of four bytes. `x` may be unaligned.
+  void (*transpose)(const void* x, int64_t x_stride, void* y, int64_t y_stride, Extent extent);
 };
 
 // Those that this processor can run, the best first. Never empty.

@@ -1,98 +1,151 @@
-// Part of kernels.cpp, once for each instruction set: passes over one contiguous row.
+// Part of kernels.cpp, once for each instruction set: statistics of rows, and what is scaled by them.
 
 HWY_BEFORE_NAMESPACE();
 namespace tenon::cpu::HWY_NAMESPACE {
 
-// Adds vectors up in f32 for a while, then in f64, so that a long row loses no more precision than a short one.
-class Total {
- public:
-  HWY_INLINE Total() : recent_(all(0)) {}
-
-  HWY_INLINE void add(Vec x) {
-    recent_ = hn::Add(recent_, x);
-    if (++count_ % 128 != 0) return;
-    earlier_ += sum_of(recent_);
-    recent_ = all(0);
+// The sum of term(first, lanes) over a row. It is kept in f32 for a while, then in f64, so that a long row loses no more
+// precision than a short one.
+template <class Term>
+HWY_INLINE double total_of(int64_t count, const Term& term) {
+  constexpr int64_t kSpell = 128 * kLanes;
+  double total = 0;
+  for (int64_t i = 0; i < count;) {
+    const int64_t end = std::min(i + kSpell, count);
+    Vec even = all(0);
+    Vec odd = all(0);
+    for (; i + 2 * kLanes <= end; i += 2 * kLanes) {
+      even = even + term(i, kLanes);
+      odd = odd + term(i + kLanes, kLanes);
+    }
+    for (; i < end; i += kLanes) even = even + term(i, std::min(kLanes, end - i));
+    total += sum_of(even + odd);
   }
-  HWY_INLINE double get() const { return earlier_ + sum_of(recent_); }
+  return total;
+}
 
- private:
-  Vec recent_;
-  double earlier_ = 0;
-  uint64_t count_ = 0;
-};
+// Writes exp(x - largest), and returns the sum.
+HWY_INLINE double exponentiate(const float* x, Vec largest, float* y, int64_t count) {
+  return total_of(count, [&](int64_t i, int64_t lanes) HWY_ATTR {
+    const Vec weight = exp_of_negative((lanes == kLanes ? load(x + i) : load_some(x + i, lanes, -kInfinity)) - largest);
+    store_some(weight, y + i, lanes);
+    return weight;
+  });
+}
 
 inline void softmax(const float* x, float* y, int64_t count) {
+  Vec largest = all(-kInfinity);
+  for (int64_t i = 0; i < count; i += kLanes)
+    largest = hn::Max(largest, load_some(x + i, std::min(kLanes, count - i), -kInfinity));
+  const auto factor = static_cast<float>(1 / exponentiate(x, hn::MaxOfLanes(kD, largest), y, count));
+  combine_rows<Arithmetic::kMultiply>({y, 1}, {&factor, 0}, y, {1, count});
+}
+
+// Each pass takes all the rows, so that one row's reduction overlaps the next row's arithmetic.
+inline void weigh_scores(float* x, Extent extent, float scale, const Strided& mask, float* factors) {
+  const int64_t count = extent.count;
   const int64_t whole = count / kLanes * kLanes;
-  const int64_t left = count - whole;
-  const Vec tail = left != 0 ? load_some(x + whole, left, -kInfinity) : all(-kInfinity);
-  Vec largest = tail;
-  for (int64_t i = 0; i < whole; i += kLanes) largest = hn::Max(largest, load(x + i));
-  largest = hn::MaxOfLanes(kD, largest);
-
-  Total total;
-  for (int64_t i = 0; i < whole; i += kLanes) {
-    const Vec weight = exp_of_negative(hn::Sub(load(x + i), largest));
-    total.add(weight);
-    store(weight, y + i);
+  for (int64_t row = 0; row < extent.rows; ++row) {
+    float* scores = x + row * count;
+    const Strided added{mask.data + row * mask.stride, mask.step};
+    const auto step = [&](int64_t i, int64_t lanes) HWY_ATTR {
+      const Vec score = hn::MulAdd(load_some(scores + i, lanes), all(scale), load_strided(added, i, lanes));
+      store_some(score, scores + i, lanes);
+      return hn::IfThenElse(hn::FirstN(kD, static_cast<size_t>(lanes)), score, all(-kInfinity));
+    };
+    Vec largest = whole < count ? step(whole, count - whole) : all(-kInfinity);
+    for (int64_t i = 0; i < whole; i += kLanes) largest = hn::Max(largest, step(i, kLanes));
+    factors[row] = hn::GetLane(hn::MaxOfLanes(kD, largest));
   }
-  const Vec tail_weight = exp_of_negative(hn::Sub(tail, largest));
-  total.add(tail_weight);
+  for (int64_t row = 0; row < extent.rows; ++row)
+    factors[row] = 1 / static_cast<float>(exponentiate(x + row * count, all(factors[row]), x + row * count, count));
+}
 
-  const Vec factor = all(static_cast<float>(1 / total.get()));
-  for (int64_t i = 0; i < whole; i += kLanes) store(hn::Mul(load(y + i), factor), y + i);
-  if (left != 0) store_some(hn::Mul(tail_weight, factor), y + whole, left);
+inline double sum_row(const float* x, int64_t count) {
+  return total_of(count, [&](int64_t i, int64_t lanes) HWY_ATTR { return load_some(x + i, lanes); });
 }
 
 // The variance comes from a second pass: the mean of squares would cancel where the mean is large.
-inline void layer_norm(const float* x, const float* scale, const float* bias, float epsilon, float* y, int64_t count) {
-  Total sum;
-  for (int64_t i = 0; i < count; i += kLanes) sum.add(load_some(x + i, std::min(kLanes, count - i)));
-  const auto mean = static_cast<float>(sum.get() / static_cast<double>(count));
-
-  Total squares;
-  for (int64_t i = 0; i < count; i += kLanes) {
-    const Vec centred = hn::Sub(load_some(x + i, std::min(kLanes, count - i), mean), all(mean));
-    squares.add(hn::Mul(centred, centred));
-  }
-  const Vec factor = all(static_cast<float>(1 / std::sqrt(squares.get() / static_cast<double>(count) + epsilon)));
-
-  for (int64_t i = 0; i < count; i += kLanes) {
-    const int64_t lanes = std::min(kLanes, count - i);
-    const Vec normal = hn::Mul(hn::Sub(load_some(x + i, lanes), all(mean)), factor);
+inline void layer_norm(const float* x, const float* scale, const float* bias, float epsilon, float* y,
+                       int64_t count) {
+  const double share = 1 / static_cast<double>(count);
+  const auto mean = static_cast<float>(sum_row(x, count) * share);
+  const double squares = total_of(count, [&](int64_t i, int64_t lanes) HWY_ATTR {
+    const Vec centred = load_some(x + i, lanes, mean) - all(mean);
+    return centred * centred;
+  });
+  const Vec factor = all(1 / std::sqrt(static_cast<float>(squares * share) + epsilon));
+  const auto step = [&](int64_t i, int64_t lanes) HWY_ATTR {
+    const Vec normal = (load_some(x + i, lanes) - all(mean)) * factor;
     const Vec shift = bias != nullptr ? load_some(bias + i, lanes) : all(0);
     store_some(hn::MulAdd(normal, load_some(scale + i, lanes), shift), y + i, lanes);
-  }
-}
-
-template <Arithmetic Op, class V>
-HWY_INLINE V combine(V a, V b) {
-  if constexpr (Op == Arithmetic::kAdd) return a + b;
-  if constexpr (Op == Arithmetic::kSubtract) return a - b;
-  if constexpr (Op == Arithmetic::kMultiply) return a * b;
-  return a / b;
-}
-
-template <Arithmetic Op>
-HWY_INLINE void combine_rows(const float* a, int64_t a_step, const float* b, int64_t b_step, float* y, int64_t count) {
-  if (count == 0) return;
-  const Vec first_a = all(*a);
-  const Vec first_b = all(*b);
+  };
   int64_t i = 0;
-  for (; a_step <= 1 && b_step <= 1 && i + kLanes <= count; i += kLanes) {
-    store(combine<Op>(a_step != 0 ? load(a + i) : first_a, b_step != 0 ? load(b + i) : first_b), y + i);
-  }
-  for (; i < count; ++i) y[i] = combine<Op>(a[i * a_step], b[i * b_step]);
+  for (; i + kLanes <= count; i += kLanes) step(i, kLanes);
+  if (i < count) step(i, count - i);
 }
 
-inline void arithmetic(Arithmetic op, const float* a, int64_t a_step, const float* b, int64_t b_step, float* y,
-                       int64_t count) {
-  switch (op) {
-    case Arithmetic::kAdd: return combine_rows<Arithmetic::kAdd>(a, a_step, b, b_step, y, count);
-    case Arithmetic::kSubtract: return combine_rows<Arithmetic::kSubtract>(a, a_step, b, b_step, y, count);
-    case Arithmetic::kMultiply: return combine_rows<Arithmetic::kMultiply>(a, a_step, b, b_step, y, count);
-    case Arithmetic::kDivide: return combine_rows<Arithmetic::kDivide>(a, a_step, b, b_step, y, count);
+template <Fold Kind>
+constexpr float kNeutral = Kind == Fold::kSum ? 0 : Kind == Fold::kMax ? -kInfinity : kInfinity;
+
+// Folds `count` rows of at most four vectors.
+template <Fold Kind>
+HWY_INLINE std::array<float, 4 * kLanes> fold_four(const float* x, int64_t width, int64_t stride, int64_t count) {
+  constexpr Arithmetic kOp = Kind == Fold::kSum   ? Arithmetic::kAdd
+                             : Kind == Fold::kMax ? Arithmetic::kMaximum
+                                                  : Arithmetic::kMinimum;
+  std::array<Vec, 4> folded{all(kNeutral<Kind>), all(kNeutral<Kind>), all(kNeutral<Kind>), all(kNeutral<Kind>)};
+  for (int64_t k = 0; k < count; ++k) {
+#pragma GCC unroll 4
+    for (int64_t v = 0; v < 4; ++v) {
+      if (v * kLanes >= width) break;
+      const int64_t lanes = std::min(kLanes, width - v * kLanes);
+      folded[v] = combine<kOp>(folded[v], load_some(x + k * stride + v * kLanes, lanes));
+    }
   }
+  std::array<float, 4 * kLanes> results{};
+#pragma GCC unroll 4
+  for (int64_t v = 0; v < 4; ++v) store(folded[v], results.data() + v * kLanes);
+  return results;
+}
+
+template <Fold Kind>
+HWY_INLINE double fold_scalar(double a, double b) {
+  if constexpr (Kind == Fold::kSum) return a + b;
+  return (Kind == Fold::kMax ? b > a : b < a) || std::isnan(b) ? b : a;
+}
+
+template <Fold Kind>
+void fold_columns_by(const float* x, int64_t stride, Extent extent, double* results) {
+  const int64_t spell = Kind == Fold::kSum ? 128 : extent.rows;
+  for (int64_t top = 0; top < extent.rows; top += spell) {
+    for (int64_t first = 0; first < extent.count; first += 4 * kLanes) {
+      const int64_t width = std::min(4 * kLanes, extent.count - first);
+      const auto part = fold_four<Kind>(x + top * stride + first, width, stride, std::min(spell, extent.rows - top));
+      for (int64_t i = 0; i < width; ++i) results[first + i] = fold_scalar<Kind>(results[first + i], part[i]);
+    }
+  }
+}
+
+template <Fold Kind>
+double extreme_of_row(const float* x, int64_t count) {
+  const int64_t rows = count / (4 * kLanes);
+  double result = kNeutral<Kind>;
+  if (rows != 0) {
+    for (const float part : fold_four<Kind>(x, 4 * kLanes, 4 * kLanes, rows)) result = fold_scalar<Kind>(result, part);
+  }
+  for (int64_t i = rows * 4 * kLanes; i < count; ++i) result = fold_scalar<Kind>(result, x[i]);
+  return result;
+}
+
+inline double fold_row(Fold fold, const float* x, int64_t count) {
+  if (fold == Fold::kMax) return extreme_of_row<Fold::kMax>(x, count);
+  return fold == Fold::kMin ? extreme_of_row<Fold::kMin>(x, count) : sum_row(x, count);
+}
+
+inline void fold_columns(Fold fold, const float* x, int64_t stride, Extent extent, double* results) {
+  if (fold == Fold::kMax) return fold_columns_by<Fold::kMax>(x, stride, extent, results);
+  if (fold == Fold::kMin) return fold_columns_by<Fold::kMin>(x, stride, extent, results);
+  fold_columns_by<Fold::kSum>(x, stride, extent, results);
 }
 
 }  // namespace tenon::cpu::HWY_NAMESPACE

@@ -7,7 +7,10 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 using Floats = hn::ScalableTag<float>;
 using Vec = hn::Vec<Floats>;
+using Integers = hn::RebindToSigned<Floats>;
+using IntVec = hn::Vec<Integers>;
 constexpr Floats kD;
+constexpr Integers kI;
 constexpr auto kLanes = static_cast<int64_t>(hn::MaxLanes(kD));
 constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
@@ -16,25 +19,53 @@ HWY_INLINE Vec load(const float* data) { return hn::LoadU(kD, data); }
 HWY_INLINE void store(Vec value, float* data) { hn::StoreU(value, kD, data); }
 HWY_INLINE float sum_of(Vec value) { return hn::GetLane(hn::SumOfLanes(kD, value)); }
 
-// `count` is at most kLanes. Not every instruction set has masked accesses that never fault, so these use a copy.
+HWY_INLINE IntVec bits_of(Vec value) { return hn::BitCast(kI, value); }
+HWY_INLINE Vec from_bits(IntVec bits) { return hn::BitCast(kD, bits); }
+
+// `count` is at most kLanes. Without masked accesses these use a copy.
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+HWY_INLINE auto first_lanes(int64_t count) { return hn::FirstN(kD, static_cast<size_t>(count)); }
+
+HWY_INLINE Vec load_some(const float* data, int64_t count) {
+  if (HWY_TARGET == HWY_AVX2 && count == kLanes) return load(data);
+  return hn::MaskedLoad(first_lanes(count), kD, data);
+}
+
+HWY_INLINE Vec load_some(const float* data, int64_t count, float rest) {
+  return hn::IfThenElse(first_lanes(count), load_some(data, count), all(rest));
+}
+
+HWY_INLINE void store_some(Vec value, float* data, int64_t count) {
+  if (HWY_TARGET == HWY_AVX2 && count == kLanes) return store(value, data);
+  hn::BlendedStore(value, first_lanes(count), kD, data);
+}
+#else
+HWY_NOINLINE inline void copy_lanes(const float* from, int64_t count, float* to) { std::copy_n(from, count, to); }
+
 HWY_INLINE Vec load_some(const float* data, int64_t count, float rest = 0) {
-  if (count == kLanes) return load(data);
+  if (kLanes == 1 || count == kLanes) return load(data);
   std::array<float, kLanes> lanes{};
   lanes.fill(rest);
-  std::copy_n(data, count, lanes.begin());
+  copy_lanes(data, count, lanes.data());
   return load(lanes.data());
 }
 
 HWY_INLINE void store_some(Vec value, float* data, int64_t count) {
-  if (count == kLanes) return store(value, data);
+  if (kLanes == 1 || count == kLanes) return store(value, data);
   std::array<float, kLanes> lanes{};
   store(value, lanes.data());
-  std::copy_n(lanes.begin(), count, data);
+  copy_lanes(lanes.data(), count, data);
 }
+#endif
+
+// These give NaN if either argument is NaN.
+HWY_INLINE Vec maximum(Vec a, Vec b) { return hn::IfThenElse(hn::Or(hn::Gt(b, a), hn::IsNaN(b)), b, a); }
+HWY_INLINE Vec minimum(Vec a, Vec b) { return hn::IfThenElse(hn::Or(hn::Lt(b, a), hn::IsNaN(b)), b, a); }
 
 // Unlike Min and Max, this keeps a NaN on every processor.
-template <class V>
-HWY_INLINE V clamp(V x, V low, V high) {
+HWY_INLINE Vec clamp(Vec x, Vec low, Vec high) {
+  // x86 gives the second argument if either is NaN.
+  if constexpr (HWY_ARCH_X86 != 0 && HWY_TARGET <= HWY_SSSE3) return hn::Min(high, hn::Max(low, x));
   x = hn::IfThenElse(hn::Lt(x, low), low, x);
   return hn::IfThenElse(hn::Gt(x, high), high, x);
 }

@@ -9,85 +9,71 @@ struct WeightedSum {
   int64_t channels;
   Bounds bounds;
 
-  template <class D>
-  HWY_INLINE auto start(D d, int64_t channel) const {
-    return hn::LoadU(d, weights + channel);
+  HWY_INLINE Vec start(int64_t channel, int64_t lanes) const { return load_some(weights + channel, lanes); }
+  HWY_INLINE Vec weight(int64_t tap, int64_t channel, int64_t lanes) const {
+    return load_some(weights + (tap + 1) * channels + channel, lanes);
   }
-  template <class D, class V>
-  HWY_INLINE V add(D d, V result, V x, int64_t tap, int64_t channel) const {
-    return hn::MulAdd(x, hn::LoadU(d, weights + (tap + 1) * channels + channel), result);
-  }
-  template <class D, class V>
-  HWY_INLINE V finish(D d, V result) const {
-    return clamp(result, hn::Set(d, bounds.low), hn::Set(d, bounds.high));
-  }
+  static HWY_INLINE Vec add(Vec result, Vec x, Vec weight) { return hn::MulAdd(x, weight, result); }
+  HWY_INLINE Vec finish(Vec result) const { return clamp(result, all(bounds.low), all(bounds.high)); }
 };
 
 struct ScaledSum {
   float factor;
 
-  template <class D>
-  HWY_INLINE auto start(D d, int64_t /*channel*/) const {
-    return hn::Zero(d);
-  }
-  template <class D, class V>
-  HWY_INLINE V add(D /*d*/, V result, V x, int64_t /*tap*/, int64_t /*channel*/) const {
-    return hn::Add(result, x);
-  }
-  template <class D, class V>
-  HWY_INLINE V finish(D d, V result) const {
-    return hn::Mul(result, hn::Set(d, factor));
-  }
+  static HWY_INLINE Vec start(int64_t /*channel*/, int64_t /*lanes*/) { return all(0); }
+  static HWY_INLINE Vec weight(int64_t /*tap*/, int64_t /*channel*/, int64_t /*lanes*/) { return all(1); }
+  static HWY_INLINE Vec add(Vec result, Vec x, Vec /*weight*/) { return result + x; }
+  HWY_INLINE Vec finish(Vec result) const { return result * all(factor); }
 };
 
 // A NaN anywhere in the window gives NaN.
-struct Maximum {
-  template <class D>
-  HWY_INLINE auto start(D d, int64_t /*channel*/) const {
-    return hn::Set(d, -kInfinity);
-  }
-  template <class D, class V>
-  HWY_INLINE V add(D /*d*/, V result, V x, int64_t /*tap*/, int64_t /*channel*/) const {
-    return hn::IfThenElse(hn::Or(hn::Gt(x, result), hn::IsNaN(x)), x, result);
-  }
-  template <class D, class V>
-  HWY_INLINE V finish(D /*d*/, V result) const {
-    return result;
-  }
+struct Maximum : ScaledSum {
+  static HWY_INLINE Vec start(int64_t /*channel*/, int64_t /*lanes*/) { return all(-kInfinity); }
+  static HWY_INLINE Vec add(Vec result, Vec x, Vec /*weight*/) { return maximum(result, x); }
+  static HWY_INLINE Vec finish(Vec result) { return result; }
 };
 
-// One vector of channels, for `Count` neighbouring outputs.
-template <int Count, class D, class Fold>
-HWY_INLINE void fold_block(D d, const WindowRun& run, const Fold& fold, int64_t first, int64_t channel) {
-  hn::Vec<D> results[Count];
+// `Vectors` vectors of channels, for `Count` neighbouring outputs.
+template <int Count, int Vectors, class Fold>
+HWY_INLINE void fold_block(const WindowRun& run, const Fold& fold, int64_t first, int64_t channel, int64_t lanes) {
+  Vec results[Vectors][Count];
 #pragma GCC unroll 8
-  for (int i = 0; i < Count; ++i) results[i] = fold.start(d, channel);
+  for (int i = 0; i < Count * Vectors; ++i) results[i / Count][i % Count] = fold.start(channel + i / Count * kLanes, lanes);
   for (const Tap& tap : run.taps) {
     const float* x = run.input + (tap.offset + first * run.input_step + channel);
 #pragma GCC unroll 8
-    for (int i = 0; i < Count; ++i) {
-      results[i] = fold.add(d, results[i], hn::LoadU(d, x + i * run.input_step), tap.index, channel);
+    for (int v = 0; v < Vectors; ++v) {
+      const Vec weight = fold.weight(tap.index, channel + v * kLanes, lanes);
+#pragma GCC unroll 8
+      for (int i = 0; i < Count; ++i)
+        results[v][i] = fold.add(results[v][i], load_some(x + i * run.input_step + v * kLanes, lanes), weight);
     }
   }
 #pragma GCC unroll 8
-  for (int i = 0; i < Count; ++i)
-    hn::StoreU(fold.finish(d, results[i]), d, run.output + (first + i) * run.channels + channel);
+  for (int i = 0; i < Count * Vectors; ++i) {
+    float* y = run.output + (first + i / Vectors) * run.channels + channel + i % Vectors * kLanes;
+    store_some(fold.finish(results[i % Vectors][i / Vectors]), y, lanes);
+  }
 }
 
+// Eight results at a time hide the latency of each step.
 template <int Count, class Fold>
 HWY_INLINE void fold_channels(const WindowRun& run, const Fold& fold, int64_t first) {
+  constexpr int kVectors = 8 / Count;
   int64_t channel = 0;
-  for (; channel + kLanes <= run.channels; channel += kLanes) fold_block<Count>(kD, run, fold, first, channel);
-  for (; channel < run.channels; ++channel) fold_block<Count>(hn::CappedTag<float, 1>(), run, fold, first, channel);
+  for (; channel + kVectors * kLanes <= run.channels; channel += kVectors * kLanes)
+    fold_block<Count, kVectors>(run, fold, first, channel, kLanes);
+  for (; channel < run.channels; channel += kLanes)
+    fold_block<Count, 1>(run, fold, first, channel, std::min(kLanes, run.channels - channel));
 }
 
 // The arguments are copies, which no store can alias.
 template <class Fold>
 HWY_INLINE void fold_windows(const WindowRun run, const Fold fold) {
-  constexpr int kTogether = 4;
   int64_t first = 0;
-  for (; first + kTogether <= run.count; first += kTogether) fold_channels<kTogether>(run, fold, first);
-  for (; first < run.count; ++first) fold_channels<1>(run, fold, first);
+  for (; first + 4 <= run.count; first += 4) fold_channels<4>(run, fold, first);
+  for (; first + 2 <= run.count; first += 2) fold_channels<2>(run, fold, first);
+  if (first < run.count) fold_channels<1>(run, fold, first);
 }
 
 inline void depthwise(const WindowRun& run, const float* weights, const Activation& activation) {

@@ -1,5 +1,5 @@
 // Elementwise ops with several inputs, which broadcast.
-#include "elementwise.hpp"
+#include "chain.hpp"
 #include "op_table.hpp"
 #include "strided.hpp"
 #include "tenon/sdk/arithmetic.hpp"
@@ -18,6 +18,7 @@ struct RowPlace {
   Offsets at;
   Offsets step;
   int64_t count;
+  const Kernels& kernels;
 };
 using Row = void (*)(const RowPlace& row);
 
@@ -34,47 +35,22 @@ void map_row(const RowPlace& row) {
 void map(const Context& context, Row row, const View& a, const View& b, const View& y) {
   const Loop loop(y.dims, {y.strides, a.broadcast_to(y.dims).strides, b.broadcast_to(y.dims).strides});
   loop.for_all(context, 2, [&](const Offsets& at, int64_t count) {
-    row({y.data, a.data, b.data, at, loop.inner().strides, count});
+    row({y.data, a.data, b.data, at, loop.inner().strides, count, context.kernels()});
   });
 }
 
-struct Slots {
-  std::vector<Slot> inputs;
-  Slot y;
-};
-
-// The result has its channels last if an input of its rank has, so that a network stays in one layout.
-Slots slots_of(Builder& builder, NodeView node) {
-  const GraphView graph = builder.graph();
-  const auto has_full_rank = [&](ValueId value) {
-    return graph.rank(value) > 0 && graph.rank(value) == graph.rank(node.output());
-  };
-  Layout layout = Layout::kPlain;
-  for (const ValueId value : node.inputs()) {
-    if (has_full_rank(value) && builder.layout_of(value) == Layout::kChannelsLast) layout = Layout::kChannelsLast;
-  }
-  Slots slots;
-  for (const ValueId value : node.inputs()) {
-    const bool converts = has_full_rank(value) && !graph.is_constant(value);
-    slots.inputs.push_back(converts ? builder.read(value, layout) : builder.read_as_is(value));
-  }
-  slots.y = builder.write(node.output(), layout);
-  return slots;
+ElementwiseSlots slots_of(Builder& builder, NodeView node) {
+  return elementwise_slots(builder, node.inputs(), node.output());
 }
 
-// Folds the inputs from the left. `fast` serves for f32.
-void add_fold(Builder& builder, NodeView node, Row row, std::optional<Arithmetic> fast = std::nullopt) {
-  builder.add_step([slots = slots_of(builder, node), row, fast](const Frame& frame) {
+// Folds the inputs from the left.
+void add_fold(Builder& builder, NodeView node, Row row) {
+  if (build_chain(builder, node)) return;
+  builder.add_step([slots = slots_of(builder, node), row](const Frame& frame) {
     const View y = frame.view(slots.y);
     if (slots.inputs.size() == 1) copy(frame, frame.view(slots.inputs[0]), y);
-    for (size_t i = 1; i < slots.inputs.size(); ++i) {
-      const View a = frame.view(i == 1 ? slots.inputs[0] : slots.y);
-      if (fast && y.dtype == TENON_F32) {
-        combine(frame, *fast, a, frame.view(slots.inputs[i]), y);
-      } else {
-        map(frame, row, a, frame.view(slots.inputs[i]), y);
-      }
-    }
+    for (size_t i = 1; i < slots.inputs.size(); ++i)
+      map(frame, row, frame.view(i == 1 ? slots.inputs[0] : slots.y), frame.view(slots.inputs[i]), y);
   });
 }
 
@@ -88,9 +64,17 @@ void on_numbers(Builder& builder, NodeView node) {
   add_fold(builder, node, row_for<Function>(builder, node));
 }
 
-template <Arithmetic Fast, auto Function>
-void arithmetic(Builder& builder, NodeView node) {
-  add_fold(builder, node, row_for<Function>(builder, node), Fast);
+template <Comparison Op, bool Swapped>
+void compare_floats(const RowPlace& row) {
+  const Strided a{static_cast<const float*>(row.a) + row.at[1], row.step[1]};
+  const Strided b{static_cast<const float*>(row.b) + row.at[2], row.step[2]};
+  row.kernels.compare(Op, Swapped ? b : a, Swapped ? a : b, static_cast<uint8_t*>(row.y) + row.at[0], row.count);
+}
+
+template <auto Function, Comparison Op, bool Swapped = false>
+void comparison(Builder& builder, NodeView node) {
+  const bool is_f32 = builder.graph().dtype(node.input(0)) == TENON_F32;
+  add_fold(builder, node, is_f32 ? compare_floats<Op, Swapped> : row_for<Function>(builder, node));
 }
 
 template <auto Function>
@@ -121,7 +105,7 @@ void build_equal(Builder& builder, NodeView node) {
     return add_fold(builder, node, map_row<tenon_string, tenon_string, is_same_text>);
   if (builder.graph().dtype(node.input(0)) == TENON_BOOL)
     return on_bools<[](auto a, auto b) { return !a == !b; }>(builder, node);
-  on_numbers<[](auto a, auto b) { return a == b; }>(builder, node);
+  comparison<std::equal_to<>{}, Comparison::kEqual>(builder, node);
 }
 
 void build_mod(Builder& builder, NodeView node) {
@@ -155,6 +139,10 @@ void select(const Context& context, const View& condition, const View& a, const 
   const Loop loop(y.dims, {y.strides, strides(condition), strides(a), strides(b)});
   const Offsets step = loop.inner().strides;
   loop.for_all(context, 2, [&](const Offsets& at, int64_t count) {
+    if (sizeof(T) == sizeof(float) && step[1] == 1) {
+      return context.kernels().select(condition.as<uint8_t>() + at[1], {a.as<float>() + at[2], step[2]},
+                                      {b.as<float>() + at[3], step[3]}, y.as<float>() + at[0], count);
+    }
     for (int64_t i = 0; i < count; ++i) {
       const bool chosen = condition.as<uint8_t>()[at[1] + i * step[1]] != 0;
       y.as<T>()[at[0] + i] = chosen ? a.as<T>()[at[2] + i * step[2]] : b.as<T>()[at[3] + i * step[3]];
@@ -174,21 +162,22 @@ constexpr auto kAdd = [](auto a, auto b) { return scalar::add(a, b); };
 }  // namespace
 
 void add_binary_ops(OpTable& table) {
-  table["Add"] = {14, no_half, arithmetic<Arithmetic::kAdd, kAdd>};
-  table["Sum"] = {13, no_half, arithmetic<Arithmetic::kAdd, kAdd>};
+  table["Add"] = {14, no_half, on_numbers<kAdd>};
+  table["Sum"] = {13, no_half, on_numbers<kAdd>};
   table["Sub"] = {14, no_half,
-                  arithmetic<Arithmetic::kSubtract, [](auto a, auto b) { return scalar::subtract(a, b); }>};
+                  on_numbers<[](auto a, auto b) { return scalar::subtract(a, b); }>};
   table["Mul"] = {14, no_half,
-                  arithmetic<Arithmetic::kMultiply, [](auto a, auto b) { return scalar::multiply(a, b); }>};
-  table["Div"] = {14, no_half, arithmetic<Arithmetic::kDivide, [](auto a, auto b) { return scalar::divide(a, b); }>};
+                  on_numbers<[](auto a, auto b) { return scalar::multiply(a, b); }>};
+  table["Div"] = {14, no_half, on_numbers<[](auto a, auto b) { return scalar::divide(a, b); }>};
   table["Max"] = {13, no_half, on_numbers<[](auto a, auto b) { return scalar::maximum(a, b); }>};
   table["Min"] = {13, no_half, on_numbers<[](auto a, auto b) { return scalar::minimum(a, b); }>};
+  table["PRelu"] = {16, only_f32, [](Builder& builder, NodeView node) { build_chain(builder, node); }};
   table["Mod"] = {13, no_half, build_mod};
   table["Pow"] = {15, no_half, build_pow};
-  table["Less"] = {13, no_half, on_numbers<std::less<>{}>};
-  table["Greater"] = {13, no_half, on_numbers<std::greater<>{}>};
-  table["LessOrEqual"] = {16, no_half, on_numbers<std::less_equal<>{}>};
-  table["GreaterOrEqual"] = {16, no_half, on_numbers<std::greater_equal<>{}>};
+  table["Less"] = {13, no_half, comparison<std::less<>{}, Comparison::kLess>};
+  table["Greater"] = {13, no_half, comparison<std::greater<>{}, Comparison::kLess, true>};
+  table["LessOrEqual"] = {16, no_half, comparison<std::less_equal<>{}, Comparison::kLessOrEqual>};
+  table["GreaterOrEqual"] = {16, no_half, comparison<std::greater_equal<>{}, Comparison::kLessOrEqual, true>};
   table["Equal"] = {19, no_half, build_equal};
   table["And"] = {7, any_type, on_bools<std::logical_and<>{}>};
   table["Or"] = {7, any_type, on_bools<std::logical_or<>{}>};

@@ -1,24 +1,12 @@
 // Convolution, with channels last. A depthwise one has a kernel of its own; any other is a matrix product whose rows
 // are windows of the input, read where they lie.
 #include "op_table.hpp"
-#include "product.hpp"
+#include "patches.hpp"
 #include "windows.hpp"
+#include "winograd.hpp"
 
 namespace tenon::cpu {
 namespace {
-
-WeightShape filter_shape(DimsView dims, int64_t groups, int64_t panel_width) {
-  const int64_t taps = element_count(dims.subspan(2));
-  return {.matrices = groups,
-          .taps = taps,
-          .channels = dims[1],
-          .columns = dims[0] / groups,
-          .tap_stride = 1,
-          .channel_stride = taps,
-          .column_stride = dims[1] * taps,
-          .grouped = true,
-          .panel_width = panel_width};
-}
 
 struct Operands {
   NodeView node;
@@ -61,85 +49,35 @@ class Dense {
         frame_(frame),
         window_(sdk::sliding_window(op.node, frame.dims(op.x).subspan(2), op.kernel(frame))),
         shape_(op.weights.shape(frame)),
-        input_(frame.view(op.x)),
-        segments_(scratch.take<Segment>(op.kernel(frame))),
         reserved_(op.weights.reserve(frame, scratch)),
-        target_(op.epilogue.target(frame, scratch)) {
-    // A copy with the padding in it costs far less than testing each tap, and joins a window's row into one segment.
-    Dims reach = DimsView(input_.dims).first(2);
-    copies_ = op.x.layout != Layout::kChannelsLast;
-    for (const sdk::WindowAxis& axis : window_) {
-      reach.push_back((axis.output - 1) * axis.stride + axis.extent());
-      copies_ |= axis.pad_before != 0 || reach.back() > axis.input;
-    }
-    if (copies_) input_ = View::of(scratch.take<float>(reach), TENON_F32, reach, Layout::kChannelsLast);
-  }
+        target_(op.epilogue.target(frame, scratch)),
+        winograd_(make_winograd(scratch)),
+        patches_(frame.view(op.x), window_, shape_, scratch) {}
 
   void run() const {
-    if (copies_) copy_with_padding();
-    Dims rows{input_.dims[0]};
-    Dims steps{input_.strides[0]};
-    int64_t fresh = shape_.channels;
-    for (size_t i = 0; i < window_.size(); ++i) {
-      rows.push_back(window_[i].output);
-      steps.push_back(window_[i].stride * input_.strides[i + 2]);
-      fresh *= std::min(window_[i].stride, window_[i].kernel);
-    }
-    multiply(frame_, {.batch = Loop(Dims{shape_.matrices}, {Dims{shape_.columns}, Dims{shape_.channels}, Dims{1}}),
-                      .rows = Loop(rows, {sdk::dense_strides(rows), steps}),
-                      .a = input_.as<float>(),
-                      .segments = list_segments(),
-                      .fresh_per_row = fresh,
-                      .shape = shape_,
-                      .panels = op_.weights.panels(frame_, reserved_),
-                      .target = target_,
-                      .target_stride = shape_.matrices * shape_.columns});
+    const float* panels = op_.weights.panels(frame_, reserved_);
+    if (!winograd_ || !winograd_->run(panels, target_))
+      multiply(frame_, {patches_.gather(frame_), shape_, panels, target_, shape_.matrices * shape_.columns});
     op_.epilogue.finish(frame_, target_);
   }
 
  private:
-  void copy_with_padding() const {
-    View from = frame_.view(op_.x);
-    View inside = input_;
-    for (size_t i = 0; i < window_.size(); ++i) {
-      const size_t axis = i + 2;
-      const int64_t size = inside.dims[axis];
-      const int64_t begin = std::min(window_[i].pad_before, size);
-      const int64_t count = std::min(window_[i].input, size - begin);
-      fill(frame_, nullptr, View(inside).narrow(axis, 0, begin));
-      fill(frame_, nullptr, View(inside).narrow(axis, begin + count, size - begin - count));
-      inside.narrow(axis, begin, count);
-      from.narrow(axis, 0, count);
-    }
-    copy(frame_, from, inside);
-  }
-
-  std::span<const Segment> list_segments() const {
-    const DimsView kernel = op_.kernel(frame_);
-    Dims steps;
-    for (size_t i = 0; i < window_.size(); ++i) steps.push_back(window_[i].dilation * input_.strides[i + 2]);
-    const Loop taps(kernel, {sdk::dense_strides(kernel), steps});
-    size_t count = 0;
-    taps.for_range(0, taps.count(), [&](const Offsets& at, int64_t length) {
-      for (int64_t i = 0; i < length; ++i) {
-        const int64_t offset = at[1] + i * taps.inner().strides[1];
-        if (count == 0 || segments_[count - 1].offset + segments_[count - 1].length != offset)
-          segments_[count++] = {offset, 0};
-        segments_[count - 1].length += shape_.channels;
-      }
-    });
-    return {segments_, count};
+  std::optional<Winograd> make_winograd(Scratch& scratch) const {
+    const std::string_view whole = op_.node.abi()->part_of;
+    const bool must_be_exact = whole == "ConvInteger" || whole == "QLinearConv";
+    const View x = frame_.view(op_.x);
+    if (must_be_exact || !Winograd::pays(frame_, x, window_, shape_)) return std::nullopt;
+    return Winograd(frame_, x, window_, shape_, scratch);
   }
 
   const Operands& op_;
   const Frame& frame_;
   sdk::Window window_;
   WeightShape shape_;
-  View input_;
-  bool copies_ = false;
-  Segment* segments_;
   float* reserved_;
   Target target_;
+  std::optional<Winograd> winograd_;
+  Patches patches_;
 };
 
 void build_conv(Builder& builder, NodeView node) {
@@ -149,11 +87,15 @@ void build_conv(Builder& builder, NodeView node) {
   const bool depthwise = groups > 1 && count == groups && filters[1] == 1;
   const int64_t panel_width = builder.context().kernels().panel_width;
 
-  const Slot x = depthwise ? builder.read(node.input(0), Layout::kChannelsLast) : builder.read_as_is(node.input(0));
+  const bool rounds = !depthwise && Weights::may_round(builder, node, node.input(2));
+
+  // With few channels, the copy that pads the input can turn it too.
+  const bool stays = !depthwise && !rounds && (filters.empty() || filters[1] < 8);
+  const Slot x = stays ? builder.read_as_is(node.input(0)) : builder.read(node.input(0), Layout::kChannelsLast);
   WeightFactors factors;
   const Epilogue epilogue(builder, node.output(), Layout::kChannelsLast, {count, 1}, !depthwise, factors.affine);
   const Weights weights(builder, node.input(1), node.input(2), std::move(factors), [=](DimsView dims) {
-    return depthwise ? filter_shape(dims, 1, groups) : filter_shape(dims, groups, panel_width);
+    return depthwise ? filter_shape(dims, 1, groups) : filter_shape(dims, groups, panel_width).in_bf16(rounds);
   });
   const Operands operands{node, x, weights, epilogue};
   if (depthwise) {

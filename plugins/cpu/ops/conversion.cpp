@@ -1,6 +1,7 @@
 // Ops that change the element type.
 #include <charconv>
 
+#include "elementwise.hpp"
 #include "op_table.hpp"
 #include "strided.hpp"
 #include "tenon/sdk/complex.hpp"
@@ -74,6 +75,11 @@ void build_cast(Builder& builder, NodeView node) {
   const auto is_plain = [](tenon_dtype dtype) { return dtype != TENON_STRING && !sdk::is_small(dtype); };
   if (!is_plain(x.dtype) || !is_plain(y.dtype))
     return builder.add_step([=](const Frame& frame) { cast_slowly(frame, node, x, y); });
+  if ((x.dtype == TENON_U8 || x.dtype == TENON_I8) && y.dtype == TENON_F32) {
+    return builder.add_step([=](const Frame& frame) {
+      dequantize(frame, frame.data<uint8_t>(x), {.is_signed = x.dtype == TENON_I8}, frame.data<float>(y), frame.count(x));
+    });
+  }
   const auto convert = sdk::visit_dtype(x.dtype, [&]<class From>(From) {
     return sdk::visit_dtype(y.dtype, []<class To>(To) { return &convert_range<From, To>; });
   });

@@ -1,6 +1,6 @@
 // MatMul and Gemm.
 #include "op_table.hpp"
-#include "product.hpp"
+#include "dense_layer.hpp"
 #include "tenon/sdk/arithmetic.hpp"
 
 namespace tenon::cpu {
@@ -21,17 +21,6 @@ Loop batch_loop(DimsView a, DimsView b, int64_t result_size, int64_t a_size) {
     return strides;
   };
   return {batch, {steps(batch, result_size), steps(batch_of(a), a_size), steps(batch_of(b), 1)}};
-}
-
-WeightShape matrix_shape(DimsView b, bool transposed, int64_t panel_width) {
-  const int64_t height = b[b.size() > 1 ? b.size() - 2 : 0];
-  const int64_t width = columns_of(b);
-  return {.matrices = element_count(batch_of(b)),
-          .channels = transposed ? width : height,
-          .columns = transposed ? height : width,
-          .channel_stride = transposed ? 1 : width,
-          .column_stride = transposed ? width : 1,
-          .panel_width = panel_width};
 }
 
 struct Operands {
@@ -63,15 +52,12 @@ class FloatProduct {
     if (shape.matrices == 1) a = {element_count(DimsView(a).first(a.size() - 1)), a.back()};
     const int64_t rows = rows_of(a);
     const Segment whole{0, shape.depth()};
-    multiply(frame_, {.batch = batch_loop(a, b, rows * shape.columns, rows * shape.depth()),
-                      .rows = Loop(Dims{rows}, {Dims{1}, Dims{shape.depth()}}),
-                      .a = a_,
-                      .segments = {&whole, 1},
-                      .fresh_per_row = shape.depth(),
-                      .shape = shape,
-                      .panels = op_.weights.panels(frame_, reserved_),
-                      .target = target_,
-                      .target_stride = shape.columns});
+    const LeftSide left{.batch = batch_loop(a, b, rows * shape.columns, rows * shape.depth()),
+                        .rows = Loop(Dims{rows}, {Dims{1}, Dims{shape.depth()}}),
+                        .a = a_,
+                        .segments = {&whole, 1},
+                        .fresh_per_row = shape.depth()};
+    multiply(frame_, {left, shape, op_.weights.panels(frame_, reserved_), target_, shape.columns});
     op_.epilogue.finish(frame_, target_);
   }
 
@@ -93,11 +79,15 @@ void build_float_product(Builder& builder, NodeView node) {
   if (is_gemm) factors = {node.real("alpha"), node.real("beta")};
   const ValueId bias = factors.bias != 0 ? node.input(2) : kNoValue;
 
+  const bool transpose_a = is_gemm && node.integer("transA") != 0;
+  const bool rounds = !transpose_a && b.size() == 2 && Weights::may_round(builder, node, bias);
+
   const Slot a = builder.read(node.input(0));
   const Epilogue epilogue(builder, node.output(), Layout::kPlain, {columns, -1}, true, factors.affine);
   const Weights weights(builder, node.input(1), bias, std::move(factors),
-                        [=](DimsView dims) { return matrix_shape(dims, transpose_b, panel_width); });
-  builder.add_job<FloatProduct>(Operands{a, is_gemm && node.integer("transA") != 0, node.input(1), weights, epilogue});
+                        [=](DimsView dims) { return matrix_shape(dims, transpose_b, panel_width).in_bf16(rounds); });
+  if (rounds) return builder.add_job<DenseLayer>(DenseLayer::Operands{a, weights, epilogue});
+  builder.add_job<FloatProduct>(Operands{a, transpose_a, node.input(1), weights, epilogue});
 }
 
 template <class T>

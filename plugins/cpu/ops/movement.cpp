@@ -6,10 +6,33 @@
 namespace tenon::cpu {
 namespace {
 
-void build_reshape(Builder& builder, NodeView node) { builder.alias(node.output(), builder.read(node.input(0))); }
+// One that only regroups the spatial axes suits either layout.
+void build_reshape(Builder& builder, NodeView node) {
+  const DimsView from = builder.graph().dims(node.input(0));
+  const DimsView to = builder.graph().dims(node.output());
+  const bool is_spatial = from.size() > 2 && to.size() > 2 && sdk::all_known(from.first(2)) &&
+                          std::ranges::equal(from.first(2), to.first(2));
+  const Layout layout = is_spatial ? builder.layout_of(node.input(0)) : Layout::kPlain;
+  builder.alias(node.output(), builder.read(node.input(0), layout), layout);
+}
+
+// Whether `order` only moves the axis `from` to the place `to`.
+bool only_moves(DimsView order, int64_t from, int64_t to) {
+  for (int64_t place = 0, next = 0; place < std::ssize(order); ++place) {
+    if (next == from) ++next;
+    if (order[place] != (place == to ? from : next++)) return false;
+  }
+  return order.size() > 2;
+}
 
 void build_transpose(Builder& builder, NodeView node) {
   const Slot x = builder.read_as_is(node.input(0));
+  // Moving the channels to the end, or back, only changes what the layout is called.
+  const DimsView given = node.integers("perm");
+  const int64_t last = std::ssize(given) - 1;
+  if (x.layout == Layout::kChannelsLast && only_moves(given, 1, last)) return builder.alias(node.output(), x);
+  if (x.layout == Layout::kPlain && only_moves(given, last, 1))
+    return builder.alias(node.output(), x, Layout::kChannelsLast);
   const Slot y = builder.write(node.output());
   builder.add_step([=, perm = node.integers("perm")](const Frame& frame) {
     const View from = frame.view(x);

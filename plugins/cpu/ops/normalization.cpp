@@ -1,5 +1,5 @@
 // The usual forms of Softmax, LayerNormalization and BatchNormalization. The host lowers the others.
-#include "elementwise.hpp"
+#include "chain.hpp"
 #include "epilogue.hpp"
 #include "op_table.hpp"
 
@@ -68,22 +68,7 @@ std::string check_batch_norm(GraphView graph, NodeView node) {
   return ChannelAffine::of_batch_norm(graph, node) ? only_f32(graph, node) : "the statistics are not constant";
 }
 
-void build_batch_norm(Builder& builder, NodeView node) {
-  const ChannelAffine affine = ChannelAffine::of_batch_norm(builder.graph(), node).value_or(ChannelAffine{});
-  const std::vector<float> scale(affine.scale.begin(), affine.scale.end());
-  const std::vector<float> shift(affine.shift.begin(), affine.shift.end());
-  const Slot x = builder.read_as_is(node.input(0));
-  const Slot y = builder.write(node.output(), x.layout);
-  builder.add_step([=](const Frame& frame) {
-    Dims dims(std::max<size_t>(frame.dims(x).size() - 1, 1), 1);
-    dims[0] = static_cast<int64_t>(scale.size());
-    const auto spread = [&](const std::vector<float>& values) {
-      return View::of(const_cast<float*>(values.data()), TENON_F32, dims);
-    };
-    combine(frame, Arithmetic::kMultiply, frame.view(x), spread(scale), frame.view(y));
-    combine(frame, Arithmetic::kAdd, frame.view(y), spread(shift), frame.view(y));
-  });
-}
+void build_batch_norm(Builder& builder, NodeView node) { build_chain(builder, node); }
 
 }  // namespace
 

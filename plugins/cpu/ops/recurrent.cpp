@@ -71,7 +71,7 @@ class Layer {
     frame_.kernels().activate({kind}, x, x, gates * size_);
   }
   void apply(Arithmetic op, float* x, const float* other, int64_t gates) const {
-    frame_.kernels().arithmetic(op, x, 1, other, 1, x, gates * size_);
+    frame_.kernels().arithmetic(op, {x, 1}, {other, 1}, x, {1, gates * size_});
   }
 
   // Some gates' products with their bias, which is that of W or R as `weights` is.
@@ -80,11 +80,11 @@ class Layer {
     if (rows == 0) return;
     const WeightShape shape = weights.shape(frame_);
     const Segment whole{0, shape.depth()};
-    multiply(frame_, {.batch = Loop(Dims{count}, {Dims{size_}, Dims{0}, Dims{1}}),
+    multiply(frame_, {.left = {.batch = Loop(Dims{count}, {Dims{size_}, Dims{0}, Dims{1}}),
                       .rows = Loop(Dims{rows}, {Dims{1}, Dims{shape.depth()}}),
                       .a = a,
                       .segments = {&whole, 1},
-                      .fresh_per_row = shape.depth(),
+                      .fresh_per_row = shape.depth()},
                       .shape = shape,
                       .panels = panels + (direction * op_.gates + first) * shape.panels() * shape.panel_size(),
                       .target = {to + first * size_},
@@ -104,8 +104,8 @@ class Layer {
       activate(kSigmoid, own, op_.gates - 1);
       // A GRU has no cell, so that memory is free.
       if (resets_first)
-        frame_.kernels().arithmetic(Arithmetic::kMultiply, own + size_, 1, state_[0] + row * size_, 1,
-                                    state_[1] + row * size_, size_);
+        frame_.kernels().arithmetic(Arithmetic::kMultiply, {own + size_, 1}, {state_[0] + row * size_, 1},
+                                    state_[1] + row * size_, {1, size_});
     }
     if (resets_first) multiply_gates(op_.recurrence, panels, direction, 2, 1, state_[1], batch_, sums_);
     for (int64_t row = 0; row < batch_; ++row) {

@@ -14,8 +14,6 @@ template <class T>
 using Wide =
     std::conditional_t<std::is_floating_point_v<T>, double, std::conditional_t<std::is_signed_v<T>, int64_t, uint64_t>>;
 
-enum class Fold { kSum, kMean, kProduct, kMax, kMin };
-
 template <Fold Kind, class T>
 Wide<T> identity(tenon_dtype dtype) {
   using Limits = std::numeric_limits<T>;
@@ -34,13 +32,14 @@ T fold(T a, T b) {
 struct Split {
   Loop kept;    // its operands are the input and the output
   Loop folded;  // the input alone
+  const Kernels& kernels;
 };
 
-Split split_axes(const View& x, const sdk::AxisSet& axes) {
+Split split_axes(const Context& context, const View& x, const sdk::AxisSet& axes) {
   Dims kept = x.dims;
   Dims folded = x.dims;
   for (size_t i = 0; i < axes.size(); ++i) (axes[i] != 0 ? kept : folded)[i] = 1;
-  return {Loop(kept, {x.strides, sdk::dense_strides(kept)}), Loop(folded, {x.strides})};
+  return {Loop(kept, {x.strides, sdk::dense_strides(kept)}), Loop(folded, {x.strides}), context.kernels()};
 }
 
 // Several results at once, which makes the loads contiguous or at least independent.
@@ -54,6 +53,16 @@ void fold_together(const Split& axes, const View& x, void* y, const Offsets& at,
   Wide<T>* results = storage.data();
   std::fill_n(results, width, identity<Kind, T>(x.dtype));
   axes.folded.for_range(0, length, [&](const Offsets& row, int64_t count) {
+    if constexpr (std::is_same_v<T, float> && Kind != Fold::kProduct) {
+      const float* first = x.as<float>() + at[0] + row[0];
+      const int64_t stride = axes.folded.inner().strides[0];
+      if (stride == 1 && count >= 16) {
+        for (int64_t i = 0; i < width; ++i)
+          results[i] = fold<Kind>(results[i], axes.kernels.fold_row(Kind, first + i * step[0], count));
+        return;
+      }
+      if (step[0] == 1 && count >= 4) return axes.kernels.fold_columns(Kind, first, stride, {count, width}, results);
+    }
     for (int64_t k = 0; k < count; ++k) {
       const T* from = x.as<T>() + at[0] + row[0] + k * axes.folded.inner().strides[0];
       for (int64_t i = 0; i < width; ++i) results[i] = fold<Kind, Wide<T>>(results[i], from[i * step[0]]);
@@ -71,7 +80,7 @@ void for_results(const Frame& frame, const Split& axes, FoldRow row, const View&
   const Offsets step = axes.kept.inner().strides;
   const int64_t width = step[0] == 1 ? kMostTogether : 4;
   const int64_t total = axes.kept.count();
-  const double cost = 2 * static_cast<double>(width) * static_cast<double>(axes.folded.count() + 1);
+  const double cost = (x.dtype == TENON_F32 ? 0.25 : 2) * static_cast<double>(width) * static_cast<double>(axes.folded.count() + 1);
   frame.parallel_for(ceil_div(total, width), cost, [&](int64_t begin, int64_t end, int64_t) {
     axes.kept.for_range(begin * width, std::min(end * width, total), [&](const Offsets& at, int64_t count) {
       for (int64_t i = 0; i < count; i += width)
@@ -86,7 +95,7 @@ void add_reduce(Builder& builder, NodeView node, FoldRow row) {
   const Slot y = builder.write(node.output());
   builder.add_step([=, noop = node.integer("noop_with_empty_axes") != 0](const Frame& frame) {
     const View input = frame.view(x);
-    for_results(frame, split_axes(input, sdk::reduced_axes(frame.integers(axes), input.dims.size(), noop)), row, input,
+    for_results(frame, split_axes(frame, input, sdk::reduced_axes(frame.integers(axes), input.dims.size(), noop)), row, input,
                 frame.data(y));
   });
 }
@@ -123,7 +132,7 @@ void build_arg(Builder& builder, NodeView node) {
   });
   builder.add_step([=, axis = node.integer("axis")](const Frame& frame) {
     const View input = frame.view(x);
-    for_results(frame, split_axes(input, sdk::axis_set(Dims{axis}, input.dims.size())), row, input, frame.data(y));
+    for_results(frame, split_axes(frame, input, sdk::axis_set(Dims{axis}, input.dims.size())), row, input, frame.data(y));
   });
 }
 

@@ -54,6 +54,22 @@ class Resize {
   }
 
  private:
+  static constexpr int64_t kMostLines = 16;
+
+  // For neighbouring results that have the same taps.
+  void blend(const float* x, int64_t stride, std::span<const int32_t> indexes, const float* weights, float* y,
+             int64_t count) const {
+    std::array<const float*, kMostLines> lines;  // NOLINT(*-member-init): written before they are read
+    std::array<float, kMostLines> factors;       // NOLINT(*-member-init)
+    size_t used = 0;
+    for (size_t k = 0; k < indexes.size() && indexes[k] >= 0; ++k) {
+      if (weights[k] == 0) continue;
+      lines[used] = x + indexes[k] * stride;
+      factors[used++] = weights[k];
+    }
+    frame_.kernels().blend({lines.data(), used}, factors.data(), y, count);
+  }
+
   void resample(View from, const Pass& pass) const {
     const sdk::ResizeFilter filter(op_.node, pass.geometry);
     filter.list_taps(pass.indexes, pass.weights);
@@ -65,6 +81,10 @@ class Resize {
     const Offsets step = loop.inner().strides;
     const float outside = op_.node.real("extrapolation_value");
     loop.for_all(frame_, 2 * static_cast<double>(width), [&](const Offsets& at, int64_t count) {
+      if (step[1] == 1 && step[2] == 0 && width <= kMostLines && pass.indexes[at[2]] >= 0) {
+        return blend(from.as<float>() + at[1], stride, {pass.indexes + at[2], static_cast<size_t>(width)},
+                     pass.weights + at[2], pass.result.as<float>() + at[0], count);
+      }
       for (int64_t i = 0; i < count; ++i) {
         const float* line = from.as<float>() + at[1] + i * step[1];
         const int64_t first = at[2] + i * step[2];

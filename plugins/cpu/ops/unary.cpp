@@ -1,5 +1,5 @@
 // Ops that map each element by itself. They keep their input's layout.
-#include "elementwise.hpp"
+#include "chain.hpp"
 #include "op_table.hpp"
 #include "strided.hpp"
 #include "tenon/sdk/arithmetic.hpp"
@@ -19,13 +19,9 @@ void map_row(const void* x, void* y, int64_t begin, int64_t end) {
 }
 
 void add_map(Builder& builder, NodeView node, Row row) {
+  if (build_chain(builder, node)) return;
   const Slot x = builder.read_as_is(node.input(0));
   const Slot y = builder.write(node.output(), x.layout);
-  if (const std::optional<Activation> activation = activation_of(builder.graph(), node)) {
-    return builder.add_step([x, y, function = *activation](const Frame& frame) {
-      activate(frame, function, frame.data<float>(x), frame.data<float>(y), frame.count(x));
-    });
-  }
   builder.add_step([=](const Frame& frame) {
     frame.parallel_for(frame.count(x), 4,
                        [&](int64_t begin, int64_t end, int64_t) { row(frame.data(x), frame.data(y), begin, end); });
@@ -105,6 +101,8 @@ void add_unary_ops(OpTable& table) {
   table["LeakyRelu"] = {16, only_f32, build_activation};
   table["HardSigmoid"] = {22, only_f32, build_activation};
   table["HardSwish"] = {22, only_f32, build_activation};
+  table["Swish"] = {24, only_f32, build_activation};
+  table["Elu"] = {22, only_f32, build_activation};
   table["Gelu"] = {20, only_f32, build_activation};
   table["Clip"] = {13, no_half, build_clip};
 }

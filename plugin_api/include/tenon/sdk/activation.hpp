@@ -36,6 +36,22 @@ struct Activation {
     kErf,
     kExp,
     kSqrt,
+    kSwish,
+    kElu,
+    kAbs,
+    kNegate,
+    kReciprocal,
+    kSquare,
+    kCube,
+    kFloor,
+    kCeil,
+    kRound,
+    kLog,
+    kLog1p,
+    kExpm1,
+    kSin,
+    kCos,
+    kLast = kCos,
   };
   Kind kind = Kind::kNone;
   float alpha = 0;
@@ -46,9 +62,8 @@ struct Activation {
 inline std::optional<Activation> activation_of(GraphView graph, NodeView node) {
   using enum Activation::Kind;
   constexpr float kInfinity = std::numeric_limits<float>::infinity();
-  if (!node.domain().empty() || node.input(0) == kNoValue || graph.dtype(node.input(0)) != TENON_F32)
-    return std::nullopt;
-  const std::string_view op = node.op();
+  if (node.input(0) == kNoValue || graph.dtype(node.input(0)) != TENON_F32) return std::nullopt;
+  const std::string op = node.full_op();
   const auto is_fixed = [&](size_t input) {
     return node.input(input) == kNoValue || graph.is_constant(node.input(input));
   };
@@ -60,12 +75,18 @@ inline std::optional<Activation> activation_of(GraphView graph, NodeView node) {
   if (op == "LeakyRelu") return Activation{kLeakyRelu, node.real("alpha")};
   if (op == "HardSigmoid") return Activation{kHardSigmoid, node.real("alpha"), node.real("beta")};
   if (op == "Gelu") return Activation{node.text("approximate") == "tanh" ? kGeluTanh : kGelu};
+  if (op == "Swish" || op == "Elu") return Activation{op == "Elu" ? kElu : kSwish, node.real("alpha")};
+  if (op == "Pow" && graph.is_constant_scalar(node.input(1)) &&
+      graph.rank(node.input(1)) <= std::max<int64_t>(graph.rank(node.input(0)), 0)) {
+    const auto exponent = graph.constant_at<double>(node.input(1));
+    if (exponent == 2 || exponent == 3) return Activation{exponent == 2 ? kSquare : kCube};
+  }
   for (const auto& [name, kind] : {std::pair("HardSwish", kHardSwish),
                                    {"Sigmoid", kSigmoid},
                                    {"Tanh", kTanh},
                                    {"Erf", kErf},
                                    {"Exp", kExp},
-                                   {"Sqrt", kSqrt}}) {
+                                   {"Sqrt", kSqrt}, {"Abs", kAbs}, {"Neg", kNegate}, {"Reciprocal", kReciprocal}, {"Floor", kFloor}, {"Ceil", kCeil}, {"Round", kRound}, {"Log", kLog}, {"tenon.Log1p", kLog1p}, {"tenon.Expm1", kExpm1}, {"Sin", kSin}, {"Cos", kCos}}) {
     if (op == name) return Activation{kind};
   }
   return std::nullopt;

@@ -9,15 +9,20 @@
 
 namespace tenon::sdk {
 
-// Who reads each value, and which nodes an earlier one has absorbed.
+// Who writes and reads each value, and which nodes an earlier one has absorbed.
 class Fusion {
  public:
   explicit Fusion(GraphView graph)
       : graph_(graph),
         read_counts_(graph.value_count()),
         last_readers_(graph.value_count()),
+        writers_(graph.value_count(), SIZE_MAX),
+        reserved_(graph.node_count()),
         absorbed_(graph.value_count()) {
     for (size_t i = 0; i < graph.node_count(); ++i) {
+      for (const ValueId value : graph.node(i).outputs()) {
+        if (value != kNoValue) writers_[value] = i;
+      }
       for (const ValueId value : graph.node(i).inputs()) {
         if (value == kNoValue) continue;
         ++read_counts_[value];
@@ -29,10 +34,24 @@ class Fusion {
 
   GraphView graph() const { return graph_; }
 
-  // The node that reads `value`, if nothing else does.
-  std::optional<NodeView> sole_reader(ValueId value) const {
-    return read_counts_[value] == 1 ? std::optional(graph_.node(last_readers_[value])) : std::nullopt;
+  // The node that writes `value`, if it is that op.
+  std::optional<NodeView> writer(ValueId value, std::string_view op) const {
+    if (value == kNoValue || writers_[value] == SIZE_MAX) return std::nullopt;
+    const NodeView node = graph_.node(writers_[value]);
+    return node.domain().empty() && node.op() == op ? std::optional(node) : std::nullopt;
   }
+
+  // SIZE_MAX for an output of the graph.
+  size_t read_count(ValueId value) const { return read_counts_[value]; }
+
+  // The node that reads `value`, if nothing else does and it may be absorbed.
+  std::optional<NodeView> sole_reader(ValueId value) const {
+    if (read_counts_[value] != 1 || reserved_[last_readers_[value]]) return std::nullopt;
+    return graph_.node(last_readers_[value]);
+  }
+
+  // Keeps a node, by its index, from being absorbed.
+  void reserve(size_t node) { reserved_[node] = true; }
 
   // Returns the node's output.
   ValueId absorb(NodeView node) {
@@ -45,6 +64,8 @@ class Fusion {
   GraphView graph_;
   std::vector<size_t> read_counts_;
   std::vector<size_t> last_readers_;
+  std::vector<size_t> writers_;
+  std::vector<bool> reserved_;  // by node
   std::vector<bool> absorbed_;  // by the node's first output
 };
 

@@ -1,0 +1,177 @@
+// Part of kernels.cpp, once for each instruction set: the innermost loop of every product.
+
+HWY_BEFORE_NAMESPACE();
+namespace tenon::cpu::HWY_NAMESPACE {
+
+// A tile's sums, one line of the panel and a word of A fill the 16 or 32 vector registers.
+constexpr int kTileVectors = HWY_TARGET == HWY_AVX3 || HWY_ARCH_ARM_A64 ? 4 : 2;
+constexpr int64_t kPanelWidth = kTileVectors * kLanes;
+constexpr int kMostHeight = 8;
+constexpr int most_height(int64_t vectors) { return vectors == kTileVectors ? 6 : kMostHeight; }
+
+// Each kind of word says how a vector of B is loaded, and how it is multiplied and added. Sums of integers travel as
+// the bits of floats.
+struct FloatWords {
+  static constexpr int64_t kLineBytes = kPanelWidth * 4;
+  static HWY_INLINE Vec load_line(const std::byte* line, int vector) {
+    return load(reinterpret_cast<const float*>(line) + vector * kLanes);
+  }
+  static HWY_INLINE Vec multiply_add(Vec a, Vec b, Vec sum) { return hn::MulAdd(a, b, sum); }
+};
+
+// Bytes are widened before they are multiplied, since the instruction that takes them as they are can saturate.
+struct WidenedWords {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSSE3
+  using Element = int16_t;
+  static HWY_INLINE Vec multiply_add(Vec a, Vec b, Vec sum) {
+    const hn::Repartition<Element, Floats> d;
+    IntVec unused = hn::Zero(kI);
+    return from_bits(hn::ReorderWidenMulAccumulate(kI, hn::BitCast(d, a), hn::BitCast(d, b), bits_of(sum), unused));
+  }
+#else
+  using Element = int32_t;
+  static HWY_INLINE Vec multiply_add(Vec a, Vec b, Vec sum) {
+    return from_bits(hn::Add(hn::Mul(bits_of(a), bits_of(b)), bits_of(sum)));
+  }
+#endif
+  static constexpr int64_t kPerWord = 4 / sizeof(Element);
+  static constexpr int64_t kLineBytes = kPanelWidth * kPerWord;
+  static HWY_INLINE Vec load_line(const std::byte* line, int vector) {
+    const hn::Repartition<Element, Floats> d;
+    const int8_t* bytes = reinterpret_cast<const int8_t*>(line) + vector * kLanes * kPerWord;
+    return hn::BitCast(kD, hn::PromoteTo(d, hn::LoadU(hn::Rebind<int8_t, decltype(d)>(), bytes)));
+  }
+};
+
+// Highway has no target for just these instructions. As assembly they need none, and the rest of a table is shared.
+#undef TENON_HAS_DOT_PRODUCTS
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2 && HWY_COMPILER_GCC
+#define TENON_HAS_DOT_PRODUCTS
+struct VnniWords : FloatWords {
+  static HWY_INLINE Vec multiply_add(Vec a, Vec b, Vec sum) {
+#if HWY_TARGET == HWY_AVX2
+    asm("%{vex%} vpdpbusd %2, %1, %0" : "+x"(sum.raw) : "x"(a.raw), "x"(b.raw));
+#else
+    asm("vpdpbusd %2, %1, %0" : "+v"(sum.raw) : "v"(a.raw), "v"(b.raw));
+#endif
+    return sum;
+  }
+};
+
+#if HWY_TARGET == HWY_AVX3
+struct Bf16Words : FloatWords {
+  static HWY_INLINE Vec multiply_add(Vec a, Vec b, Vec sum) {
+    asm("vdpbf16ps %2, %1, %0" : "+v"(sum.raw) : "v"(a.raw), "v"(b.raw));
+    return sum;
+  }
+};
+#endif
+#endif
+
+struct Tile {
+  const float* const* rows;
+  std::span<const Segment> segments;
+  const std::byte* lines;
+  const float* start;  // the sums begin as these: the bias, or what earlier slices left
+  int64_t start_stride;
+  float* c;
+  int64_t c_stride;
+  int64_t last_lanes = kLanes;
+  const float* residual = nullptr;
+  const Bounds* bounds = nullptr;  // NULL for no clamp
+  uintptr_t ahead = 0;             // memory to fetch meanwhile, `ahead_step` bytes for each line
+  uintptr_t ahead_step = 0;
+};
+
+template <int Vectors>
+HWY_INLINE Vec load_column(const float* row, int vector, int64_t last_lanes) {
+  return vector + 1 < Vectors ? load(row + vector * kLanes) : load_some(row + vector * kLanes, last_lanes);
+}
+
+template <class Words, int Height, int Vectors>
+HWY_NOINLINE void multiply_tile(const Tile& tile) {
+  Vec sums[Height][Vectors];
+#pragma GCC unroll 8
+  for (int r = 0; r < Height; ++r) {
+#pragma GCC unroll 4
+    for (int v = 0; v < Vectors; ++v)
+      sums[r][v] = load_column<Vectors>(tile.start + r * tile.start_stride, v, tile.last_lanes);
+  }
+
+  const std::byte* line = tile.lines;
+  uintptr_t ahead = tile.ahead;
+  const uintptr_t ahead_step = tile.ahead_step;
+  for (const Segment& segment : tile.segments) {
+    const float* a[Height];
+#pragma GCC unroll 8
+    for (int r = 0; r < Height; ++r) a[r] = tile.rows[r] + segment.offset + segment.length;
+    for (int64_t k = -segment.length; k != 0; ++k, line += Words::kLineBytes, ahead += ahead_step) {
+      __builtin_prefetch(reinterpret_cast<const void*>(ahead), 0, 2);
+      Vec b[Vectors];
+#pragma GCC unroll 4
+      for (int v = 0; v < Vectors; ++v) b[v] = Words::load_line(line, v);
+#pragma GCC unroll 8
+      for (int r = 0; r < Height; ++r) {
+        const Vec word = all(a[r][k]);
+#pragma GCC unroll 4
+        for (int v = 0; v < Vectors; ++v) sums[r][v] = Words::multiply_add(word, b[v], sums[r][v]);
+      }
+    }
+  }
+
+  const Tile end = tile;  // a store could alias the original, for all that the compiler knows
+  const Bounds bounds = end.bounds != nullptr ? *end.bounds : Bounds{};
+#pragma GCC unroll 8
+  for (int r = 0; r < Height; ++r) {
+    if (end.residual != nullptr) {
+#pragma GCC unroll 4
+      for (int v = 0; v < Vectors; ++v)
+        sums[r][v] = hn::Add(sums[r][v], load_column<Vectors>(end.residual + r * end.c_stride, v, end.last_lanes));
+    }
+    if (end.bounds != nullptr) {
+#pragma GCC unroll 4
+      for (int v = 0; v < Vectors; ++v) sums[r][v] = clamp(sums[r][v], all(bounds.low), all(bounds.high));
+    }
+    float* row = end.c + r * end.c_stride;
+#pragma GCC unroll 4
+    for (int v = 0; v + 1 < Vectors; ++v) store(sums[r][v], row + v * kLanes);
+    store_some(sums[r][Vectors - 1], row + (Vectors - 1) * kLanes, end.last_lanes);
+  }
+}
+
+using TileFunction = void (*)(const Tile&);
+
+template <class Words, int... Index>
+constexpr std::array<TileFunction, sizeof...(Index)> tile_functions(std::integer_sequence<int, Index...> /*indexes*/) {
+  return {multiply_tile<Words, std::min(Index % kMostHeight + 1, most_height(Index / kMostHeight + 1)),
+                        Index / kMostHeight + 1>...};
+}
+
+// Multiplies `rows` rows, a tile at a time. `tile` describes the first, and `depth` is the length of its segments.
+template <class Words>
+HWY_INLINE void multiply_rows(Tile tile, int64_t rows, int64_t columns, int64_t depth) {
+  static constexpr auto kFunctions = tile_functions<Words>(std::make_integer_sequence<int, kMostHeight * kTileVectors>());
+  const int64_t vectors = (columns + kLanes - 1) / kLanes;
+  const int64_t most = most_height(vectors);
+  tile.last_lanes = columns - (vectors - 1) * kLanes;
+  for (int64_t height = 0; rows > 0; rows -= height) {
+    // A tile of one or two rows has too few sums to hide an FMA's latency, so the last two tiles share their rows.
+    height = rows <= most ? rows : rows < 2 * most - 2 ? (rows + 1) / 2 : most;
+    kFunctions[static_cast<size_t>((vectors - 1) * kMostHeight + height - 1)](tile);
+    tile.rows += height;
+    tile.start += height * tile.start_stride;
+    tile.c += height * tile.c_stride;
+    if (tile.residual != nullptr) tile.residual += height * tile.c_stride;
+    tile.ahead += tile.ahead_step * static_cast<uintptr_t>(depth);
+  }
+}
+
+// The step at which the tiles of `rows` rows together fetch `bytes` for each line that they read.
+inline uintptr_t fetching_step(int64_t bytes, int64_t rows, int64_t columns) {
+  const int64_t most = most_height((columns + kLanes - 1) / kLanes);
+  const int64_t tiles = (rows + most - 1) / most;
+  return static_cast<uintptr_t>(std::min<int64_t>((bytes + tiles - 1) / tiles, 64));
+}
+
+}  // namespace tenon::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

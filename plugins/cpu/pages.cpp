@@ -1,0 +1,48 @@
+#include "pages.hpp"
+
+#include <sys/mman.h>
+
+#include <utility>
+
+namespace tenon::cpu {
+namespace {
+
+constexpr size_t kHugePage = size_t{2} << 20;
+
+// The sanitizer watches only the heap.
+#if defined(__SANITIZE_ADDRESS__)
+constexpr size_t kLeastMapped = SIZE_MAX;
+#else
+constexpr size_t kLeastMapped = kHugePage;
+#endif
+
+}  // namespace
+
+void Pages::reserve(size_t bytes) {
+  if (data_ != nullptr && bytes <= capacity_) return;
+  const size_t wanted = std::max(bytes, capacity_ + capacity_ / 4);
+  unmap();
+  small_ = {};
+  data_ = nullptr;
+  capacity_ = 0;
+  if (wanted < kLeastMapped) {
+    small_.reserve(wanted);
+    data_ = small_.data();
+  } else {
+    mapped_bytes_ = wanted + kHugePage;
+    void* mapping = ::mmap(nullptr, mapped_bytes_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapping == MAP_FAILED) sdk::fail(TENON_OUT_OF_MEMORY, "can't allocate ", wanted, " bytes");
+    mapping_ = mapping;
+    data_ = static_cast<std::byte*>(mapping) + -reinterpret_cast<uintptr_t>(mapping) % kHugePage;
+#if defined(MADV_HUGEPAGE)
+    ::madvise(data_, wanted / kHugePage * kHugePage, MADV_HUGEPAGE);
+#endif
+  }
+  capacity_ = wanted;
+}
+
+void Pages::unmap() {
+  if (mapping_ != nullptr) ::munmap(std::exchange(mapping_, nullptr), mapped_bytes_);
+}
+
+}  // namespace tenon::cpu

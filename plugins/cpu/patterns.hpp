@@ -1,0 +1,23 @@
+// Groups of nodes that run as one step. Each is found from its last node, and its other nodes are dropped unless
+// something else needs them.
+#pragma once
+
+#include "builder.hpp"
+
+namespace tenon::cpu {
+
+struct Match {
+  std::vector<ValueId> inputs;  // all that `build` reads; kNoValue is allowed
+  std::function<void(Builder&)> build;
+};
+
+std::optional<Match> match_attention(const sdk::Fusion& fusion, NodeView last);
+std::optional<Match> match_integer_product(const sdk::Fusion& fusion, NodeView last);
+
+// Whether a value is sure to have one element, and at most `rank` axes.
+inline bool is_single(GraphView graph, ValueId value, int64_t rank = 1) {
+  const auto is_one = [](int64_t size) { return size == 1; };
+  return graph.rank(value) >= 0 && graph.rank(value) <= rank && std::ranges::all_of(graph.dims(value), is_one);
+}
+
+}  // namespace tenon::cpu

@@ -92,6 +92,7 @@ add_library(tenon_core STATIC
   src/platform/library_posix.cpp
   src/platform/machine_posix.cpp
   src/platform/process_posix.cpp
+  src/platform/processors_posix.cpp
   src/platform/shared_memory_posix.cpp
   src/platform/system_posix.cpp
   src/registry/backend.cpp

@@ -46,6 +46,7 @@ tenon_add_tests(host_tests tenon_core
   framework/config/config_test.cpp
   framework/formats/damaged_files_test.cpp
   framework/graph/passes_test.cpp
+  framework/platform/processors_test.cpp
   framework/registry/health_test.cpp
   framework/registry/host_test.cpp
   framework/registry/ranking_test.cpp

@@ -45,7 +45,7 @@ po::options_description describe(const Command& command, Arguments& into) {
   add("set", po::value(&into.settings)->value_name("KEY=VALUE"), "change one config key; may be repeated");
   add("plugin-dir", po::value(&into.plugin_dirs)->value_name("DIR"), "search here for plugins first; may be repeated");
   add("cache-dir", maybe(into.cache_dir, "DIR"), "where compiled kernels and devices' health are kept");
-  add("threads", maybe(into.threads, "N"), "how many threads compute (default: one for each processor)");
+  add("threads", maybe(into.threads, "N"), "how many threads compute (default: one for each core)");
   add("json", po::bool_switch(&into.json), "print JSON in place of tables");
   add("help,h", "show this help");
   return options;

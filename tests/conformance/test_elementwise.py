@@ -55,6 +55,10 @@ class Elementwise(Comparison):
             "Relu": lambda x: np.maximum(x, 0),
             "Gelu": lambda x: x * (1 + erf(x / math.sqrt(2))) / 2,
         }
+        if BACKEND == "cpu":
+            functions |= {"Log": np.log, "Sin": np.sin, "Cos": np.cos, "Round": np.round, "Floor": np.floor}
+            functions |= {"Ceil": np.ceil, "Reciprocal": np.reciprocal, "Elu": lambda x: np.where(x < 0, np.expm1(x), x)
+        }
         magnitudes = np.concatenate([np.geomspace(1e-30, 3e38, 3000), np.linspace(0, 110, 9000), [np.inf, np.nan]])
         x = np.concatenate([magnitudes, -magnitudes]).astype(np.float32)
         for op, function in functions.items():
@@ -64,12 +68,10 @@ class Elementwise(Comparison):
                 expected = function(x.astype(float)).astype(np.float32)
             for isa, host in hosts().items():
                 with self.subTest(op=op, isa=isa):
-                    # 1 + erf cancels, and the smallest sigmoids are flushed to zero.
-                    floor = {"Gelu": 2e-6, "Sigmoid": 1e-37}.get(op, 2e-45)
-                    # Vulkan lets exp lose two bits for each unit of its argument, and lets any denormal be zero.
-                    limits = (
-                        {"rtol": 1e-6, "atol": floor} if BACKEND == "cpu" else {"rtol": 3e-5, "atol": floor + 2e-38}
-                    )
+                    # 1 + erf cancels, a sine may be near zero, and a denormal may be flushed.
+                    floor = {"Gelu": 2e-6, "Sigmoid": 1e-37, "Sin": 2e-7, "Cos": 2e-7}.get(op, 2e-38)
+                    # Vulkan lets exp lose two bits for each unit of its argument.
+                    limits = {"rtol": 1e-6 if BACKEND == "cpu" else 3e-5, "atol": floor}
                     np.testing.assert_allclose(open_session(model, host).run(case.feeds)[0], expected, **limits)
 
 

@@ -326,6 +326,10 @@ TENON_API tenon_status TENON_CALL tenon_session_run(tenon_session* session, cons
 /* Waits until the session is neither timing devices nor moving. Errors: TENON_CANCELLED if `timeout_ms` runs out. */
 TENON_API tenon_status TENON_CALL tenon_session_settle(tenon_session* session, int64_t timeout_ms, tenon_error** error);
 
+/* Frees the memory that runs work in, which is otherwise kept at the size of the largest run so far. The weights stay.
+ * Runs in progress keep theirs, and the next run allocates its own again. */
+TENON_API tenon_status TENON_CALL tenon_session_trim(tenon_session* session, tenon_error** error);
+
 TENON_API void TENON_CALL tenon_session_retain(tenon_session* session);
 TENON_API void TENON_CALL tenon_session_release(tenon_session* session);
 

@@ -354,6 +354,7 @@ class Session : public detail::Handle<tenon_session, tenon_session_retain, tenon
   }
 
   void settle(int64_t timeout_ms = TENON_FOR_EVER) const { detail::call(tenon_session_settle, get(), timeout_ms); }
+  void trim() const { detail::call(tenon_session_trim, get()); }
 
   NodeList nodes() const {
     NodeList list;

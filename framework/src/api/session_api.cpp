@@ -151,6 +151,10 @@ tenon_status TENON_CALL tenon_session_settle(tenon_session* session, int64_t tim
   });
 }
 
+tenon_status TENON_CALL tenon_session_trim(tenon_session* session, tenon_error** error) {
+  return api_call(error, [&] { required(session, "the session").session.trim(); });
+}
+
 tenon_status TENON_CALL tenon_profile_create(tenon_profile** out_profile, tenon_error** error) {
   return api_create(out_profile, error, [] { return std::make_unique<tenon_profile>(); });
 }

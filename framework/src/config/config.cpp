@@ -15,7 +15,7 @@ constexpr int64_t kMostPriority = 1'000'000'000;
 constexpr int64_t kMostMilliseconds = 1'000'000'000;
 
 constexpr auto kNumberKeys = std::to_array<NumberKey>({
-    {"threads", &Config::threads, 0, 1024, "How many threads compute; 0 is one for each processor."},
+    {"threads", &Config::threads, 0, 1024, "How many threads compute; 0 is one for each core."},
     {"probe_timeout_ms", &Config::probe_timeout_ms, 1, kMostMilliseconds,
      "The time for each step of listing, opening or testing a device."},
     {"run_timeout_ms", &Config::run_timeout_ms, 1, kMostMilliseconds,

@@ -2,6 +2,7 @@
 
 #include "config/yaml.hpp"
 #include "platform/process.hpp"
+#include "platform/processors.hpp"
 #include "platform/system.hpp"
 
 namespace tenon::core {
@@ -59,7 +60,7 @@ std::vector<FlagValue> host_flags(const Config& config) {
     flags.push_back(fixed(config, {key.name, TENON_FLAG_INTEGER, key.description, true, concat(shipped.*key.field)},
                           concat(config.*key.field)));
     if (key.field == &Config::threads && config.threads == 0)
-      flags.back() = {flags.back().flag, [] { return concat(available_processors()); }, "computed"};
+      flags.back() = {flags.back().flag, [] { return concat(usual_thread_count()); }, "computed"};
   }
   for (const ChoiceKey& key : choice_keys()) {
     flags.push_back(fixed(config,

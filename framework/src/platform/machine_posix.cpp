@@ -1,20 +1,11 @@
 #include <sys/utsname.h>
 
-#include "base/error.hpp"
-#include "base/text.hpp"
 #include "platform/machine.hpp"
 #include "platform/system.hpp"
+#include "platform/system_files.hpp"
 
 namespace tenon::core {
 namespace {
-
-std::string text_in(const Path& file) {
-  try {
-    return to_valid_utf8(trim(read_file(file)));
-  } catch (const Error&) {
-    return "";
-  }
-}
 
 // A mouse has a battery too, whose scope is that device.
 bool is_on_battery(const Path& supplies) {

@@ -13,9 +13,6 @@ namespace tenon::core {
 const char* os_name();
 const char* architecture_name();
 
-// The processors that this process may run on.
-size_t available_processors();
-
 // The folder of the binary that holds the host's code.
 Path library_folder();
 

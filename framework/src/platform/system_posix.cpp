@@ -1,8 +1,6 @@
 #include <dlfcn.h>
 #include <pthread.h>
-#include <sched.h>
 
-#include <algorithm>
 #include <csignal>
 #include <cstdlib>
 
@@ -63,14 +61,6 @@ const char* architecture_name() {
 #else
   return "other";
 #endif
-}
-
-size_t available_processors() {
-#if defined(__linux__)
-  cpu_set_t allowed;
-  if (::sched_getaffinity(0, sizeof(allowed), &allowed) == 0) return static_cast<size_t>(CPU_COUNT(&allowed));
-#endif
-  return std::max(std::thread::hardware_concurrency(), 1U);
 }
 
 Path library_folder() { return kLibraryFolder; }

@@ -4,6 +4,7 @@
 #include "config/yaml.hpp"
 #include "platform/machine.hpp"
 #include "platform/process.hpp"
+#include "platform/processors.hpp"
 #include "platform/system.hpp"
 #include "registry/trial.hpp"
 #include "remote/remote_source.hpp"
@@ -25,7 +26,7 @@ constexpr int kMostTimesStale = 3;
 Host::Host(HostSetup setup)
     : setup_(std::move(setup)),
       pool_(std::make_shared<ThreadPool>(config().threads > 0 ? static_cast<size_t>(config().threads)
-                                                              : available_processors())),
+                                                              : usual_thread_count())),
       roster_(std::make_shared<Roster>()) {
   check_app_flags(config());
   if (setup_.retests) HealthRecord::clear(config().cache_dir);

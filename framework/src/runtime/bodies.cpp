@@ -115,6 +115,14 @@ std::vector<Tensor> Bodies::run_deferred(const Node& node, std::span<const Tenso
   return outputs;
 }
 
+void Bodies::trim() const {
+  const std::unique_lock lock = lock_unless_cancelled(mutex_);
+  for (const auto& [body, inner] : bodies_) {
+    if (inner) inner->deployment->trim();
+  }
+  for (const auto& [variant, inner] : variants_) inner->deployment->trim();
+}
+
 std::vector<std::shared_ptr<Bodies::Inner>> Bodies::prepared() const {
   const std::unique_lock lock = lock_unless_cancelled(mutex_);
   std::vector<std::shared_ptr<Inner>> all;

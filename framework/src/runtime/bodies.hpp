@@ -24,6 +24,8 @@ class Bodies final : public BodyRunner {
   // Those that have been prepared; of a deferred node only the latest.
   std::vector<std::shared_ptr<Inner>> prepared() const;
 
+  void trim() const;
+
  private:
   // A deferred node, by an output, and what its inputs were.
   using Variant = std::pair<ValueId, Dims>;

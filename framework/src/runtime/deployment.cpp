@@ -127,6 +127,11 @@ void Deployment::reconsider(const std::optional<DeviceSelector>& preferred) {
   for (const auto& inner : bodies_->prepared()) inner->deployment->reconsider(preferred);
 }
 
+void Deployment::trim() const {
+  current()->trim();
+  bodies_->trim();
+}
+
 void Deployment::run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, const RunOptions& options) {
   sdk::SmallVector<Tensor*> to_make;
   for (Tensor& output : outputs) {

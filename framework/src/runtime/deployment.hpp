@@ -36,6 +36,9 @@ class Deployment {
   // Moves to better devices, if there are any, while the runs go on. With `preferred` it changes its aim first.
   void reconsider(const std::optional<DeviceSelector>& preferred = std::nullopt);
 
+  // Frees the memory that runs work in, but for the runs in progress.
+  void trim() const;
+
  private:
   void replan(Refusals& passing, std::optional<Refused> cause);
   void note(const Refused& refused, Refusals& lasting, Refusals& passing) const;

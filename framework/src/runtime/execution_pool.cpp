@@ -14,6 +14,14 @@ void ExecutionPool::run(std::span<const Tensor* const> inputs, std::span<Tensor>
   give_back(std::move(execution));
 }
 
+void ExecutionPool::trim() {
+  // A worker may be slow to free one, so that happens outside the lock.
+  std::vector<std::unique_ptr<Execution>> dropped;
+  const std::lock_guard lock(mutex_);
+  std::ranges::move(idle_, std::back_inserter(dropped));
+  idle_.clear();
+}
+
 // Empty if the caller may make a new one.
 std::unique_ptr<Execution> ExecutionPool::take() {
   std::unique_lock lock(mutex_);

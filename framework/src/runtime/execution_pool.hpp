@@ -20,6 +20,9 @@ class ExecutionPool {
   // As Execution::run. Waits while `limit` other runs are in progress.
   void run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, const RunOptions& options);
 
+  // Frees the executions that no run is using.
+  void trim();
+
   std::atomic<bool> is_verified{false};
 
  private:

@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "platform/system.hpp"
+#include "platform/processors.hpp"
 #include "routing/cost.hpp"
 #include "runtime/bodies.hpp"
 #include "runtime/folding.hpp"
@@ -74,6 +74,12 @@ Deployment::Setup Session::deployment_setup() const {
 }
 
 RoutingSummary Session::routing() const { return last_used_.load()->routing(); }
+
+void Session::trim() {
+  usual_->trim();
+  const std::lock_guard lock(small_mutex_);
+  if (small_) small_->trim();
+}
 
 void Session::reconsider_soon() {
   if (will_reconsider_.exchange(true)) return;

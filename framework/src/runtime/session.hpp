@@ -29,6 +29,9 @@ class Session {
   void run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, const CancelFlag* cancel = nullptr,
            Profile* profile = nullptr);
 
+  // As Deployment::trim.
+  void trim();
+
   // Whether all that it was doing in the background ended in time.
   bool wait_until_settled(Milliseconds patience) { return jobs_.wait_until_idle(patience); }
 

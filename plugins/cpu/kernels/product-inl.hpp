@@ -43,6 +43,7 @@ HWY_INLINE void multiply_slices(const PanelProduct& product, int64_t slice_depth
   int64_t first = 0;
   do {
     tile.segments = slicer.next();
+    tile.fetches_c = first == 0;
     lines_of(tile, first, slicer.depth());
     if (slicer.done()) tile.residual = product.residual;
     if (slicer.done() && product.activation.kind == Activation::Kind::kClamp) tile.bounds = &bounds;

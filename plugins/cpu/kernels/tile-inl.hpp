@@ -81,11 +81,21 @@ struct Tile {
   const Bounds* bounds = nullptr;  // NULL for no clamp
   uintptr_t ahead = 0;             // memory to fetch meanwhile, `ahead_step` bytes for each line
   uintptr_t ahead_step = 0;
+  bool fetches_c = false;
 };
 
 template <int Vectors>
 HWY_INLINE Vec load_column(const float* row, int vector, int64_t last_lanes) {
   return vector + 1 < Vectors ? load(row + vector * kLanes) : load_some(row + vector * kLanes, last_lanes);
+}
+
+template <int Height, int Vectors>
+HWY_INLINE void fetch_rows(const float* row, int64_t stride) {
+#pragma GCC unroll 8
+  for (int r = 0; r < Height; ++r) {
+#pragma GCC unroll 4
+    for (int64_t i = 0; i < Vectors * kLanes; i += 16) __builtin_prefetch(row + r * stride + i);
+  }
 }
 
 template <class Words, int Height, int Vectors>
@@ -97,6 +107,10 @@ HWY_NOINLINE void multiply_tile(const Tile& tile) {
     for (int v = 0; v < Vectors; ++v)
       sums[r][v] = load_column<Vectors>(tile.start + r * tile.start_stride, v, tile.last_lanes);
   }
+
+  // These are wanted at the end, and are too far apart for the processor to foresee.
+  if (tile.fetches_c) fetch_rows<Height, Vectors>(tile.c, tile.c_stride);
+  if (tile.residual != nullptr) fetch_rows<Height, Vectors>(tile.residual, tile.c_stride);
 
   const std::byte* line = tile.lines;
   uintptr_t ahead = tile.ahead;

@@ -24,7 +24,13 @@ HWY_INLINE Vec from_bits(IntVec bits) { return hn::BitCast(kD, bits); }
 
 // `count` is at most kLanes. Without masked accesses these use a copy.
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
-HWY_INLINE auto first_lanes(int64_t count) { return hn::FirstN(kD, static_cast<size_t>(count)); }
+HWY_INLINE hn::Mask<Floats> first_lanes(int64_t count) {
+#if HWY_TARGET == HWY_AVX3
+  return {static_cast<__mmask16>((1U << count) - 1)};  // FirstN has a branch
+#else
+  return hn::FirstN(kD, static_cast<size_t>(count));
+#endif
+}
 
 HWY_INLINE Vec load_some(const float* data, int64_t count) {
   if (HWY_TARGET == HWY_AVX2 && count == kLanes) return load(data);

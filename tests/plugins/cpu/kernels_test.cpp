@@ -64,8 +64,8 @@ TEST_P(Kernel, MultipliesAPanel) {
       expected[at] = static_cast<float>(fused ? std::clamp(sum + residual[at], -1.0, 2.0) : sum);
     }
     std::vector<float> c = guarded(std::ssize(residual));
-    GetParam()->multiply_panel({rows, segments, panel.data(), columns, c.data(), fused ? residual.data() : nullptr,
-                                stride, fused ? Activation{Activation::Kind::kClamp, -1, 2} : Activation{}});
+    GetParam()->multiply_floats({rows, segments, panel.data(), columns, c.data(), fused ? residual.data() : nullptr,
+                                stride, fused ? Activation{Activation::Kind::kClamp, -1, 2} : Activation{}, 16 * number(1, 30)});
     ASSERT_THAT(c, is_near(expected, 1e-4F));
   }
 }
@@ -118,8 +118,41 @@ TEST_P(Kernel, HandlesRowsOfEveryLength) {
     }
     GetParam()->softmax(x.data(), actual[0].data(), count);
     GetParam()->layer_norm(x.data(), other.data(), x.data(), 0.01F, actual[1].data(), count);
-    GetParam()->arithmetic(cpu::Arithmetic::kSubtract, other.data(), 0, x.data(), 1, actual[2].data(), count);
+    GetParam()->arithmetic(cpu::Arithmetic::kSubtract, {other.data(), 0}, {x.data(), 1}, actual[2].data(), {1, count});
     for (size_t which = 0; which < 3; ++which) ASSERT_THAT(actual[which], is_near(expected[which], 2e-6F));
+  }
+}
+
+TEST_P(Kernel, TransposesAnyBlock) {
+  for (int round = 0; round < 100; ++round) {
+    const cpu::Extent extent{number(1, 40), number(1, 40)};
+    const int64_t x_stride = extent.count + number(0, 2);
+    const int64_t y_stride = extent.rows + number(0, 2);
+    const std::vector<float> x = reals((extent.rows - 1) * x_stride + extent.count);
+    std::vector<float> expected = guarded(extent.count * y_stride);
+    std::vector<float> y = expected;
+    for (int64_t row = 0; row < extent.rows; ++row) {
+      for (int64_t i = 0; i < extent.count; ++i) expected[i * y_stride + row] = x[row * x_stride + i];
+    }
+    GetParam()->transpose(x.data(), x_stride, y.data(), y_stride, extent);
+    ASSERT_EQ(y, expected);
+  }
+}
+
+TEST_P(Kernel, QuantizesRowsOfEveryLength) {
+  for (int64_t count = 1; count < 70; ++count) {
+    const cpu::Quantization how{0.005F, 20, count % 2 == 0};
+    const std::vector<float> x = reals(count);
+    const float least = how.is_signed ? -128 : 0;
+    std::vector<float> expected = guarded(count);
+    std::vector<float> y = expected;
+    for (int64_t i = 0; i < count; ++i)
+      expected[i] = (std::clamp(std::nearbyint(x[i] / how.scale) + 20, least, least + 255) - 20) * how.scale;
+    std::vector<uint8_t> bytes(x.size() + 1, 99);
+    GetParam()->quantize(x.data(), how, bytes.data(), count);
+    GetParam()->dequantize(bytes.data(), how, y.data(), count);
+    ASSERT_EQ(y, expected);
+    ASSERT_EQ(bytes.back(), 99);
   }
 }
 

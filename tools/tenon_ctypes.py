@@ -135,7 +135,7 @@ class Session:
         self._run(feeds, (c.c_void_p * len(tensors))(*tensors))
 
     def trim(self) -> None:
-        call("tenon_session_trim", self.handle)
+        call("session_trim", self.handle)
 
     def _run(self, feeds: Mapping[str, NDArray[Any]], outputs: "c.Array[c.c_void_p]") -> None:
         arrays = [np.asarray(array, order="C") for array in feeds.values()]

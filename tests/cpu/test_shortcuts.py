@@ -113,7 +113,7 @@ class Integers(Comparison):
 
     @seeded
     def test_constant_filters_give_the_same_bytes_as_given_ones(self, case):
-        filters, zeros = codes(case, [20, 9, 3, 3], np.int8), codes(case, [20], np.int8)
+        filters, zeros = codes(case, [20, 9, 3, 3], np.int8), np.full(20, codes(case, [], np.int8))
         x = [case.input(codes(case, [1, 9, 6, 6])), case.constant(2**-5, "f"), case.constant(codes(case, []))]
         rest = [case.constant(2.0 ** -case.rng.integers(5, 8, 20), "f"), case.constant(zeros)]
         rest += [case.constant(1, "f"), case.constant(128, "B"), case.constant(case.rng.integers(-999, 999, 20), "i")]

@@ -99,7 +99,10 @@ def borrow(array: NDArray[Any]) -> c.c_void_p:
 
 def to_numpy(tensor: c.c_void_p) -> NDArray[Any]:
     shape = library.tenon_tensor_shape(tensor)
-    dtype, size = helper.tensor_dtype_to_np_dtype(library.tenon_tensor_dtype(tensor)), library.tenon_tensor_bytes(tensor)
+    dtype, size = (
+        helper.tensor_dtype_to_np_dtype(library.tenon_tensor_dtype(tensor)),
+        library.tenon_tensor_bytes(tensor),
+    )
     if dtype.hasobject or size == 0:
         array = np.empty(shape.dims[: shape.rank], dtype)
         elements = (String * array.size).from_address(library.tenon_tensor_data(tensor) or 0)

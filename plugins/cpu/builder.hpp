@@ -29,7 +29,7 @@ struct Step {
   SizeScratch size_scratch;
   size_t scratch_storage = 0;
   std::vector<ValueId> results;  // the step is skipped when all of them are empty
-  bool gives_f32 = false;  // by arithmetic, so that it may flush denormals
+  bool gives_f32 = false;        // by arithmetic, so that it may flush denormals
 };
 
 struct Schedule {

@@ -11,7 +11,8 @@ void pack_panel(const WeightShape shape, const uint8_t* columns, int64_t count, 
   for (int64_t tap = 0; tap < shape.taps; ++tap) {
     for (int64_t channel = 0; channel < shape.channels; ++channel) {
       const uint8_t* from = columns + tap * shape.tap_stride + channel * shape.channel_stride;
-      int8_t* to = lines + (tap * shape.words() + channel / shape.per_word) * shape.line_bytes() + channel % shape.per_word;
+      int8_t* to =
+          lines + (tap * shape.words() + channel / shape.per_word) * shape.line_bytes() + channel % shape.per_word;
       for (int64_t i = 0; i < count; ++i) {
         const auto weight = static_cast<int8_t>(from[i * shape.column_stride] ^ flip);
         to[i * shape.per_word] = weight;
@@ -31,14 +32,16 @@ ByteWeights::ByteWeights(const Builder& builder, ValueId weights, ValueId zeros,
   const uint8_t flip = graph.dtype(weights) == TENON_U8 ? 128 : 0;
   zeros_.resize(static_cast<size_t>(list_size()));
   for (int64_t output = 0; output < shape.matrices * shape.columns; ++output) {
-    const int32_t given = zeros != kNoValue ? graph.constant_at<int32_t>(zeros, graph.is_constant_scalar(zeros) ? 0 : output) : 0;
+    const int32_t given =
+        zeros != kNoValue ? graph.constant_at<int32_t>(zeros, graph.is_constant_scalar(zeros) ? 0 : output) : 0;
     zeros_[output / shape.columns * shape.panels() * shape.panel_width + output % shape.columns] = given - flip;
     has_zeros_ |= given != flip;
   }
-  packed_ = context.packings().get(
-      {shape_.key(graph, {weights, zeros}), {}}, static_cast<size_t>(sums_offset() + list_size()) * 4, [&](std::byte* to) {
-        pack(context, static_cast<const uint8_t*>(graph.value(weights).data), flip, reinterpret_cast<float*>(to));
-      });
+  packed_ = context.packings().get({shape_.key(graph, {weights, zeros}), {}},
+                                   static_cast<size_t>(sums_offset() + list_size()) * 4, [&](std::byte* to) {
+                                     pack(context, static_cast<const uint8_t*>(graph.value(weights).data), flip,
+                                          reinterpret_cast<float*>(to));
+                                   });
 }
 
 void ByteWeights::pack(const Context& context, const uint8_t* weights, uint8_t flip, float* to) const {

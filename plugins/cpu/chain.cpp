@@ -11,8 +11,14 @@ constexpr size_t kMostOperands = 6;
 std::optional<Arithmetic> arithmetic_of(GraphView graph, NodeView node) {
   using enum Arithmetic;
   if (node.inputs().size() != 2 || graph.dtype(node.output()) != TENON_F32) return std::nullopt;
-  for (const auto& [name, op] : {std::pair("Add", kAdd), {"Sum", kAdd}, {"Sub", kSubtract}, {"Mul", kMultiply},
-                                 {"Div", kDivide}, {"Max", kMaximum}, {"Min", kMinimum}, {"PRelu", kSlope}}) {
+  for (const auto& [name, op] : {std::pair("Add", kAdd),
+                                 {"Sum", kAdd},
+                                 {"Sub", kSubtract},
+                                 {"Mul", kMultiply},
+                                 {"Div", kDivide},
+                                 {"Max", kMaximum},
+                                 {"Min", kMinimum},
+                                 {"PRelu", kSlope}}) {
     if (node.op() == name) return op;
   }
   return std::nullopt;
@@ -26,10 +32,13 @@ bool may_broadcast(GraphView graph, ValueId from, ValueId to) {
 
 class Chain {
  public:
-  Chain(Builder& builder, ValueId first) : builder_(builder), graph_(builder.graph()), value_(first) { operand_for(first); }
+  Chain(Builder& builder, ValueId first) : builder_(builder), graph_(builder.graph()), value_(first) {
+    operand_for(first);
+  }
 
   bool extend(NodeView node) {
-    if (const std::optional<Activation> activation = activation_of(graph_, node); activation && node.input(0) == value_) {
+    if (const std::optional<Activation> activation = activation_of(graph_, node);
+        activation && node.input(0) == value_) {
       links_.push_back({*activation});
     } else if (const std::optional<Arithmetic> op = arithmetic_of(graph_, node)) {
       const ValueId other = sdk::other_input(node, value_);
@@ -83,7 +92,8 @@ class Chain {
 
   // Its scales and shifts are the second and third operands.
   bool begin_with_batch_norm(NodeView node) {
-    const auto affine = node.op() == "BatchNormalization" ? sdk::ChannelAffine::of_batch_norm(graph_, node) : std::nullopt;
+    const auto affine =
+        node.op() == "BatchNormalization" ? sdk::ChannelAffine::of_batch_norm(graph_, node) : std::nullopt;
     if (!affine) return false;
     for (const auto* list : {&affine->scale, &affine->shift}) lists_.emplace_back(list->begin(), list->end());
     inputs_.resize(3, kNoValue);
@@ -113,7 +123,8 @@ bool build_chain(Builder& builder, NodeView node) {
 ElementwiseSlots elementwise_slots(Builder& builder, std::span<const ValueId> inputs, ValueId output) {
   const GraphView graph = builder.graph();
   const auto has_full_rank = [&](ValueId value) {
-    return value != kNoValue && (inputs.size() == 1 || (graph.rank(value) > 0 && graph.rank(value) == graph.rank(output)));
+    return value != kNoValue &&
+           (inputs.size() == 1 || (graph.rank(value) > 0 && graph.rank(value) == graph.rank(output)));
   };
   Layout layout = Layout::kPlain;
   for (const ValueId value : inputs) {

@@ -47,8 +47,9 @@ void run_chain(const Context& context, std::span<const View> operands, std::span
     for (size_t i = 0; i < operands.size(); ++i) {
       const size_t k = places[i];
       const float* data = operands[i].as<float>();
-      parts.push_back(k == 0 ? Strided{data, 0}
-                             : Strided{data + at[k] + first * across.strides[k], across.strides[k], rows.inner().strides[k]});
+      parts.push_back(
+          k == 0 ? Strided{data, 0}
+                 : Strided{data + at[k] + first * across.strides[k], across.strides[k], rows.inner().strides[k]});
     }
     run_links(context.kernels(), parts, links, y.as<float>() + at[0] + first, extent);
   };

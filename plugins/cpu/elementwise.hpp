@@ -16,8 +16,8 @@ struct Link {
 // Of the operands, at most this many may have more than one element.
 inline constexpr size_t kMostChainTensors = 3;
 
-// Starts with the first operand, and takes each piece through all the links while it is in cache. The operands broadcast
-// to `y`, which is dense in some layout. It may be the first of them, if no link reads that.
+// Starts with the first operand, and takes each piece through all the links while it is in cache. The operands
+// broadcast to `y`, which is dense in some layout. It may be the first of them, if no link reads that.
 void run_chain(const Context& context, std::span<const View> operands, std::span<const Link> links, const View& y);
 
 void quantize(const Context& context, const float* x, const Quantization& how, uint8_t* y, int64_t count);

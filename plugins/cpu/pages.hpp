@@ -1,5 +1,5 @@
-// Memory for weights and tensors. A large block comes straight from the system and goes straight back, and asks for huge
-// pages, which are quicker both to touch first and to read.
+// Memory for weights and tensors. A large block comes straight from the system and goes straight back, and asks for
+// huge pages, which are quicker both to touch first and to read.
 #pragma once
 
 #include "tenon/sdk/memory.hpp"

@@ -76,7 +76,8 @@ void Patches::convert(const Context& context, const View& from, const View& to) 
       if (from.dtype == TENON_F32) {
         kernels.floats_to_bf16(from.as<float>() + at[1] + i * step[1], length, words);
       } else {
-        kernels.bytes_to_words(from.as<uint8_t>() + at[1] + i * step[1], length, from.dtype == TENON_I8 ? 128 : 0, words);
+        kernels.bytes_to_words(from.as<uint8_t>() + at[1] + i * step[1], length, from.dtype == TENON_I8 ? 128 : 0,
+                               words);
       }
     }
   };

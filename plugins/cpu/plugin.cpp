@@ -83,9 +83,12 @@ class CpuBackend final : public sdk::Backend {
   sdk::Services services_;
   sdk::OptionTable options_{
       {{TENON_FLAG_CHOICE, "isa", "The instruction set of the kernels; by default the best.", nullptr, isa_list()},
-       {TENON_FLAG_CHOICE, "precision", "What the factors of products are rounded to, where the processor can.", "f32", "f32 bf16"},
-       {TENON_FLAG_CHOICE, "convolution", "Whether 3x3 convolutions may use Winograd's method.", "fastest", "fastest direct"},
-       {TENON_FLAG_CHOICE, "denormals", "Whether f32 arithmetic takes numbers below 1.2e-38 as zero.", "flush", "flush keep"}}};
+       {TENON_FLAG_CHOICE, "precision", "What the factors of products are rounded to, where the processor can.", "f32",
+        "f32 bf16"},
+       {TENON_FLAG_CHOICE, "convolution", "Whether 3x3 convolutions may use Winograd's method.", "fastest",
+        "fastest direct"},
+       {TENON_FLAG_CHOICE, "denormals", "Whether f32 arithmetic takes numbers below 1.2e-38 as zero.", "flush",
+        "flush keep"}}};
 };
 
 }  // namespace

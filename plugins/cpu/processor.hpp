@@ -15,7 +15,8 @@ struct Caches {
 };
 Caches find_caches();
 
-// While one of these lives, this thread reads and writes denormals as zero. They take some processors 100 times as long.
+// While one of these lives, this thread reads and writes denormals as zero. They take some processors 100 times as
+// long.
 class FlushedDenormals {
  public:
   explicit FlushedDenormals(bool is_wanted);

@@ -10,7 +10,10 @@ constexpr int64_t kLeastRows = 2 * kTileRows;
 constexpr int64_t kMostRows = 9 * kTileRows;
 constexpr int64_t kItemsPerWorker = 4;
 
-int64_t knob(const char* name, int64_t usual) { const char* v = getenv(name); return v ? atoll(v) : usual; }
+int64_t knob(const char* name, int64_t usual) {
+  const char* v = getenv(name);
+  return v ? atoll(v) : usual;
+}
 
 // Every tile passes over the same slice of a panel, which should stay in the first-level cache.
 int64_t slice_depth(const Context& context, const WeightShape& shape) {
@@ -28,7 +31,8 @@ int64_t block_height(const Context& context, const Product& product) {
   const int64_t fitting = std::clamp(words / std::max<int64_t>(left.fresh_per_row, 1), kLeastRows, kMostRows);
   int64_t blocks = ceil_div(rows, fitting + fitting / 8);
   if (context.worker_count() > 1) {
-    const int64_t wanted = ceil_div(kItemsPerWorker * context.worker_count(), left.batch.count() * product.shape.panels());
+    const int64_t wanted =
+        ceil_div(kItemsPerWorker * context.worker_count(), left.batch.count() * product.shape.panels());
     blocks = std::max(blocks, std::min(wanted, rows / kTileRows));
   }
   const int64_t height = ceil_div(rows, blocks);
@@ -86,11 +90,19 @@ void multiply(const Context& context, const Product& product) {
       const int64_t top = block % blocks * height;
       size_t count = 0;
       left.rows.for_range(top, std::min(top + height, rows), [&](const Offsets& row, int64_t length) {
-        for (int64_t i = 0; i < length; ++i) starts[count++] = left.a + (at[1] + row[1] + i * left.rows.inner().strides[1]);
+        for (int64_t i = 0; i < length; ++i)
+          starts[count++] = left.a + (at[1] + row[1] + i * left.rows.inner().strides[1]);
       });
       if (bytes != nullptr && bytes->ones != nullptr) {
-        kernels.multiply_bytes({{starts.data(), count}, left.segments, bytes->ones, 1,
-                                reinterpret_cast<float*>(row_sums.data()), nullptr, 1, {}, depth});
+        kernels.multiply_bytes({{starts.data(), count},
+                                left.segments,
+                                bytes->ones,
+                                1,
+                                reinterpret_cast<float*>(row_sums.data()),
+                                nullptr,
+                                1,
+                                {},
+                                depth});
       }
       for (int64_t panel = item % panels; panel < panels && item < end; ++panel, ++item) {
         const int64_t number = at[2] * panels + panel;

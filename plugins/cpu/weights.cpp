@@ -12,8 +12,8 @@ struct Source {
 
 float element(const void* data, int64_t index) { return sdk::load<float>(data, static_cast<size_t>(index)); }
 
-void pack_panel(const Kernels& kernels, const WeightShape& shape, const Source& source, const WeightFactors& factors, int64_t index,
-                float* panel) {
+void pack_panel(const Kernels& kernels, const WeightShape& shape, const Source& source, const WeightFactors& factors,
+                int64_t index, float* panel) {
   const int64_t matrix = index / shape.panels();
   const int64_t first = index % shape.panels() * shape.panel_width;
   const int64_t count = std::min(shape.panel_width, shape.columns - first);
@@ -82,7 +82,8 @@ void copy_filters(const Kernels& kernels, const WeightShape& shape, const char* 
       kernels.transpose(columns + (left * shape.column_stride + first) * 4, shape.column_stride, turned.data(), kSide,
                         {width, length});
       for (int64_t i = 0; i < length; ++i) {
-        std::copy_n(turned.data() + i * kSide, width, lines + (tap * shape.channels + channel) * shape.panel_width + left);
+        std::copy_n(turned.data() + i * kSide, width,
+                    lines + (tap * shape.channels + channel) * shape.panel_width + left);
         if (++tap == shape.taps) tap = 0, ++channel;
       }
     }
@@ -133,8 +134,9 @@ void copy_lines(const Kernels& kernels, const WeightShape& shape, const void* co
 }
 
 std::vector<int64_t> WeightShape::key(GraphView graph, std::initializer_list<ValueId> constants) const {
-  std::vector<int64_t> words{matrices,    taps,     channels,      columns,     tap_stride,   channel_stride, column_stride,
-                             panel_width, per_word, element_bytes, coding.bits, coding.block, grouped ? 1 : 0};
+  std::vector<int64_t> words{matrices,       taps,          channels,       columns,  tap_stride,
+                             channel_stride, column_stride, panel_width,    per_word, element_bytes,
+                             coding.bits,    coding.block,  grouped ? 1 : 0};
   for (const ValueId value : constants)
     words.push_back(value != kNoValue ? static_cast<int64_t>(graph.value(value).constant_id) : -1);
   return words;

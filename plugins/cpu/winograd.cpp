@@ -8,7 +8,10 @@ namespace {
 
 constexpr int64_t kSide = 4;
 constexpr int64_t kCacheLine = 16;
-int64_t knob(const char* name, int64_t usual) { const char* v = getenv(name); return v ? atoll(v) : usual; }
+int64_t knob(const char* name, int64_t usual) {
+  const char* v = getenv(name);
+  return v ? atoll(v) : usual;
+}
 
 int64_t tile_count(const View& x, const sdk::Window& window) {
   return x.dims[0] * ceil_div(window[0].output, kSide) * ceil_div(window[1].output, kSide);
@@ -18,7 +21,8 @@ int64_t tile_count(const View& x, const sdk::Window& window) {
 int64_t block_size(const Context& context, int64_t tiles, const WeightShape& shape) {
   const int64_t tile_bytes = kWinogradPoints * 4 * (shape.channels + shape.panel_width);
   static const int64_t k = knob("WB", 4), least = knob("WL", 30);
-  const int64_t fitting = std::clamp<int64_t>(context.settings().caches.second * k / 8 / tile_bytes, least, kMostWinogradTiles);
+  const int64_t fitting =
+      std::clamp<int64_t>(context.settings().caches.second * k / 8 / tile_bytes, least, kMostWinogradTiles);
   const int64_t workers = context.worker_count();
   int64_t blocks = ceil_div(tiles, fitting);
   if (shape.panels() % workers != 0 || blocks > 1)
@@ -29,7 +33,9 @@ int64_t block_size(const Context& context, int64_t tiles, const WeightShape& sha
 }  // namespace
 
 bool Winograd::pays(const Context& context, const View& x, const sdk::Window& window, const WeightShape& shape) {
-  const auto suits = [](const sdk::WindowAxis& axis) { return axis.kernel == 3 && axis.stride == 1 && axis.dilation == 1; };
+  const auto suits = [](const sdk::WindowAxis& axis) {
+    return axis.kernel == 3 && axis.stride == 1 && axis.dilation == 1;
+  };
   if (!context.settings().uses_winograd || window.size() != 2 || !std::ranges::all_of(window, suits)) return false;
   if (shape.matrices != 1 || shape.per_word != 1 || x.strides[1] != 1 || shape.channels < 8) return false;
   // In multiply-adds, with the transforms counted by the time that they take.
@@ -40,7 +46,8 @@ bool Winograd::pays(const Context& context, const View& x, const sdk::Window& wi
   return ours < 9 * channels * columns * static_cast<double>(x.dims[0] * window[0].output * window[1].output);
 }
 
-Winograd::Winograd(const Context& context, View x, const sdk::Window& window, const WeightShape& shape, Scratch& scratch)
+Winograd::Winograd(const Context& context, View x, const sdk::Window& window, const WeightShape& shape,
+                   Scratch& scratch)
     : context_(context),
       x_(std::move(x)),
       down_(window[0]),
@@ -110,7 +117,8 @@ void Winograd::spread_inputs(int64_t first, int64_t count, const WinogradMatrice
         *pixel++ = is_inside ? image + y * x_.strides[2] + x * x_.strides[3] : zeros_;
       }
     }
-    context_.kernels().winograd_input(pixels, shape_.channels, inputs.data + tile * inputs.row_stride, inputs.point_stride);
+    context_.kernels().winograd_input(pixels, shape_.channels, inputs.data + tile * inputs.row_stride,
+                                      inputs.point_stride);
   }
 }
 
@@ -120,17 +128,18 @@ bool Winograd::gather_outputs(int64_t first, int64_t count, const WinogradMatric
   for (int64_t tile = 0; tile < count; ++tile) {
     const Corner corner = corner_of(first + tile);
     const int64_t at = ((corner.image * down_.output + corner.y) * across_.output + corner.x) * shape_.columns + column;
-    is_finite &= context_.kernels().winograd_output({.sums = sums.data + tile * sums.row_stride,
-                                                     .point_stride = sums.point_stride,
-                                                     .bias = bias,
-                                                     .columns = std::min(shape_.panel_width, shape_.columns - column),
-                                                     .c = target.data + at,
-                                                     .residual = target.residual != nullptr ? target.residual + at : nullptr,
-                                                     .row_stride = across_.output * shape_.columns,
-                                                     .pixel_stride = shape_.columns,
-                                                     .height = std::min(kSide, down_.output - corner.y),
-                                                     .width = std::min(kSide, across_.output - corner.x),
-                                                     .activation = target.activation});
+    is_finite &=
+        context_.kernels().winograd_output({.sums = sums.data + tile * sums.row_stride,
+                                            .point_stride = sums.point_stride,
+                                            .bias = bias,
+                                            .columns = std::min(shape_.panel_width, shape_.columns - column),
+                                            .c = target.data + at,
+                                            .residual = target.residual != nullptr ? target.residual + at : nullptr,
+                                            .row_stride = across_.output * shape_.columns,
+                                            .pixel_stride = shape_.columns,
+                                            .height = std::min(kSide, down_.output - corner.y),
+                                            .width = std::min(kSide, across_.output - corner.x),
+                                            .activation = target.activation});
   }
   return is_finite;
 }

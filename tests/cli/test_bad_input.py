@@ -1,5 +1,4 @@
 import numpy as np
-from onnx import helper
 
 from tests.cli.harness import DIGITS, CliTest
 from tests.models import Graph
@@ -36,7 +35,7 @@ class BadModels(CliTest):
         model = self.write("m.onnx", with_unsupported_ops())
         report = self.json("inspect", model)
         self.assertEqual(report["inputs"], [{"name": "x", "dtype": "f32", "shape": ["batch", 3]}])
-        self.assertEqual(report["ops"], {"Exp": 1, "Identity": 1, "Relu": 1, "Unheard": 1, "org.example.Novel": 2})
+        self.assertEqual(report["ops"], {"Exp": 1, "Relu": 1, "Unheard": 1, "org.example.Novel": 2})
         self.assertEqual(
             {each["op"]: each["nodes"] for each in report["unsupported"]}, {"Unheard": 1, "org.example.Novel": 2}
         )

@@ -57,8 +57,11 @@ class Elementwise(Comparison):
         }
         if BACKEND == "cpu":
             functions |= {"Log": np.log, "Sin": np.sin, "Cos": np.cos, "Round": np.round, "Floor": np.floor}
-            functions |= {"Ceil": np.ceil, "Reciprocal": np.reciprocal, "Elu": lambda x: np.where(x < 0, np.expm1(x), x)
-        }
+            functions |= {
+                "Ceil": np.ceil,
+                "Reciprocal": np.reciprocal,
+                "Elu": lambda x: np.where(x < 0, np.expm1(x), x),
+            }
         magnitudes = np.concatenate([np.geomspace(1e-30, 3e38, 3000), np.linspace(0, 110, 9000), [np.inf, np.nan]])
         x = np.concatenate([magnitudes, -magnitudes]).astype(np.float32)
         for op, function in functions.items():

@@ -3,8 +3,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace tenon::cpu::HWY_NAMESPACE {
 
-// The sum of term(first, lanes) over a row. It is kept in f32 for a while, then in f64, so that a long row loses no more
-// precision than a short one.
+// The sum of term(first, lanes) over a row. It is kept in f32 for a while, then in f64, so that a long row loses no
+// more precision than a short one.
 template <class Term>
 HWY_INLINE double total_of(int64_t count, const Term& term) {
   constexpr int64_t kSpell = 128 * kLanes;
@@ -65,8 +65,7 @@ inline double sum_row(const float* x, int64_t count) {
 }
 
 // The variance comes from a second pass: the mean of squares would cancel where the mean is large.
-inline void layer_norm(const float* x, const float* scale, const float* bias, float epsilon, float* y,
-                       int64_t count) {
+inline void layer_norm(const float* x, const float* scale, const float* bias, float epsilon, float* y, int64_t count) {
   const double share = 1 / static_cast<double>(count);
   const auto mean = static_cast<float>(sum_row(x, count) * share);
   const double squares = total_of(count, [&](int64_t i, int64_t lanes) HWY_ATTR {
@@ -85,7 +84,9 @@ inline void layer_norm(const float* x, const float* scale, const float* bias, fl
 }
 
 template <Fold Kind>
-constexpr float kNeutral = Kind == Fold::kSum ? 0 : Kind == Fold::kMax ? -kInfinity : kInfinity;
+constexpr float kNeutral = Kind == Fold::kSum   ? 0
+                           : Kind == Fold::kMax ? -kInfinity
+                                                : kInfinity;
 
 // Folds `count` rows of at most four vectors.
 template <Fold Kind>

@@ -164,7 +164,8 @@ constexpr std::array<TileFunction, sizeof...(Index)> tile_functions(std::integer
 // Multiplies `rows` rows, a tile at a time. `tile` describes the first, and `depth` is the length of its segments.
 template <class Words>
 HWY_INLINE void multiply_rows(Tile tile, int64_t rows, int64_t columns, int64_t depth) {
-  static constexpr auto kFunctions = tile_functions<Words>(std::make_integer_sequence<int, kMostHeight * kTileVectors>());
+  static constexpr auto kFunctions =
+      tile_functions<Words>(std::make_integer_sequence<int, kMostHeight * kTileVectors>());
   const int64_t vectors = (columns + kLanes - 1) / kLanes;
   const int64_t most = most_height(vectors);
   tile.last_lanes = columns - (vectors - 1) * kLanes;

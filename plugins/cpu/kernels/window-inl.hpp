@@ -38,7 +38,8 @@ template <int Count, int Vectors, class Fold>
 HWY_INLINE void fold_block(const WindowRun& run, const Fold& fold, int64_t first, int64_t channel, int64_t lanes) {
   Vec results[Vectors][Count];
 #pragma GCC unroll 8
-  for (int i = 0; i < Count * Vectors; ++i) results[i / Count][i % Count] = fold.start(channel + i / Count * kLanes, lanes);
+  for (int i = 0; i < Count * Vectors; ++i)
+    results[i / Count][i % Count] = fold.start(channel + i / Count * kLanes, lanes);
   for (const Tap& tap : run.taps) {
     const float* x = run.input + (tap.offset + first * run.input_step + channel);
 #pragma GCC unroll 8

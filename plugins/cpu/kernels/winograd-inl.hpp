@@ -57,7 +57,8 @@ inline void winograd_input(const std::array<const float*, kWinogradPoints>& pixe
     float* to = row + channel;
 #pragma GCC unroll 6
     for (size_t x = 0; x < 6; ++x) {
-      const Six down = spread_input({across[0][x], across[1][x], across[2][x], across[3][x], across[4][x], across[5][x]});
+      const Six down =
+          spread_input({across[0][x], across[1][x], across[2][x], across[3][x], across[4][x], across[5][x]});
 #pragma GCC unroll 6
       for (size_t y = 0; y < 6; ++y, to += point_stride) store(down[y], to);
     }
@@ -96,7 +97,8 @@ inline void winograd_multiply(const WinogradPanel& panel) {
     const int64_t depth = std::min(panel.slice_depth, panel.channels - first);
     const float* lines = panel.lines + first * kPanelWidth;
     // Each point's tiles fetch a quarter of one tap's next slice, which may be the next panel's first.
-    const int64_t next = first + depth < panel.channels ? depth * kPanelWidth : 8 * tap_stride + (depth + 1) * kPanelWidth;
+    const int64_t next =
+        first + depth < panel.channels ? depth * kPanelWidth : 8 * tap_stride + (depth + 1) * kPanelWidth;
     for (int64_t point = 0; point < kWinogradPoints; ++point) {
       if (point % 6 == 0) kSpreads[point / 6](lines, tap_stride, depth, panel.columns, panel.filters, filter_stride);
       const Segment segment{point * panel.inputs.point_stride + first, depth};

@@ -1,5 +1,5 @@
-// Softmax(Q * K * scale + mask) * V, however a model spells it. The scores of a few queries at a time stay in cache, and
-// the transposes around it are only strides.
+// Softmax(Q * K * scale + mask) * V, however a model spells it. The scores of a few queries at a time stay in cache,
+// and the transposes around it are only strides.
 #include <utility>
 
 #include "patterns.hpp"
@@ -53,7 +53,8 @@ class Attention {
     q_ = spread(q_, queries_, depth);
     k_ = spread(k_, depth, keys);
     v_ = spread(v_, keys, y_.dims.back());
-    mask_ = spread(op.mask ? frame.view(op.mask) : View::of(const_cast<float*>(&kNoMask), TENON_F32, {}), queries_, keys);
+    mask_ =
+        spread(op.mask ? frame.view(op.mask) : View::of(const_cast<float*>(&kNoMask), TENON_F32, {}), queries_, keys);
     keys_ = shape_of(k_);
     values_ = shape_of(v_);
     const int64_t most = keys > 512 ? kTileRows : kMostQueries;
@@ -82,7 +83,8 @@ class Attention {
     }
     std::fill_n(heads_held_, frame_.worker_count(), -1);
     const int64_t blocks = ceil_div(queries_, block_);
-    const double cost = static_cast<double>((block_ + 4) * keys_.columns) * static_cast<double>(keys_.channels + 16) / 16;
+    const double cost =
+        static_cast<double>((block_ + 4) * keys_.columns) * static_cast<double>(keys_.channels + 16) / 16;
     frame_.parallel_for(inputs.count() * blocks, cost + 500, [&](int64_t begin, int64_t end, int64_t worker) {
       for (int64_t item = begin; item < end; ++item) {
         const Offsets from = inputs.at(item / blocks);
@@ -92,8 +94,11 @@ class Attention {
           pack(values_, v_.as<float>() + from[3], packed_values_.of(worker));
         }
         const int64_t top = item % blocks * block_;
-        const auto row_at = [&](const View& view, int64_t offset) { return view.as<float>() + offset + top * view.strides[batch_rank]; };
-        attend(row_at(q_, from[1]), row_at(mask_, other[1]), row_at(y_, other[2]), std::min(block_, queries_ - top), scale, worker);
+        const auto row_at = [&](const View& view, int64_t offset) {
+          return view.as<float>() + offset + top * view.strides[batch_rank];
+        };
+        attend(row_at(q_, from[1]), row_at(mask_, other[1]), row_at(y_, other[2]), std::min(block_, queries_ - top),
+               scale, worker);
       }
     });
   }
@@ -230,9 +235,11 @@ class Matcher {
         form_.mask = add->input(1 - side);
       }
     }
-    if (!scores || std::ranges::min({graph_.rank(scores->input(0)), graph_.rank(scores->input(1)), graph_.rank(last.input(1))}) < 2)
+    if (!scores || std::ranges::min(
+                       {graph_.rank(scores->input(0)), graph_.rank(scores->input(1)), graph_.rank(last.input(1))}) < 2)
       return std::nullopt;
-    form_.factors = {source_of(scores->input(0), true), source_of(scores->input(1), true), source_of(last.input(1), false)};
+    form_.factors = {source_of(scores->input(0), true), source_of(scores->input(1), true),
+                     source_of(last.input(1), false)};
     return form_;
   }
 

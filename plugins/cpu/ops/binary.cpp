@@ -164,10 +164,8 @@ constexpr auto kAdd = [](auto a, auto b) { return scalar::add(a, b); };
 void add_binary_ops(OpTable& table) {
   table["Add"] = {14, no_half, on_numbers<kAdd>};
   table["Sum"] = {13, no_half, on_numbers<kAdd>};
-  table["Sub"] = {14, no_half,
-                  on_numbers<[](auto a, auto b) { return scalar::subtract(a, b); }>};
-  table["Mul"] = {14, no_half,
-                  on_numbers<[](auto a, auto b) { return scalar::multiply(a, b); }>};
+  table["Sub"] = {14, no_half, on_numbers<[](auto a, auto b) { return scalar::subtract(a, b); }>};
+  table["Mul"] = {14, no_half, on_numbers<[](auto a, auto b) { return scalar::multiply(a, b); }>};
   table["Div"] = {14, no_half, on_numbers<[](auto a, auto b) { return scalar::divide(a, b); }>};
   table["Max"] = {13, no_half, on_numbers<[](auto a, auto b) { return scalar::maximum(a, b); }>};
   table["Min"] = {13, no_half, on_numbers<[](auto a, auto b) { return scalar::minimum(a, b); }>};

@@ -50,7 +50,8 @@ void pack_panel(const Kernels& kernels, GraphView graph, NodeView node, const We
       head[i] = static_cast<float>(scale * affine.scale_of(first + i));
       head[width + i] = static_cast<float>(-zero_of(graph, node, shape, first + i, block) * head[i]);
     }
-    kernels.transpose(codes + (first * blocks + block) * words * 4, blocks * words, head + 2 * width, width, {count, words});
+    kernels.transpose(codes + (first * blocks + block) * words * 4, blocks * words, head + 2 * width, width,
+                      {count, words});
   }
 }
 
@@ -63,7 +64,8 @@ std::string check(GraphView graph, NodeView node) {
     return "this coding has no kernel";
   }
   const auto holds = [&](Input input, int64_t per_column) {
-    return graph.is_constant(node.input(input)) && element_count(graph.dims(node.input(input))) == shape.columns * per_column;
+    return graph.is_constant(node.input(input)) &&
+           element_count(graph.dims(node.input(input))) == shape.columns * per_column;
   };
   if (!holds(kCodes, block_count(shape) * block * bits / 8) || !holds(kScales, block_count(shape)) ||
       (node.input(kZeros) != kNoValue && !holds(kZeros, zeros_per_column(graph, node, shape))) ||
@@ -81,15 +83,17 @@ void build(Builder& builder, NodeView node) {
   WeightFactors factors;
   const Epilogue epilogue(builder, node.output(), Layout::kPlain, {shape.columns, -1}, true, factors.affine);
   const auto pack = [&](std::byte* to) {
-    context.parallel_for(shape.panels(), 8 * static_cast<double>(shape.panel_size()), [&](int64_t begin, int64_t end, int64_t) {
-      for (int64_t i = begin; i < end; ++i) {
-        pack_panel(context.kernels(), graph, node, shape, factors.affine, i * shape.panel_width,
-                   reinterpret_cast<float*>(to) + i * shape.panel_size());
-      }
-    });
+    context.parallel_for(shape.panels(), 8 * static_cast<double>(shape.panel_size()),
+                         [&](int64_t begin, int64_t end, int64_t) {
+                           for (int64_t i = begin; i < end; ++i) {
+                             pack_panel(context.kernels(), graph, node, shape, factors.affine, i * shape.panel_width,
+                                        reinterpret_cast<float*>(to) + i * shape.panel_size());
+                           }
+                         });
   };
   const Packings::Packed packed = context.packings().get(
-      {shape.key(graph, {node.input(kCodes), node.input(kScales), node.input(kZeros), node.input(kBias)}), factors.key()},
+      {shape.key(graph, {node.input(kCodes), node.input(kScales), node.input(kZeros), node.input(kBias)}),
+       factors.key()},
       sdk::byte_count(TENON_F32, Dims{shape.panels(), shape.panel_size()}), pack);
   builder.add_job<DenseLayer>(DenseLayer::Operands{a, Weights(node.input(kCodes), shape, packed), epilogue});
 }

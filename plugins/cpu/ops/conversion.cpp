@@ -77,7 +77,8 @@ void build_cast(Builder& builder, NodeView node) {
     return builder.add_step([=](const Frame& frame) { cast_slowly(frame, node, x, y); });
   if ((x.dtype == TENON_U8 || x.dtype == TENON_I8) && y.dtype == TENON_F32) {
     return builder.add_step([=](const Frame& frame) {
-      dequantize(frame, frame.data<uint8_t>(x), {.is_signed = x.dtype == TENON_I8}, frame.data<float>(y), frame.count(x));
+      dequantize(frame, frame.data<uint8_t>(x), {.is_signed = x.dtype == TENON_I8}, frame.data<float>(y),
+                 frame.count(x));
     });
   }
   const auto convert = sdk::visit_dtype(x.dtype, [&]<class From>(From) {

@@ -37,7 +37,9 @@ struct Form {
   }
 };
 
-bool is_byte(GraphView graph, ValueId value) { return graph.dtype(value) == TENON_U8 || graph.dtype(value) == TENON_I8; }
+bool is_byte(GraphView graph, ValueId value) {
+  return graph.dtype(value) == TENON_U8 || graph.dtype(value) == TENON_I8;
+}
 
 bool has_kernel(GraphView graph, const Form& form) {
   if (!is_byte(graph, form.x) || !is_byte(graph, form.weights) || !graph.is_constant(form.weights) ||
@@ -50,7 +52,9 @@ bool has_kernel(GraphView graph, const Form& form) {
   const auto is_list = [&](ValueId value) {
     return is_scalar(value) || std::ranges::equal(graph.dims(value), Dims{shape.matrices * shape.columns});
   };
-  const auto is_real_list = [&](ValueId value) { return value == kNoValue || (is_list(value) && graph.dtype(value) == TENON_F32); };
+  const auto is_real_list = [&](ValueId value) {
+    return value == kNoValue || (is_list(value) && graph.dtype(value) == TENON_F32);
+  };
   // A depthwise convolution is quicker in f32.
   return shape.taps * shape.channels <= kMostTerms && (shape.matrices == 1 || shape.channels > 1) &&
          is_scalar(form.x_zero) && (form.weight_zero == kNoValue || graph.is_constant(form.weight_zero)) &&
@@ -98,8 +102,8 @@ class IntegerProduct {
                       shape.matrices * shape.columns, &how});
     if (op_.epilogue) op_.epilogue->finish(frame_, target_);
     if (!op_.y_scale) return;
-    quantize(frame_, target_.data, {1, frame_.number(op_.y_zero, 0), op_.y.dtype == TENON_I8}, frame_.data<uint8_t>(op_.y),
-             frame_.count(op_.y));
+    quantize(frame_, target_.data, {1, frame_.number(op_.y_zero, 0), op_.y.dtype == TENON_I8},
+             frame_.data<uint8_t>(op_.y), frame_.count(op_.y));
   }
 
  private:
@@ -132,7 +136,8 @@ class IntegerProduct {
     std::transform(sums, sums + size, offsets_, [zero](int32_t sum) { return zero * sum; });
     std::fill_n(scales_, size, 1.0F);
     std::fill_n(shifts_, size, 0.0F);
-    for_outputs<int32_t>(op_.whole_bias, [&](int64_t i, int32_t bias) { offsets_[i] = sdk::scalar::subtract(offsets_[i], bias); });
+    for_outputs<int32_t>(op_.whole_bias,
+                         [&](int64_t i, int32_t bias) { offsets_[i] = sdk::scalar::subtract(offsets_[i], bias); });
     for (const Slot scale : op_.scales) for_outputs<float>(scale, [&](int64_t i, float by) { scales_[i] *= by; });
     for_outputs<float>(op_.y_scale, [&](int64_t i, float by) { scales_[i] /= by; });
     for_outputs<float>(op_.bias, [&](int64_t i, float bias) { shifts_[i] = bias; });
@@ -181,8 +186,17 @@ Form integer_form(NodeView node) {
 
 // QLinearMatMul and QLinearConv.
 Form linear_form(NodeView node) {
-  return {node,          node.input(0), node.input(2), node.input(3), node.input(5), node.output(), {node.input(1), node.input(4)},
-          node.input(8), kNoValue,      node.input(6), node.input(7)};
+  return {node,
+          node.input(0),
+          node.input(2),
+          node.input(3),
+          node.input(5),
+          node.output(),
+          {node.input(1), node.input(4)},
+          node.input(8),
+          kNoValue,
+          node.input(6),
+          node.input(7)};
 }
 
 // The Mul of Cast(MatMulInteger or ConvInteger) by a scale.
@@ -210,10 +224,12 @@ std::optional<Form> dequantized_form(const sdk::Fusion& fusion, NodeView last) {
   if (!x || !w || !is_single(graph, x->input(1)) || w->integer("block_size") != 0) return std::nullopt;
   if (last.op() == "Gemm" && (last.integer("transA") != 0 || last.real("alpha") != 1 || last.real("beta") != 1))
     return std::nullopt;
-  const Form form{last,          x->input(0), x->input(2), w->input(0), w->input(2), last.output(), {x->input(1), w->input(1)},
-                  kNoValue, last.input(2)};
+  const Form form{
+      last,     x->input(0),  x->input(2), w->input(0), w->input(2), last.output(), {x->input(1), w->input(1)},
+      kNoValue, last.input(2)};
   const int64_t axis = w->integer("axis") + (w->integer("axis") < 0 ? graph.rank(form.weights) : 0);
-  const bool is_uniform = is_single(graph, w->input(1)) && (form.weight_zero == kNoValue || is_single(graph, form.weight_zero));
+  const bool is_uniform =
+      is_single(graph, w->input(1)) && (form.weight_zero == kNoValue || is_single(graph, form.weight_zero));
   return is_uniform || axis == form.output_axis() ? std::optional(form) : std::nullopt;
 }
 

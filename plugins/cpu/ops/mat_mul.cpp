@@ -1,6 +1,6 @@
 // MatMul and Gemm.
-#include "op_table.hpp"
 #include "dense_layer.hpp"
+#include "op_table.hpp"
 #include "tenon/sdk/arithmetic.hpp"
 
 namespace tenon::cpu {

@@ -46,14 +46,16 @@ void dequantize_along(const Frame& frame, Slot x, Slot scale, Slot zero, Slot y,
   const int64_t scale_step = frame.count(scale) == 1 ? 0 : 1;
   const int64_t zero_step = zero && frame.count(zero) != 1 ? 1 : 0;
   const float* scales = frame.data<float>(scale);
-  frame.parallel_for(axis.outer * axis.size, static_cast<double>(axis.inner) + 4, [&](int64_t begin, int64_t end, int64_t) {
-    const T* from = frame.data<T>(x) + begin * axis.inner;
-    float* to = frame.data<float>(y) + begin * axis.inner;
-    for (int64_t row = begin, at = begin % axis.size; row < end; ++row, at = at + 1 == axis.size ? 0 : at + 1) {
-      const auto centre = static_cast<float>(zeros[at * zero_step]);
-      for (int64_t i = 0; i < axis.inner; ++i) *to++ = (static_cast<float>(*from++) - centre) * scales[at * scale_step];
-    }
-  });
+  frame.parallel_for(
+      axis.outer * axis.size, static_cast<double>(axis.inner) + 4, [&](int64_t begin, int64_t end, int64_t) {
+        const T* from = frame.data<T>(x) + begin * axis.inner;
+        float* to = frame.data<float>(y) + begin * axis.inner;
+        for (int64_t row = begin, at = begin % axis.size; row < end; ++row, at = at + 1 == axis.size ? 0 : at + 1) {
+          const auto centre = static_cast<float>(zeros[at * zero_step]);
+          for (int64_t i = 0; i < axis.inner; ++i)
+            *to++ = (static_cast<float>(*from++) - centre) * scales[at * scale_step];
+        }
+      });
 }
 
 void build_dequantize(Builder& builder, NodeView node) {
@@ -64,16 +66,20 @@ void build_dequantize(Builder& builder, NodeView node) {
   const Slot y = builder.write(node.output(), x.layout);
   builder.add_step([=, along = node.integer("axis")](const Frame& frame) {
     if (is_quick) {
-      return dequantize(frame, frame.data<uint8_t>(x), {frame.number(scale, 1.0F), frame.number(zero, 0), x.dtype == TENON_I8},
-                        frame.data<float>(y), frame.count(x));
+      return dequantize(frame, frame.data<uint8_t>(x),
+                        {frame.number(scale, 1.0F), frame.number(zero, 0), x.dtype == TENON_I8}, frame.data<float>(y),
+                        frame.count(x));
     }
     sdk::AroundAxis axis{frame.count(x), 1, 1};
     for (const Slot list : {scale, zero}) {
       if (!list || frame.count(list) == 1) continue;
       axis = sdk::around_axis(frame.dims(x), along);
-      if (frame.count(list) != axis.size) sdk::invalid("there are ", frame.count(list), " scales or zero points for an axis of ", axis.size);
+      if (frame.count(list) != axis.size)
+        sdk::invalid("there are ", frame.count(list), " scales or zero points for an axis of ", axis.size);
     }
-    const auto by_type = x.dtype == TENON_I32 ? dequantize_along<int32_t> : x.dtype == TENON_I8 ? dequantize_along<int8_t> : dequantize_along<uint8_t>;
+    const auto by_type = x.dtype == TENON_I32  ? dequantize_along<int32_t>
+                         : x.dtype == TENON_I8 ? dequantize_along<int8_t>
+                                               : dequantize_along<uint8_t>;
     by_type(frame, x, scale, zero, y, axis);
   });
 }
@@ -88,7 +94,10 @@ class DynamicQuantize {
   };
 
   DynamicQuantize(const Operands& op, const Frame& frame, Scratch& scratch)
-      : op_(op), frame_(frame), pieces_(ceil_div(frame.count(op.x), kPiece)), ends_(scratch.take<float>(Dims{pieces_ + 1, 2})) {}
+      : op_(op),
+        frame_(frame),
+        pieces_(ceil_div(frame.count(op.x), kPiece)),
+        ends_(scratch.take<float>(Dims{pieces_ + 1, 2})) {}
 
   void run() const {
     const float* x = frame_.data<float>(op_.x);
@@ -121,8 +130,8 @@ class DynamicQuantize {
 
 void build_dynamic_quantize(Builder& builder, NodeView node) {
   const Slot x = builder.read_as_is(node.input(0));
-  builder.add_job<DynamicQuantize>(DynamicQuantize::Operands{x, builder.write(node.output(0), x.layout),
-                                                            builder.write(node.output(1)), builder.write(node.output(2))});
+  builder.add_job<DynamicQuantize>(DynamicQuantize::Operands{
+      x, builder.write(node.output(0), x.layout), builder.write(node.output(1)), builder.write(node.output(2))});
 }
 
 }  // namespace

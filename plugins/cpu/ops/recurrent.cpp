@@ -81,10 +81,10 @@ class Layer {
     const WeightShape shape = weights.shape(frame_);
     const Segment whole{0, shape.depth()};
     multiply(frame_, {.left = {.batch = Loop(Dims{count}, {Dims{size_}, Dims{0}, Dims{1}}),
-                      .rows = Loop(Dims{rows}, {Dims{1}, Dims{shape.depth()}}),
-                      .a = a,
-                      .segments = {&whole, 1},
-                      .fresh_per_row = shape.depth()},
+                               .rows = Loop(Dims{rows}, {Dims{1}, Dims{shape.depth()}}),
+                               .a = a,
+                               .segments = {&whole, 1},
+                               .fresh_per_row = shape.depth()},
                       .shape = shape,
                       .panels = panels + (direction * op_.gates + first) * shape.panels() * shape.panel_size(),
                       .target = {to + first * size_},

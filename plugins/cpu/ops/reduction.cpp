@@ -80,7 +80,8 @@ void for_results(const Frame& frame, const Split& axes, FoldRow row, const View&
   const Offsets step = axes.kept.inner().strides;
   const int64_t width = step[0] == 1 ? kMostTogether : 4;
   const int64_t total = axes.kept.count();
-  const double cost = (x.dtype == TENON_F32 ? 0.25 : 2) * static_cast<double>(width) * static_cast<double>(axes.folded.count() + 1);
+  const double cost =
+      (x.dtype == TENON_F32 ? 0.25 : 2) * static_cast<double>(width) * static_cast<double>(axes.folded.count() + 1);
   frame.parallel_for(ceil_div(total, width), cost, [&](int64_t begin, int64_t end, int64_t) {
     axes.kept.for_range(begin * width, std::min(end * width, total), [&](const Offsets& at, int64_t count) {
       for (int64_t i = 0; i < count; i += width)
@@ -95,8 +96,8 @@ void add_reduce(Builder& builder, NodeView node, FoldRow row) {
   const Slot y = builder.write(node.output());
   builder.add_step([=, noop = node.integer("noop_with_empty_axes") != 0](const Frame& frame) {
     const View input = frame.view(x);
-    for_results(frame, split_axes(frame, input, sdk::reduced_axes(frame.integers(axes), input.dims.size(), noop)), row, input,
-                frame.data(y));
+    for_results(frame, split_axes(frame, input, sdk::reduced_axes(frame.integers(axes), input.dims.size(), noop)), row,
+                input, frame.data(y));
   });
 }
 
@@ -132,7 +133,8 @@ void build_arg(Builder& builder, NodeView node) {
   });
   builder.add_step([=, axis = node.integer("axis")](const Frame& frame) {
     const View input = frame.view(x);
-    for_results(frame, split_axes(frame, input, sdk::axis_set(Dims{axis}, input.dims.size())), row, input, frame.data(y));
+    for_results(frame, split_axes(frame, input, sdk::axis_set(Dims{axis}, input.dims.size())), row, input,
+                frame.data(y));
   });
 }
 

@@ -65,7 +65,8 @@ TEST_P(Kernel, MultipliesAPanel) {
     }
     std::vector<float> c = guarded(std::ssize(residual));
     GetParam()->multiply_floats({rows, segments, panel.data(), columns, c.data(), fused ? residual.data() : nullptr,
-                                stride, fused ? Activation{Activation::Kind::kClamp, -1, 2} : Activation{}, 16 * number(1, 30)});
+                                 stride, fused ? Activation{Activation::Kind::kClamp, -1, 2} : Activation{},
+                                 16 * number(1, 30)});
     ASSERT_THAT(c, is_near(expected, 1e-4F));
   }
 }

@@ -86,7 +86,18 @@ inline std::optional<Activation> activation_of(GraphView graph, NodeView node) {
                                    {"Tanh", kTanh},
                                    {"Erf", kErf},
                                    {"Exp", kExp},
-                                   {"Sqrt", kSqrt}, {"Abs", kAbs}, {"Neg", kNegate}, {"Reciprocal", kReciprocal}, {"Floor", kFloor}, {"Ceil", kCeil}, {"Round", kRound}, {"Log", kLog}, {"tenon.Log1p", kLog1p}, {"tenon.Expm1", kExpm1}, {"Sin", kSin}, {"Cos", kCos}}) {
+                                   {"Sqrt", kSqrt},
+                                   {"Abs", kAbs},
+                                   {"Neg", kNegate},
+                                   {"Reciprocal", kReciprocal},
+                                   {"Floor", kFloor},
+                                   {"Ceil", kCeil},
+                                   {"Round", kRound},
+                                   {"Log", kLog},
+                                   {"tenon.Log1p", kLog1p},
+                                   {"tenon.Expm1", kExpm1},
+                                   {"Sin", kSin},
+                                   {"Cos", kCos}}) {
     if (op == name) return Activation{kind};
   }
   return std::nullopt;

@@ -91,7 +91,7 @@ def borrow(array: NDArray[Any]) -> c.c_void_p:
     shape = Shape(array.ndim, (c.c_int64 * array.ndim)(*array.shape))
     if array.dtype == object:
         texts = [each if isinstance(each, bytes) else each.encode() for each in array.flat]
-        elements = (String * len(texts))(*[(c.cast(text, c.c_void_p), len(text)) for text in texts])
+        elements = (String * len(texts))(*[String(c.cast(c.c_char_p(text), c.c_void_p), len(text)) for text in texts])
         return create("tensor", "create_strings", shape, elements, c.c_size_t(len(texts)))
     dtype = helper.np_dtype_to_tensor_dtype(array.dtype)
     return create("tensor", "wrap", dtype, shape, c.c_void_p(array.ctypes.data), c.c_size_t(array.nbytes), None, None)
@@ -99,14 +99,12 @@ def borrow(array: NDArray[Any]) -> c.c_void_p:
 
 def to_numpy(tensor: c.c_void_p) -> NDArray[Any]:
     shape = library.tenon_tensor_shape(tensor)
-    dtype, size = (
-        helper.tensor_dtype_to_np_dtype(library.tenon_tensor_dtype(tensor)),
-        library.tenon_tensor_bytes(tensor),
-    )
+    dtype = helper.tensor_dtype_to_np_dtype(library.tenon_tensor_dtype(tensor))
+    size = library.tenon_tensor_bytes(tensor)
     if dtype.hasobject or size == 0:
         array = np.empty(shape.dims[: shape.rank], dtype)
         elements = (String * array.size).from_address(library.tenon_tensor_data(tensor) or 0)
-        array.flat = [c.string_at(each.data or 0, each.bytes).decode() if each.bytes else "" for each in elements]
+        array.flat[:] = [c.string_at(each.data or 0, each.bytes).decode() if each.bytes else "" for each in elements]
         return array
     memory: Any = (c.c_byte * size).from_address(library.tenon_tensor_data(tensor))
     memory.owner = tensor

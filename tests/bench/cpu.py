@@ -70,9 +70,8 @@ def main() -> None:
     facts = next(each["facts"] for each in ask_tenon("devices")["devices"] if each["backend"] == "cpu")
     peak = float(subprocess.check_output(BUILD / "tests/peak"))
     title = f"{facts['device_name']} ({facts['features'][0]}), {peak:.0f} GFLOP/s a core"
-    print(
-        f"\n{title}\nMODEL            THREADS RUNTIME             MS TENON/IT OF PEAK LOAD MS FIRST MS PEAK MB    ERROR"
-    )
+    print(f"\n{title}")
+    print("MODEL            THREADS RUNTIME             MS TENON/IT OF PEAK LOAD MS FIRST MS PEAK MB    ERROR")
     times: dict[int, dict[str, dict[str, float]]] = {threads: {} for threads in THREADS}
     for name in given or [name for names in BENCHMARKED.values() for name in names]:
         flops = count_flops(name)

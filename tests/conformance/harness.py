@@ -24,7 +24,8 @@ NO_GPUS = ("backends.vulkan.enabled=false", "backends.opencl.enabled=false")
 # All that a GPU may leave to the CPU. Any other refusal fails a test.
 LEFT_TO_THE_CPU = re.compile(
     r"\b(f64|u64|c128|string|f[48]e\w+)\b.* is not supported|only integers|indices are wanted|more than 3 spatial"
-    r"|exponent is neither|\b(Pow|Reduce\w+|Cum\w+|MatMul|MaxPool|OneHot|Range|Resize|Scatter\w+)\b.*\b[iu]\d+ is not supported"
+    r"|exponent is neither"
+    r"|\b(Pow|Reduce\w+|Cum\w+|MatMul|MaxPool|OneHot|Range|Resize|Scatter\w+)\b.*\b[iu]\d+ is not supported"
     r"|^(NonZero|Compress|Unique|NonMaxSuppression|String\w+|RegexFullMatch|TfIdfVectorizer)\b"
 )
 
@@ -157,5 +158,5 @@ def seeded(build, count=SEEDS):
 
 
 def lowered(build):
-    """The same for ops whose parts have tests of their own. On a GPU, where each new chain is compiled, it takes fewer."""
+    """The same for ops whose parts have tests of their own. On a GPU, which compiles each chain, it takes fewer."""
     return seeded(build, SEEDS if BACKEND == "cpu" else -(-SEEDS // 10))

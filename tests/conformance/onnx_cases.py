@@ -9,6 +9,8 @@ import numpy as np
 import onnx
 from onnx import TensorProto, numpy_helper
 
+from tools.tenon_ctypes import TenonError
+
 DATA = Path(onnx.__file__).parent / "backend/test/data"
 SUITES = ("node", "pytorch-converted", "pytorch-operator", "simple")
 PLAIN_TYPES = set(range(TensorProto.FLOAT, TensorProto.INT64 + 1)) | {
@@ -97,5 +99,5 @@ def check_cases(test, cases, run, excused=FAILING):
             if "random" in excused[case.name]:
                 run(case)  # it may match by chance
                 continue
-            with test.assertRaises(Exception, msg="it passes now, so take it off the list"):
+            with test.assertRaises((AssertionError, TenonError), msg="it passes now, so take it off the list"):
                 case.check(run(case))

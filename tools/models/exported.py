@@ -76,7 +76,8 @@ def distilgpt2(folder: Path) -> None:
         return logits, *[each for layer in cache.layers for each in (layer.keys, layer.values)]
 
     def save(label: str, tokens: Any, past: Any) -> None:
-        np.savez(folder / label, input_ids=tokens, **{f"past_{i}": np.asarray(each) for i, each in enumerate(past)})
+        cache: dict[str, Any] = {f"past_{i}": np.asarray(each) for i, each in enumerate(past)}
+        np.savez(folder / label, input_ids=tokens, **cache)
 
     empty = [torch.zeros(1, 12, 0, 64)] * 12
     with torch.no_grad():

@@ -16,7 +16,10 @@ SENTENCES = [
     "Yes.",
 ]
 # "The cat sat on the window and watched the rain.", for a Piper voice.
-PHONEMES = "\u00f0\u0259 k\u02c8\u00e6t s\u02c8\u00e6t \u0251\u02d0n\u00f0\u0259 w\u02c8\u026ando\u028a \u00e6nd w\u02c8\u0251\u02d0t\u0283t \u00f0\u0259 \u0279\u02c8e\u026an."
+PHONEMES = (
+    "\u00f0\u0259 k\u02c8\u00e6t s\u02c8\u00e6t \u0251\u02d0n\u00f0\u0259 w\u02c8\u026ando\u028a "
+    "\u00e6nd w\u02c8\u0251\u02d0t\u0283t \u00f0\u0259 \u0279\u02c8e\u026an."
+)
 VOICE = ("rhasspy/piper-voices", "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx")
 TEXT_INPUTS = ["input_ids", "attention_mask", "token_type_ids"]
 

@@ -37,6 +37,7 @@ tenon_add_plugin(cpu ${PROJECT_BINARY_DIR}/lib/tenon/plugins
   processor.cpp
   product.cpp
   program.cpp
+  separable.cpp
   step.cpp
   strided.cpp
   weights.cpp

@@ -36,20 +36,28 @@ class Context {
   Packings& packings() const { return *packings_; }
   const Settings& settings() const { return settings_; }
   const Kernels& kernels() const { return *settings_.kernels; }
-  int64_t worker_count() const { return static_cast<int64_t>(services_.worker_count()); }
+  int64_t worker_count() const { return is_alone_ ? 1 : static_cast<int64_t>(services_.worker_count()); }
+
+  // For work inside the body of a parallel_for: it stays on that thread.
+  Context alone() const {
+    Context context = *this;
+    context.is_alone_ = true;
+    return context;
+  }
 
   // Calls `body(begin, end, worker)` over [0, count). `item_cost` is in cycles. During a run, it throws within a few
   // milliseconds' worth of items once that is cancelled.
   template <class Body>
   void parallel_for(int64_t count, double item_cost, const Body& body) const {
     const auto step = static_cast<int64_t>(kCyclesBetweenChecks / std::max(item_cost, 1.0)) + 1;
-    services_.parallel_for(count, item_cost, [&](int64_t begin, int64_t end, size_t worker) {
+    const auto run = [&](int64_t begin, int64_t end, size_t worker) {
       const FlushedDenormals flushed(flushes_);
       for (; begin < end; begin += step) {
         if (control_) control_->throw_if_cancelled();
         body(begin, std::min(begin + step, end), static_cast<int64_t>(worker));
       }
-    });
+    };
+    is_alone_ ? run(0, count, 0) : services_.parallel_for(count, item_cost, run);
   }
 
   void* allocate_output(size_t index, DimsView dims) const { return control_.value().allocate_output(index, dims); }
@@ -67,6 +75,7 @@ class Context {
   Packings* packings_;
   std::optional<sdk::RunControl> control_;
   bool flushes_ = false;
+  bool is_alone_ = false;
 };
 
 }  // namespace tenon::cpu

@@ -4,26 +4,26 @@
 
 namespace tenon::cpu {
 
-Epilogue::Epilogue(Builder& builder, ValueId product, Layout layout, const sdk::Channels& channels, bool takes_residual,
-                   ChannelAffine& affine)
-    : product_(product) {
+Tail absorb_tail(Builder& builder, ValueId product, Layout layout, const sdk::Channels& channels, bool takes_residual,
+                 ChannelAffine& affine) {
   const GraphView graph = builder.graph();
   sdk::Fusion& fusion = builder.fusion();
-  ValueId value = product;
+  Tail tail{product, product};
+  ValueId& value = tail.result;
   affine = sdk::absorb_channel_affine(fusion, value, channels);
   if (const auto next = fusion.sole_reader(value); next && takes_residual && sdk::is_addition(*next)) {
     const ValueId other = sdk::other_input(*next, value);
     if (builder.is_ready(other) && graph.rank(value) > 0 && graph.rank(other) == graph.rank(value)) {
-      residual_ = builder.read(other, layout);
+      tail.residual = builder.read(other, layout);
       value = fusion.absorb(*next);
     }
   }
   const std::optional<NodeView> next = fusion.sole_reader(value);
   if (const std::optional<Activation> activation = next ? activation_of(graph, *next) : std::nullopt) {
-    activation_ = *activation;
+    tail.activation = *activation;
     value = fusion.absorb(*next);
   }
-  output_ = builder.write(value, layout);
+  return tail;
 }
 
 bool Epilogue::broadcasts(const Frame& frame) const {

@@ -15,11 +15,29 @@ struct Target {
   Activation activation;
 };
 
+// The nodes that were absorbed between `product` and `result`.
+struct Tail {
+  ValueId product;
+  ValueId result;
+  Slot residual;
+  Activation activation;
+};
+
+// Absorbs what it can after `product`. Gives the part that belongs in the weights.
+Tail absorb_tail(Builder& builder, ValueId product, Layout layout, const sdk::Channels& channels, bool takes_residual,
+                 ChannelAffine& affine);
+
 class Epilogue {
  public:
-  // Absorbs what it can after `product`, and writes the last value. Gives the part that belongs in the weights.
+  // Writes the tail's result.
+  Epilogue(Builder& builder, const Tail& tail, Layout layout)
+      : product_(tail.product),
+        residual_(tail.residual),
+        output_(builder.write(tail.result, layout)),
+        activation_(tail.activation) {}
   Epilogue(Builder& builder, ValueId product, Layout layout, const sdk::Channels& channels, bool takes_residual,
-           ChannelAffine& affine);
+           ChannelAffine& affine)
+      : Epilogue(builder, absorb_tail(builder, product, layout, channels, takes_residual, affine), layout) {}
 
   Target target(const Frame& frame, Scratch& scratch) const;
 

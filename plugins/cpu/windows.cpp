@@ -25,7 +25,7 @@ WindowWalk::WindowWalk(const Context& context, NodeView node, DimsView input, Di
   taps_ = scratch.take<Tap>(Dims{context.worker_count(), tap_stride_});
 }
 
-Run WindowWalk::run_at(int64_t row, int64_t x, int64_t stop, Tap* taps) const {
+Run WindowWalk::run_at(int64_t row, int64_t x, int64_t stop, int64_t origin, Tap* taps) const {
   Run run{.padded_taps = 1, .first = row * window_.back().output + x, .count = 1};
   size_t count = 1;
   taps[0] = {0, 0};
@@ -52,7 +52,7 @@ Run WindowWalk::run_at(int64_t row, int64_t x, int64_t stop, Tap* taps) const {
     input_stride *= axis.input;
     kernel_stride *= axis.kernel;
   }
-  for (size_t t = 0; t < count; ++t) taps[t].offset += row * input_stride;
+  for (size_t t = 0; t < count; ++t) taps[t].offset += row * input_stride - origin;
   run.taps = {taps, count};
   return run;
 }

@@ -22,6 +22,7 @@ class WindowWalk {
   WindowRun locate(const Run& run, const float* input, float* output) const {
     return {input, run.taps, input_step(), output + run.first * channels_, run.count, channels_};
   }
+  const sdk::Window& window() const { return window_; }
   int64_t input_step() const { return window_.back().stride * channels_; }
 
   // Calls `body(run)`, from several threads.
@@ -34,7 +35,7 @@ class WindowWalk {
       for (int64_t item = begin; item < end; ++item) {
         const int64_t stop = std::min((item % pieces + 1) * kPiece, width);
         for (int64_t x = item % pieces * kPiece; x < stop;) {
-          const Run run = run_at(item / pieces, x, stop, taps_ + worker * tap_stride_);
+          const Run run = run_at(item / pieces, x, stop, 0, taps_ + worker * tap_stride_);
           body(run);
           x += run.count;
         }
@@ -42,10 +43,25 @@ class WindowWalk {
     });
   }
 
+  // The same on this thread, for some rows of the output. Results count from the first of those, and taps from the
+  // input's element `origin`.
+  template <class Body>
+  void for_band(int64_t begin, int64_t end, int64_t origin, int64_t worker, const Body& body) const {
+    const int64_t width = window_.back().output;
+    for (int64_t row = begin; row < end; ++row) {
+      for (int64_t x = 0; x < width;) {
+        Run run = run_at(row, x, width, origin, taps_ + worker * tap_stride_);
+        run.first -= begin * width;
+        body(run);
+        x += run.count;
+      }
+    }
+  }
+
  private:
   static constexpr int64_t kPiece = 512;
 
-  Run run_at(int64_t row, int64_t x, int64_t stop, Tap* taps) const;
+  Run run_at(int64_t row, int64_t x, int64_t stop, int64_t origin, Tap* taps) const;
 
   const Context& context_;
   sdk::Window window_;

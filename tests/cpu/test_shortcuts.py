@@ -26,6 +26,32 @@ class Winograd(Comparison):
             self.compare(case, y)
 
 
+class Separable(Comparison):
+    def conv(self, case, x, shape, **attributes):
+        bias = case.pick([], [case.constant(case.array(shape[:1]))])
+        y = case.op("Conv", x, case.constant(case.array(shape) / 4), *bias, **attributes)
+        return case.op(case.pick("Relu", "Identity", "HardSwish"), y)
+
+    @seeded
+    def test_any_block_in_one_band_or_many(self, case):
+        narrow, wide = case.pick(3, 16), case.pick(6, 40, 200)
+        expands = case.pick(True, True, False)
+        x = case.input(case.array([case.number(1, 2), narrow if expands else wide, case.pick(9, 31), case.pick(9, 90)]))
+        expanded = self.conv(case, x, [wide, narrow, 1, 1]) if expands else x
+        geometry = {"strides": case.numbers(2, 1, 3), "dilations": case.numbers(2, 1, 2), "pads": case.numbers(4, 0, 4)}
+        y = filtered = self.conv(case, expanded, [wide, 1, *case.numbers(2, 1, 5)], group=wide, **geometry)
+        if case.pick(True, True, False):
+            y = self.conv(case, y, [narrow, wide, 1, 1], strides=[case.pick(1, 1, 1, 2)] * 2)
+        return list(dict.fromkeys([y, case.pick(y, y, y, filtered)]))
+
+    @seeded
+    def test_with_a_residual(self, case):
+        x = case.input(case.array([2, 8, case.pick(3, 40), 60]))
+        y = self.conv(case, self.conv(case, x, [150, 8, 1, 1]), [150, 1, 3, 3], group=150, pads=[1] * 4)
+        y = case.op("Conv", y, case.constant(case.array([8, 150, 1, 1])))
+        return case.op("Relu", case.op("Add", y, case.pick(x, case.input(case.array([2, 8, 1, 1])))))
+
+
 class Attention(Comparison):
     @seeded
     def test_however_it_is_spelled(self, case):

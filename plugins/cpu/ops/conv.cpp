@@ -2,19 +2,16 @@
 // are windows of the input, read where they lie.
 #include "op_table.hpp"
 #include "patches.hpp"
+#include "separable.hpp"
 #include "windows.hpp"
 #include "winograd.hpp"
 
 namespace tenon::cpu {
 namespace {
 
-struct Operands {
-  NodeView node;
+struct Operands : ConvLayer {
   Slot x;
-  Weights weights;
   Epilogue epilogue;
-
-  DimsView kernel(const Frame& frame) const { return frame.dims(node.input(1)).subspan(2); }
 };
 
 class Depthwise {
@@ -82,22 +79,15 @@ class Dense {
 
 void build_conv(Builder& builder, NodeView node) {
   const DimsView filters = builder.graph().dims(node.input(1));
-  const int64_t groups = node.integer("group");
-  const int64_t count = filters.empty() ? sdk::kUnknown : filters[0];
-  const bool depthwise = groups > 1 && count == groups && filters[1] == 1;
-  const int64_t panel_width = builder.context().kernels().panel_width;
-
-  const bool rounds = !depthwise && Weights::may_round(builder, node, node.input(2));
-
+  const bool depthwise = is_depthwise(builder.graph(), node);
   // With few channels, the copy that pads the input can turn it too.
-  const bool stays = !depthwise && !rounds && (filters.empty() || filters[1] < 8);
+  const bool stays =
+      !depthwise && !Weights::may_round(builder, node, node.input(2)) && (filters.empty() || filters[1] < 8);
+  const ConvLayer layer = absorb_conv(builder, node);
+  if (build_separable(builder, layer)) return;
+
   const Slot x = stays ? builder.read_as_is(node.input(0)) : builder.read(node.input(0), Layout::kChannelsLast);
-  WeightFactors factors;
-  const Epilogue epilogue(builder, node.output(), Layout::kChannelsLast, {count, 1}, !depthwise, factors.affine);
-  const Weights weights(builder, node.input(1), node.input(2), std::move(factors), [=](DimsView dims) {
-    return depthwise ? filter_shape(dims, 1, groups) : filter_shape(dims, groups, panel_width).in_bf16(rounds);
-  });
-  const Operands operands{node, x, weights, epilogue};
+  const Operands operands{layer, x, Epilogue(builder, layer.tail, Layout::kChannelsLast)};
   if (depthwise) {
     builder.add_job<Depthwise>(operands);
   } else {

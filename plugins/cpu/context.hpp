@@ -21,7 +21,7 @@ using sdk::ValueId;
 // What a device was opened with.
 struct Settings {
   const Kernels* kernels;
-  Caches caches;
+  int64_t cache_bytes;
   bool uses_bf16 = false;
   bool uses_winograd = true;
   bool flushes_denormals = true;

@@ -30,7 +30,7 @@ Settings settings_of(const sdk::OpenArgs& args) {
   };
   const Kernels& kernels = choose_kernels(args);
   return {.kernels = &kernels,
-          .caches = find_caches(),
+          .cache_bytes = find_cache_bytes(),
           .uses_bf16 = is("precision", "bf16") && kernels.multiply_bf16 != nullptr,
           .uses_winograd = !is("convolution", "direct"),
           .flushes_denormals = !is("denormals", "keep")};

@@ -71,16 +71,12 @@ FlushedDenormals::~FlushedDenormals() {
   if (changed_) set_float_mode(before_);
 }
 
-Caches find_caches() {
-  Caches caches;
-#if defined(_SC_LEVEL1_DCACHE_SIZE)
+int64_t find_cache_bytes() {
+#if defined(_SC_LEVEL2_CACHE_SIZE)
   // Virtual machines tell all sorts of things.
-  if (const int64_t size = sysconf(_SC_LEVEL1_DCACHE_SIZE); size >= 16 << 10)
-    caches.first = std::min<int64_t>(size, 128 << 10);
-  if (const int64_t size = sysconf(_SC_LEVEL2_CACHE_SIZE); size >= 128 << 10)
-    caches.second = std::min<int64_t>(size, 2 << 20);
+  if (const int64_t size = sysconf(_SC_LEVEL2_CACHE_SIZE); size >= 128 << 10) return std::min<int64_t>(size, 2 << 20);
 #endif
-  return caches;
+  return 512 << 10;
 }
 
 sdk::Properties processor_facts() {

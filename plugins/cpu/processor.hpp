@@ -8,12 +8,8 @@ namespace tenon::cpu {
 // device_name, vendor and memory_mb, as far as the system tells them.
 sdk::Properties processor_facts();
 
-// The bytes of one core's data caches. Common sizes stand in where the system doesn't tell.
-struct Caches {
-  int64_t first = 32 << 10;
-  int64_t second = 512 << 10;
-};
-Caches find_caches();
+// The bytes of one core's second-level cache. A common size stands in where the system doesn't tell.
+int64_t find_cache_bytes();
 
 // While one of these lives, this thread reads and writes denormals as zero. They take some processors 100 times as
 // long.

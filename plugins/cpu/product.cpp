@@ -10,15 +10,10 @@ constexpr int64_t kLeastRows = 2 * kTileRows;
 constexpr int64_t kMostRows = 9 * kTileRows;
 constexpr int64_t kItemsPerWorker = 4;
 
-int64_t knob(const char* name, int64_t usual) {
-  const char* v = getenv(name);
-  return v ? atoll(v) : usual;
-}
-
-// Every tile passes over the same slice of a panel, which should stay in the first-level cache.
+// Every tile passes over the same slice of a panel, which takes a quarter of the second-level cache. Slices that fit
+// the first level are slower, since each one stores the sums and loads them again.
 int64_t slice_depth(const Context& context, const WeightShape& shape) {
-  static const int64_t k = knob("SL", 6);
-  const int64_t most = std::clamp<int64_t>(context.settings().caches.first * k / 8 / shape.line_bytes(), 96, 2048);
+  const int64_t most = std::clamp<int64_t>(context.settings().cache_bytes / 4 / shape.line_bytes(), 96, 2048);
   return sdk::round_up<int64_t>(ceil_div(shape.depth() + 1, ceil_div(shape.depth() + 1, most + 1)), 16);
 }
 
@@ -26,8 +21,7 @@ int64_t slice_depth(const Context& context, const WeightShape& shape) {
 int64_t block_height(const Context& context, const Product& product) {
   const LeftSide& left = product.left;
   const int64_t rows = left.rows.count();
-  static const int64_t k = knob("BL", 8);
-  const int64_t words = context.settings().caches.second / k;
+  const int64_t words = context.settings().cache_bytes / 8;
   const int64_t fitting = std::clamp(words / std::max<int64_t>(left.fresh_per_row, 1), kLeastRows, kMostRows);
   int64_t blocks = ceil_div(rows, fitting + fitting / 8);
   if (context.worker_count() > 1) {

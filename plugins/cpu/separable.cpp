@@ -7,13 +7,9 @@
 
 namespace tenon::cpu {
 namespace {
-int64_t knob(const char* name, int64_t usual) {
-  const char* v = getenv(name);
-  return v ? atoll(v) : usual;
-}
 
 // With fewer rows than this, a worker spends too much on those that its neighbours expand too.
-const int64_t kLeastRowsPerWorker = knob("SR", 7);
+constexpr int64_t kLeastRowsPerWorker = 7;
 
 struct Operands {
   std::optional<ConvLayer> expand;
@@ -77,9 +73,7 @@ class Separable {
     const int64_t workers = frame_.worker_count();
     if (element_count(input_) == 0 || input_[0] * down_.output < (workers > 1 ? kLeastRowsPerWorker * workers : 1))
       return 0;
-    static const int64_t k = knob("SB", 4);
-    if (k == 0) return 0;
-    const int64_t rows = frame_.settings().caches.second * k / 8 / 4 / input_[1] / across_.input;
+    const int64_t rows = frame_.settings().cache_bytes / 2 / 4 / input_[1] / across_.input;
     const int64_t fitting = std::max<int64_t>((rows - down_.extent() + down_.stride) / (down_.stride + 1), 1);
     return ceil_div(down_.output, sdk::round_up(ceil_div(down_.output, fitting), ceil_div(workers, input_[0])));
   }

@@ -8,10 +8,8 @@ namespace {
 
 constexpr int64_t kSide = 4;
 constexpr int64_t kCacheLine = 16;
-int64_t knob(const char* name, int64_t usual) {
-  const char* v = getenv(name);
-  return v ? atoll(v) : usual;
-}
+constexpr int64_t kLeastTiles = 30;
+constexpr int64_t kSliceDepth = 64;
 
 int64_t tile_count(const View& x, const sdk::Window& window) {
   return x.dims[0] * ceil_div(window[0].output, kSide) * ceil_div(window[1].output, kSide);
@@ -20,9 +18,8 @@ int64_t tile_count(const View& x, const sdk::Window& window) {
 // A block's inputs and sums should stay in the second-level cache, but each block transforms the filters again.
 int64_t block_size(const Context& context, int64_t tiles, const WeightShape& shape) {
   const int64_t tile_bytes = kWinogradPoints * 4 * (shape.channels + shape.panel_width);
-  static const int64_t k = knob("WB", 4), least = knob("WL", 30);
   const int64_t fitting =
-      std::clamp<int64_t>(context.settings().caches.second * k / 8 / tile_bytes, least, kMostWinogradTiles);
+      std::clamp<int64_t>(context.settings().cache_bytes / 2 / tile_bytes, kLeastTiles, kMostWinogradTiles);
   const int64_t workers = context.worker_count();
   int64_t blocks = ceil_div(tiles, fitting);
   if (shape.panels() % workers != 0 || blocks > 1)
@@ -55,7 +52,7 @@ Winograd::Winograd(const Context& context, View x, const sdk::Window& window, co
       shape_(shape),
       tiles_(tile_count(x_, window)),
       block_(block_size(context, tiles_, shape)),
-      slice_depth_(std::min(shape.channels, knob("WS", 64))),
+      slice_depth_(std::min(shape.channels, kSliceDepth)),
       zeros_(scratch.take<float>(Dims{shape.channels})),
       blocks_held_(scratch.take<int64_t>(Dims{context.worker_count()})) {
   // An odd number of lines between points keeps them out of each other's cache sets.

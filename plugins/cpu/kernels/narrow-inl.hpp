@@ -92,20 +92,20 @@ inline void floats_to_bf16(const float* x, int64_t count, float* words) {
 inline void finish_sums(const PanelSums& given) {
   const PanelSums sums = given;  // which no store can alias
   const Bounds bounds = bounds_of(sums.activation);
-  for (int64_t column = 0; column < sums.columns; column += kLanes) {
-    const int64_t lanes = std::min(kLanes, sums.columns - column);
-    const IntVec offset = hn::LoadU(kI, sums.offsets + column);
-    const IntVec zero = hn::LoadU(kI, sums.zeros + column);
-    const Vec scale = sums.scales != nullptr ? load(sums.scales + column) : all(1);
-    const Vec shift = sums.scales != nullptr ? load(sums.shifts + column) : all(0);
-    for (int64_t row = 0, at = column; row < sums.rows; ++row, at += sums.c_stride) {
-      IntVec sum = hn::Sub(bits_of(load_some(sums.c + at, lanes)), offset);
-      if (sums.row_sums != nullptr) sum = hn::Sub(sum, hn::Mul(zero, hn::Set(kI, sums.row_sums[row])));
-      Vec result = hn::MulAdd(hn::ConvertTo(kD, sum), scale, shift);
-      if (sums.residual != nullptr) result = result + load_some(sums.residual + at, lanes);
-      result = clamp(result, all(bounds.low), all(bounds.high));
-      store_some(sums.scales != nullptr ? result : from_bits(sum), sums.c + at, lanes);
-    }
+  const auto step = [&](int64_t row, int64_t column, int64_t lanes) HWY_ATTR {
+    const int64_t at = row * sums.c_stride + column;
+    IntVec sum = hn::Sub(bits_of(load_some(sums.c + at, lanes)), hn::LoadU(kI, sums.offsets + column));
+    if (sums.row_sums != nullptr)
+      sum = hn::Sub(sum, hn::Mul(hn::LoadU(kI, sums.zeros + column), hn::Set(kI, sums.row_sums[row])));
+    if (sums.scales == nullptr) return store_some(from_bits(sum), sums.c + at, lanes);
+    Vec result = hn::MulAdd(hn::ConvertTo(kD, sum), load(sums.scales + column), load(sums.shifts + column));
+    if (sums.residual != nullptr) result = result + load_some(sums.residual + at, lanes);
+    store_some(clamp(result, all(bounds.low), all(bounds.high)), sums.c + at, lanes);
+  };
+  for (int64_t row = 0; row < sums.rows; ++row) {
+    int64_t column = 0;
+    for (; column + kLanes <= sums.columns; column += kLanes) step(row, column, kLanes);
+    if (column < sums.columns) step(row, column, sums.columns - column);
   }
   second_pass(sums.activation, {sums.c, sums.c, sums.columns, sums.rows, sums.c_stride});
 }

@@ -127,15 +127,21 @@ void fold_columns_by(const float* x, int64_t stride, Extent extent, double* resu
   }
 }
 
+// NaNs are noted apart, which keeps their test out of each step's latency.
 template <Fold Kind>
 double extreme_of_row(const float* x, int64_t count) {
-  const int64_t rows = count / (4 * kLanes);
-  double result = kNeutral<Kind>;
-  if (rows != 0) {
-    for (const float part : fold_four<Kind>(x, 4 * kLanes, 4 * kLanes, rows)) result = fold_scalar<Kind>(result, part);
-  }
-  for (int64_t i = rows * 4 * kLanes; i < count; ++i) result = fold_scalar<Kind>(result, x[i]);
-  return result;
+  const auto better = [](Vec a, Vec b) HWY_ATTR { return Kind == Fold::kMax ? hn::Max(a, b) : hn::Min(a, b); };
+  Vec best = all(kNeutral<Kind>);
+  auto has_nan = hn::IsNaN(best);
+  const auto take = [&](Vec a, Vec b) HWY_ATTR {
+    best = better(best, better(a, b));
+    has_nan = hn::Or(has_nan, hn::Or(hn::IsNaN(a), hn::IsNaN(b)));
+  };
+  int64_t i = 0;
+  for (; i + 2 * kLanes <= count; i += 2 * kLanes) take(load(x + i), load(x + i + kLanes));
+  for (; i < count; i += kLanes) take(load_some(x + i, std::min(kLanes, count - i), kNeutral<Kind>), best);
+  if (!hn::AllFalse(kD, has_nan)) return std::numeric_limits<double>::quiet_NaN();
+  return hn::GetLane(Kind == Fold::kMax ? hn::MaxOfLanes(kD, best) : hn::MinOfLanes(kD, best));
 }
 
 inline double fold_row(Fold fold, const float* x, int64_t count) {

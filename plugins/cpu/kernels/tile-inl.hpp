@@ -10,13 +10,20 @@ constexpr int kMostHeight = 8;
 constexpr int most_height(int64_t vectors) { return vectors == kTileVectors ? 6 : kMostHeight; }
 
 // Each kind of word says how a vector of B is loaded, and how it is multiplied and added. Sums of integers travel as
-// the bits of floats.
+// the bits of floats. AVX2's steps are volatile assembly, since GCC otherwise reorders them until sums spill.
 struct FloatWords {
   static constexpr int64_t kLineBytes = kPanelWidth * 4;
   static HWY_INLINE Vec load_line(const std::byte* line, int vector) {
     return load(reinterpret_cast<const float*>(line) + vector * kLanes);
   }
-  static HWY_INLINE Vec multiply_add(Vec a, Vec b, Vec sum) { return hn::MulAdd(a, b, sum); }
+  static HWY_INLINE Vec multiply_add(Vec a, Vec b, Vec sum) {
+#if HWY_TARGET == HWY_AVX2 && HWY_COMPILER_GCC
+    asm volatile("vfmadd231ps %2, %1, %0" : "+x"(sum.raw) : "x"(a.raw), "x"(b.raw));
+    return sum;
+#else
+    return hn::MulAdd(a, b, sum);
+#endif
+  }
 };
 
 // Bytes are widened before they are multiplied, since the instruction that takes them as they are can saturate.
@@ -24,9 +31,15 @@ struct WidenedWords {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSSE3
   using Element = int16_t;
   static HWY_INLINE Vec multiply_add(Vec a, Vec b, Vec sum) {
+#if HWY_TARGET == HWY_AVX2 && HWY_COMPILER_GCC
+    Vec pairs;
+    asm volatile("vpmaddwd %3, %2, %1\n\tvpaddd %1, %0, %0" : "+x"(sum.raw), "=&x"(pairs.raw) : "x"(a.raw), "x"(b.raw));
+    return sum;
+#else
     const hn::Repartition<Element, Floats> d;
     IntVec unused = hn::Zero(kI);
     return from_bits(hn::ReorderWidenMulAccumulate(kI, hn::BitCast(d, a), hn::BitCast(d, b), bits_of(sum), unused));
+#endif
   }
 #else
   using Element = int32_t;
@@ -50,7 +63,7 @@ struct WidenedWords {
 struct VnniWords : FloatWords {
   static HWY_INLINE Vec multiply_add(Vec a, Vec b, Vec sum) {
 #if HWY_TARGET == HWY_AVX2
-    asm("%{vex%} vpdpbusd %2, %1, %0" : "+x"(sum.raw) : "x"(a.raw), "x"(b.raw));
+    asm volatile("%{vex%} vpdpbusd %2, %1, %0" : "+x"(sum.raw) : "x"(a.raw), "x"(b.raw));
 #else
     asm("vpdpbusd %2, %1, %0" : "+v"(sum.raw) : "v"(a.raw), "v"(b.raw));
 #endif
@@ -99,6 +112,19 @@ HWY_INLINE void fetch_rows(const float* row, int64_t stride) {
 }
 
 template <class Words, int Height, int Vectors>
+HWY_INLINE void multiply_line(const float* const* a, int64_t k, const std::byte* line, Vec (&sums)[Height][Vectors]) {
+  Vec b[Vectors];
+#pragma GCC unroll 4
+  for (int v = 0; v < Vectors; ++v) b[v] = Words::load_line(line, v);
+#pragma GCC unroll 8
+  for (int r = 0; r < Height; ++r) {
+    const Vec word = all(a[r][k]);
+#pragma GCC unroll 4
+    for (int v = 0; v < Vectors; ++v) sums[r][v] = Words::multiply_add(word, b[v], sums[r][v]);
+  }
+}
+
+template <class Words, int Height, int Vectors>
 HWY_NOINLINE void multiply_tile(const Tile& tile) {
   Vec sums[Height][Vectors];
 #pragma GCC unroll 8
@@ -119,17 +145,18 @@ HWY_NOINLINE void multiply_tile(const Tile& tile) {
     const float* a[Height];
 #pragma GCC unroll 8
     for (int r = 0; r < Height; ++r) a[r] = tile.rows[r] + segment.offset + segment.length;
-    for (int64_t k = -segment.length; k != 0; ++k, line += Words::kLineBytes, ahead += ahead_step) {
-      __builtin_prefetch(reinterpret_cast<const void*>(ahead), 0, 2);
-      Vec b[Vectors];
+    int64_t k = -segment.length;
+    // With narrow panels, counting and fetching would be a fifth of the instructions.
+    if constexpr (HWY_TARGET == HWY_AVX2 && Height >= 4) {
+      for (; k <= -4; k += 4, line += 4 * Words::kLineBytes, ahead += 4 * ahead_step) {
+        __builtin_prefetch(reinterpret_cast<const void*>(ahead), 0, 2);
 #pragma GCC unroll 4
-      for (int v = 0; v < Vectors; ++v) b[v] = Words::load_line(line, v);
-#pragma GCC unroll 8
-      for (int r = 0; r < Height; ++r) {
-        const Vec word = all(a[r][k]);
-#pragma GCC unroll 4
-        for (int v = 0; v < Vectors; ++v) sums[r][v] = Words::multiply_add(word, b[v], sums[r][v]);
+        for (int i = 0; i < 4; ++i) multiply_line<Words>(a, k + i, line + i * Words::kLineBytes, sums);
       }
+    }
+    for (; k != 0; ++k, line += Words::kLineBytes, ahead += ahead_step) {
+      __builtin_prefetch(reinterpret_cast<const void*>(ahead), 0, 2);
+      multiply_line<Words>(a, k, line, sums);
     }
   }
 

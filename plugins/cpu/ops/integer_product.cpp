@@ -118,10 +118,14 @@ class IntegerProduct {
   template <class T, class Body>
   void for_outputs(const T* list, int64_t count, const Body& body) const {
     const WeightShape& shape = op_.weights.shape();
-    const int64_t step = count == 1 ? 0 : 1;
     for (int64_t matrix = 0; count != 0 && matrix < shape.matrices; ++matrix) {
       const int64_t first = matrix * shape.panels() * shape.panel_width;
-      for (int64_t i = 0; i < shape.columns; ++i) body(first + i, list[(matrix * shape.columns + i) * step]);
+      if (count == 1) {
+        const T only = *list;
+        for (int64_t i = 0; i < shape.columns; ++i) body(first + i, only);
+      } else {
+        for (int64_t i = 0; i < shape.columns; ++i) body(first + i, list[matrix * shape.columns + i]);
+      }
     }
   }
 

@@ -26,6 +26,15 @@ class Winograd(Comparison):
             self.compare(case, y)
 
 
+class Slices(Comparison):
+    @seeded
+    def test_a_product_deeper_than_a_slice(self, case):
+        depth, columns = case.pick(1025, 2049, 5000), case.pick(5, 70)
+        x, weights = case.array([case.pick(1, 5, 30), depth]), case.array([depth, columns]) / 32
+        y = case.op("Gemm", case.input(x), case.either(weights), case.constant(case.array([columns])))
+        return case.op(case.pick("Relu", "Identity"), y)
+
+
 class Separable(Comparison):
     def conv(self, case, x, shape, **attributes):
         bias = case.pick([], [case.constant(case.array(shape[:1]))])

@@ -42,6 +42,7 @@ ByteWeights::ByteWeights(const Builder& builder, ValueId weights, ValueId zeros,
                                      pack(context, static_cast<const uint8_t*>(graph.value(weights).data), flip,
                                           reinterpret_cast<float*>(to));
                                    });
+  context.done_reading(graph, weights);
 }
 
 void ByteWeights::pack(const Context& context, const uint8_t* weights, uint8_t flip, float* to) const {

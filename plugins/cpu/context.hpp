@@ -60,6 +60,12 @@ class Context {
     is_alone_ ? run(0, count, 0) : services_.parallel_for(count, item_cost, run);
   }
 
+  // For a constant that has been packed.
+  void done_reading(GraphView graph, ValueId id) const {
+    const size_t bytes = sdk::byte_count(graph.dtype(id), graph.dims(id));
+    if (bytes >= kLeastReleasedBytes) services_.done_reading(graph.value(id).data, bytes);
+  }
+
   void* allocate_output(size_t index, DimsView dims) const { return control_.value().allocate_output(index, dims); }
 
   tenon_string make_string(std::string_view text) const { return control_.value().make_string(text); }
@@ -69,6 +75,7 @@ class Context {
 
  private:
   static constexpr double kCyclesBetweenChecks = 1e7;
+  static constexpr size_t kLeastReleasedBytes = size_t{128} << 10;
 
   sdk::Services services_;
   Settings settings_;

@@ -170,6 +170,7 @@ Weights::Weights(Builder& builder, ValueId weights, ValueId bias, WeightFactors 
   packed_ = builder.context().packings().get(
       {shape.key(graph, {weights, bias}), factors.key()}, sdk::byte_count(TENON_F32, packed_dims(shape)),
       [&](std::byte* to) { pack(builder.context(), shape, source, factors, reinterpret_cast<float*>(to)); });
+  builder.context().done_reading(graph, weights);
 }
 
 float* Weights::reserve(const Frame& frame, Scratch& scratch) const {

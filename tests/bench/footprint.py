@@ -1,14 +1,13 @@
 """What it costs to open a model and run it for the first time, in a process that has done neither before."""
 
 import json
-import re
 import subprocess
 import sys
-from pathlib import Path
 from typing import NamedTuple
 
 from tests.bench.runtimes import OPENERS, Run
 from tests.bench.timing import milliseconds
+from tests.memory import forget_peak, peak_mb, resident_mb
 from tools.model_cache import sample_inputs
 
 
@@ -25,18 +24,14 @@ def measure(runtime: str, name: str, threads: int) -> Footprint:
     return Footprint(*(sorted(each)[1] for each in zip(*tries, strict=True)))
 
 
-def memory_mb(field: str) -> float:
-    return int(re.findall(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1024
-
-
 def measure_here(runtime: str, name: str, threads: int) -> Footprint:
     feeds = sample_inputs(name)["bench"]
-    Path("/proc/self/clear_refs").write_text("5")  # forgets the peak so far
-    before = memory_mb("VmRSS")
+    forget_peak()
+    before = resident_mb()
     opened: list[Run] = []
     load = milliseconds(lambda: opened.append(OPENERS[runtime](name, threads)))
     first, *_ = [milliseconds(lambda: opened[0](feeds)) for _ in range(3)]
-    return Footprint(load, first, memory_mb("VmHWM") - before)
+    return Footprint(load, first, peak_mb() - before)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """How much memory a session holds. The tensors are large, so that the process's own noise is lost in the margins."""
 
-import os
+import tempfile
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -8,12 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from tests.conformance.harness import NO_GPUS
+from tests.memory import forget_peak, peak_mb, resident_mb
 from tests.models import Graph
 from tools.tenon_ctypes import Session, make_host
-
-
-def resident_mb():
-    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20
 
 
 def widening_session(width, depth=1):
@@ -37,6 +34,19 @@ class Memory(unittest.TestCase):
         session.trim()
         self.assertLess(resident_mb() - before, 15)
         self.run_rows(session, 7, width)
+
+    def test_a_file_and_its_packed_weights_are_never_in_memory_together(self):
+        graph = Graph()
+        y = graph.input(np.ones([1, 1024], "f"), "x")
+        for _ in range(32):  # 128 MB
+            y = graph.op("MatMul", y, graph.constant(np.full([1024, 1024], 2**-10, "f")))
+        with tempfile.NamedTemporaryFile() as file:
+            Path(file.name).write_bytes(graph.model(y).SerializeToString())
+            host = make_host(*NO_GPUS)
+            forget_peak()
+            before = resident_mb()
+            np.testing.assert_array_equal(Session(host, Path(file.name)).run(graph.feeds)[0], 1)
+            self.assertLess(peak_mb() - before, 160)
 
     def test_threads_share_the_weights_and_may_trim_at_any_time(self):
         width = depth = 4096  # 64 MB

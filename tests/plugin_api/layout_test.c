@@ -5,6 +5,7 @@
 #include "tenon/abi/ext/cache.h"
 #include "tenon/abi/ext/drivers.h"
 #include "tenon/abi/ext/options.h"
+#include "tenon/abi/ext/pages.h"
 #include "tenon/abi/plugin.h"
 #include "tenon/tenon.h"
 
@@ -34,6 +35,7 @@ FIELD_AT(tenon_bind_args, contents, 24);
 FIELD_AT(tenon_run_control, allocate_text, 48);
 FIELD_AT(tenon_plugin, get_extension, 168);
 FIELD_AT(tenon_cache, put, 16);
+FIELD_AT(tenon_pages, done_reading, 8);
 FIELD_AT(tenon_host_options, scan, 32);
 FIELD_AT(tenon_device_report, is_misconfigured, 96);
 FIELD_AT(tenon_port, dim_names, 32);

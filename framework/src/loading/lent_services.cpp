@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "tenon/abi/ext/cache.h"
+#include "tenon/abi/ext/pages.h"
 
 namespace tenon::core {
 namespace {
@@ -42,8 +43,14 @@ const void* LentServices::get_extension(void* /*context*/, const char* name, uin
             quietly([&] { of(context).cache_.put(key, {static_cast<const char*>(data), bytes}); });
           },
   };
-  const bool is_cache = name != nullptr && std::string_view(name) == TENON_CACHE_EXTENSION;
-  return is_cache && revision <= TENON_CACHE_REVISION ? &kCache : nullptr;
+  static constexpr tenon_pages kPages{
+      .struct_size = sizeof(tenon_pages),
+      .done_reading = [](void* /*context*/, const void* data, size_t bytes) { release_mapped_pages(data, bytes); },
+  };
+  const std::string_view wanted = name != nullptr ? name : "";
+  if (wanted == TENON_CACHE_EXTENSION && revision <= TENON_CACHE_REVISION) return &kCache;
+  if (wanted == TENON_PAGES_EXTENSION && revision <= TENON_PAGES_REVISION) return &kPages;
+  return nullptr;
 }
 
 }  // namespace tenon::core

@@ -43,6 +43,9 @@ struct PlaceInFile {
 };
 std::optional<PlaceInFile> find_in_mapped_files(const void* data);
 
+// As MappedFile::release_pages, for about this range. Memory that is in no MappedFile is left alone.
+void release_mapped_pages(const void* data, size_t bytes) noexcept;
+
 // Changes when the file or the folder does. It is empty for one that is missing.
 std::string file_stamp(const Path& path);
 

@@ -109,6 +109,20 @@ std::optional<PlaceInFile> find_in_mapped_files(const void* data) {
   return PlaceInFile{found->second.second, static_cast<uint64_t>(address - found->second.first)};
 }
 
+void release_mapped_pages(const void* data, size_t bytes) noexcept {
+  // Reading one byte may have brought in a whole huge page around it.
+  constexpr size_t kHugePage = size_t{2} << 20;
+  const auto* address = static_cast<const char*>(data);
+  const std::lock_guard lock(mappings().mutex);
+  const auto found = mappings().starts.upper_bound(address);
+  if (found == mappings().starts.end() || std::less<>()(address, found->second.first)) return;
+  const char* start = found->second.first;
+  const char* first = start + static_cast<size_t>(address - start) / kHugePage * kHugePage;
+  const size_t length =
+      static_cast<size_t>(address - first) + std::min(bytes, static_cast<size_t>(found->first - address));
+  ::madvise(const_cast<char*>(first), length, MADV_DONTNEED);
+}
+
 std::string file_stamp(const Path& path) {
   struct stat status {};
   if (::stat(path.c_str(), &status) != 0) return "";

@@ -95,6 +95,7 @@ void build(Builder& builder, NodeView node) {
       {shape.key(graph, {node.input(kCodes), node.input(kScales), node.input(kZeros), node.input(kBias)}),
        factors.key()},
       sdk::byte_count(TENON_F32, Dims{shape.panels(), shape.panel_size()}), pack);
+  context.done_reading(graph, node.input(kCodes));
   builder.add_job<DenseLayer>(DenseLayer::Operands{a, Weights(node.input(kCodes), shape, packed), epilogue});
 }
 

@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "tenon/abi/ext/cache.h"
+#include "tenon/abi/ext/pages.h"
 #include "tenon/abi/run.h"
 #include "tenon/abi/services.h"
 #include "tenon/sdk/shape.hpp"
@@ -58,6 +59,11 @@ class Services {
 
   void cache_put(const std::string& key, std::string_view entry) const {
     if (const tenon_cache* store = cache()) store->put(services_->context, key.c_str(), entry.data(), entry.size());
+  }
+
+  void done_reading(const void* constant, size_t bytes) const {
+    const void* table = services_->get_extension(services_->context, TENON_PAGES_EXTENSION, TENON_PAGES_REVISION);
+    if (table != nullptr) static_cast<const tenon_pages*>(table)->done_reading(services_->context, constant, bytes);
   }
 
  private:

@@ -16,6 +16,7 @@ ops:
     name: Mod
     version: 13
     doc: The remainder of A / B.
+    example: type=i64
     attributes:
       fmod: {type: int, default: 0, doc: "With 1 the result has the sign of A, and with 0 that of B."}
 

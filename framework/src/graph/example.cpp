@@ -17,8 +17,10 @@ Dims numbers_in(std::string_view text) {
   return numbers;
 }
 
-tenon_dtype usual_type(const ArgumentSchema& argument) {
+// `wanted` is a type's name, or empty for any.
+tenon_dtype usual_type(const ArgumentSchema& argument, std::string_view wanted) {
   for (const tenon_dtype dtype : {TENON_F32, TENON_I64, TENON_I32}) {
+    if (!wanted.empty() && wanted != sdk::dtype_name(dtype)) continue;
     if ((argument.allowed >> dtype & 1) != 0 && !argument.name.ends_with("zero_point")) return dtype;
   }
   return std::countr_zero(argument.allowed);
@@ -59,9 +61,8 @@ Graph example_of(const OpSchema& op) {
     for (const std::string& text : split(text_for(input.name, input.at_bind ? "1" : "2,2"), '+')) {
       ValueId& id = node.inputs.emplace_back(kNoValue);
       if (input.optional && !given.contains(input.name)) continue;
-      const tenon_dtype dtype = input.variable < 0
-                                    ? usual_type(input)
-                                    : variables.try_emplace(input.variable, usual_type(input)).first->second;
+      const tenon_dtype usual = usual_type(input, text_for("type", ""));
+      const tenon_dtype dtype = input.variable < 0 ? usual : variables.try_emplace(input.variable, usual).first->second;
       const Tensor tensor = tensor_of(input, dtype, numbers_in(text));
       id = node.inputs.size() > 1 || input.at_bind
                ? graph.add_constant(tensor)

@@ -35,7 +35,9 @@ std::vector<std::string> attribute_rows(const Op& op) {
   for (const Attribute& attribute : op.attributes) {
     std::string kind = attribute.type;
     std::ranges::transform(kind, kind.begin(), [](char letter) { return static_cast<char>(letter - 'a' + 'A'); });
-    kind = kind == "GRAPH" ? "kGraphAttribute" : kind == "TEXTS" ? "kTextsAttribute" : "TENON_ATTRIBUTE_" + kind;
+    kind = kind == "GRAPH"   ? "kGraphAttribute"
+           : kind == "TEXTS" ? "kTextsAttribute"
+                             : fmt::format("TENON_ATTRIBUTE_{}", kind);
     rows.push_back(fmt::format(R"({{"{}", {}, {}, "{}", "{}"}})", attribute.name, kind, attribute.required,
                                attribute.default_value.value_or(""), fmt::join(attribute.values, " ")));
   }

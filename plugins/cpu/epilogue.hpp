@@ -17,8 +17,8 @@ struct Target {
 
 // The nodes that were absorbed between `product` and `result`.
 struct Tail {
-  ValueId product;
-  ValueId result;
+  ValueId product = kNoValue;
+  ValueId result = kNoValue;
   Slot residual;
   Activation activation;
 };

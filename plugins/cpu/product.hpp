@@ -27,9 +27,9 @@ struct Dequantization {
 struct Product {
   LeftSide left;
   WeightShape shape;
-  const float* panels;
+  const float* panels = nullptr;
   Target target;
-  int64_t target_stride;
+  int64_t target_stride = 0;
   const Dequantization* dequantization = nullptr;
 };
 

@@ -37,9 +37,9 @@ class Winograd {
   int64_t block_;  // how many tiles are transformed together
   int64_t slice_depth_;
   float* zeros_;
-  int64_t* blocks_held_;     // by worker: whose inputs it has
-  WinogradMatrices inputs_;  // these three are the first worker's
-  WinogradMatrices sums_;
+  int64_t* blocks_held_;       // by worker: whose inputs it has
+  WinogradMatrices inputs_{};  // these three are the first worker's
+  WinogradMatrices sums_{};
   float* filters_;
   int64_t worker_stride_;
 };

@@ -110,6 +110,7 @@ std::vector<Tensor> Bodies::run_deferred(const Node& node, std::span<const Tenso
   lock.unlock();
   std::vector<Tensor> results = run(*inner, inputs, options);
   std::vector<Tensor> outputs;
+  outputs.reserve(node.outputs.size());
   auto next = results.begin();
   for (const ValueId id : node.outputs) outputs.push_back(id != kNoValue ? std::move(*next++) : Tensor());
   return outputs;

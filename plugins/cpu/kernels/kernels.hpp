@@ -51,16 +51,16 @@ struct PanelProduct {
 
 // Turns the i32 sums of a panel into (sum - offset - zero * row_sum) * scale + shift, in place.
 struct PanelSums {
-  float* c;
-  const float* residual;
-  int64_t c_stride;
-  int64_t rows;
-  int64_t columns;
-  const int32_t* offsets;  // these four have panel_width elements
-  const int32_t* zeros;
-  const float* scales;  // NULL leaves the results as i32
-  const float* shifts;
-  const int32_t* row_sums;  // NULL if every zero is 0
+  float* c = nullptr;
+  const float* residual = nullptr;
+  int64_t c_stride = 0;
+  int64_t rows = 0;
+  int64_t columns = 0;
+  const int32_t* offsets = nullptr;  // these four have panel_width elements
+  const int32_t* zeros = nullptr;
+  const float* scales = nullptr;  // NULL leaves the results as i32
+  const float* shifts = nullptr;
+  const int32_t* row_sums = nullptr;  // NULL if every zero is 0
   Activation activation;
 };
 
@@ -88,16 +88,16 @@ struct WinogradPanel {
 };
 
 struct WinogradTile {
-  const float* sums;
-  int64_t point_stride;
-  const float* bias;
-  int64_t columns;
-  float* c;
-  const float* residual;
-  int64_t row_stride;
-  int64_t pixel_stride;
-  int64_t height;  // how much of the tile lies inside the output
-  int64_t width;
+  const float* sums = nullptr;
+  int64_t point_stride = 0;
+  const float* bias = nullptr;
+  int64_t columns = 0;
+  float* c = nullptr;
+  const float* residual = nullptr;
+  int64_t row_stride = 0;
+  int64_t pixel_stride = 0;
+  int64_t height = 0;  // how much of the tile lies inside the output
+  int64_t width = 0;
   Activation activation;
 };
 
@@ -127,8 +127,8 @@ enum class Fold { kSum, kMean, kProduct, kMax, kMin };
 
 // Elements are `step` apart, and rows `stride`. A step is not negative; 0 and 1 are quick.
 struct Strided {
-  const float* data;
-  int64_t step;
+  const float* data = nullptr;
+  int64_t step = 0;
   int64_t stride = 0;
 };
 

@@ -16,7 +16,7 @@ struct Scaling {
 };
 
 struct Transposed {
-  ValueId value;
+  ValueId value = kNoValue;
   std::vector<NodeView> transposes;  // the last one first
 };
 

@@ -12,7 +12,7 @@ from onnx import TensorProto, helper, numpy_helper
 from tools.bench_gpu import LONG_CHAIN, ROWS, SIDE
 from tools.tenon_ctypes import BUILD
 
-CARRIED = ("libyaml-cpp", "libhwy", "libfmt")
+NOT_CARRIED = ("libc.", "libm.", "libstdc++.", "libgcc_s.", "libtenon.")
 LOADERS = ("libvulkan", "libOpenCL")
 
 
@@ -22,8 +22,8 @@ def carry_libraries(folder: Path) -> None:
     listing = subprocess.run(["ldd", *binaries], check=True, capture_output=True, text=True).stdout
     (folder / "loaders").mkdir()
     for name, path in set(re.findall(r"(\S+) => (/\S+)", listing)):
-        if name.startswith(CARRIED + LOADERS):
-            shutil.copy(path, folder / ("lib" if name.startswith(CARRIED) else "loaders") / name)
+        if not name.startswith(NOT_CARRIED):
+            shutil.copy(path, folder / ("loaders" if name.startswith(LOADERS) else "lib") / name)
 
 
 def save_chain(folder: Path, length: int) -> None:

@@ -134,6 +134,7 @@ add_library(tenon_core STATIC
   src/runtime/self_test.cpp
   src/runtime/sequences.cpp
   src/runtime/session.cpp)
+tenon_precompile_standard_headers(tenon_core)
 target_include_directories(tenon_core PRIVATE ${generated})
 target_include_directories(tenon_core SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
 target_compile_definitions(tenon_core PRIVATE BOOST_DLL_USE_STD_FS)

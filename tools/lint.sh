@@ -43,5 +43,8 @@ clang-format-16 --dry-run -Werror "${native[@]}"
 "$python" -m ruff check -q .
 "$python" -m mypy
 tracked dev .ci/run '*.sh' | xargs shellcheck -x
-tidy_sources | sort -u | xargs -r -n 1 -P "$jobs" clang-tidy-16 -p build --quiet 2>&1 | { grep -v ' generated\.$' || true; }
+# Clang can't read GCC's precompiled headers, and without them it finds an include that a file lacks.
+mkdir -p build/lint
+sed -E '/cmake_pch/s/ -include [^ ]*cmake_pch\.hxx//' build/compile_commands.json >build/lint/compile_commands.json
+tidy_sources | sort -u | xargs -r -n 1 -P "$jobs" clang-tidy-16 -p build/lint --quiet 2>&1 | { grep -v ' generated\.$' || true; }
 echo "Lint passed."

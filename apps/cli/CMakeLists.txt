@@ -17,6 +17,7 @@ add_executable(tenon_cli
   terminal.cpp)
 set_target_properties(tenon_cli PROPERTIES OUTPUT_NAME tenon)
 target_include_directories(tenon_cli PRIVATE .)
+tenon_precompile_standard_headers(tenon_cli <nlohmann/json.hpp>)
 target_link_libraries(tenon_cli PRIVATE
   tenon Boost::program_options fmt::fmt-header-only nlohmann_json::nlohmann_json Threads::Threads)
 # It does no heavy work of its own, and its libraries are slow to optimise.

@@ -43,6 +43,7 @@ tenon_add_plugin(cpu ${PROJECT_BINARY_DIR}/lib/tenon/plugins
   weights.cpp
   windows.cpp
   winograd.cpp)
+tenon_precompile_standard_headers(tenon_cpu)
 target_include_directories(tenon_cpu SYSTEM PRIVATE ${RE2_INCLUDE_DIR})
 target_link_libraries(tenon_cpu PRIVATE tenon_cpu_kernels ${RE2_LIBRARY} Threads::Threads)
 target_compile_definitions(tenon_cpu PRIVATE TENON_CPU_VERSION="${PROJECT_VERSION}")

@@ -40,7 +40,7 @@ else()
   add_link_options(LINKER:--no-undefined)
 endif()
 
-# For a target of many files, this takes a quarter off a fresh build.
+# For a target of many files, this shortens a fresh build.
 # Further arguments are more headers.
 function(tenon_precompile_standard_headers target)
   target_precompile_headers(${target} PRIVATE

@@ -60,10 +60,22 @@ bool write_all(const Descriptor& file, std::string_view bytes) {
   return true;
 }
 
-// By where each one ends. It is never destroyed, since the app may exit while models are alive.
+struct Mapping {
+  const char* start;
+  size_t size;
+  RawHandle file;
+};
+
+// It is never destroyed, since the app may exit while models are alive.
 struct Mappings {
   std::mutex mutex;
-  std::map<const char*, std::pair<const char*, RawHandle>> starts;
+  std::map<const char*, Mapping> by_end;
+
+  // The caller holds the mutex.
+  const Mapping* holding(const char* address) const {
+    const auto found = by_end.upper_bound(address);
+    return found == by_end.end() || std::less<>()(address, found->second.start) ? nullptr : &found->second;
+  }
 };
 
 Mappings& mappings() {
@@ -91,22 +103,22 @@ MappedFile::MappedFile(const Path& path) {
   if (mapping_ == MAP_FAILED) fail_with_errno(path, "map it");
   bytes_ = {static_cast<const char*>(mapping_), size};
   const std::lock_guard lock(mappings().mutex);
-  mappings().starts[bytes_.data() + size] = {bytes_.data(), file_.get()};
+  mappings().by_end[bytes_.data() + size] = {bytes_.data(), size, file_.get()};
 }
 
 MappedFile::~MappedFile() {
   if (mapping_ == nullptr) return;
   const std::lock_guard lock(mappings().mutex);
-  mappings().starts.erase(bytes_.data() + bytes_.size());
+  mappings().by_end.erase(bytes_.data() + bytes_.size());
   ::munmap(mapping_, bytes_.size());
 }
 
 std::optional<PlaceInFile> find_in_mapped_files(const void* data) {
   const auto* address = static_cast<const char*>(data);
   const std::lock_guard lock(mappings().mutex);
-  const auto found = mappings().starts.upper_bound(address);
-  if (found == mappings().starts.end() || std::less<>()(address, found->second.first)) return std::nullopt;
-  return PlaceInFile{found->second.second, static_cast<uint64_t>(address - found->second.first)};
+  const Mapping* mapping = mappings().holding(address);
+  if (mapping == nullptr) return std::nullopt;
+  return PlaceInFile{mapping->file, static_cast<uint64_t>(address - mapping->start)};
 }
 
 void release_mapped_pages(const void* data, size_t bytes) noexcept {
@@ -114,13 +126,12 @@ void release_mapped_pages(const void* data, size_t bytes) noexcept {
   constexpr size_t kHugePage = size_t{2} << 20;
   const auto* address = static_cast<const char*>(data);
   const std::lock_guard lock(mappings().mutex);
-  const auto found = mappings().starts.upper_bound(address);
-  if (found == mappings().starts.end() || std::less<>()(address, found->second.first)) return;
-  const char* start = found->second.first;
-  const char* first = start + static_cast<size_t>(address - start) / kHugePage * kHugePage;
-  const size_t length =
-      static_cast<size_t>(address - first) + std::min(bytes, static_cast<size_t>(found->first - address));
-  ::madvise(const_cast<char*>(first), length, MADV_DONTNEED);
+  const Mapping* mapping = mappings().holding(address);
+  if (mapping == nullptr) return;
+  const auto offset = static_cast<size_t>(address - mapping->start);
+  const size_t first = offset / kHugePage * kHugePage;
+  const size_t end = offset + std::min(bytes, mapping->size - offset);
+  ::madvise(const_cast<char*>(mapping->start) + first, end - first, MADV_DONTNEED);
 }
 
 std::string file_stamp(const Path& path) {

@@ -78,7 +78,8 @@ class RealModels(unittest.TestCase):
         while tokens.size < said.size:
             tokens = np.append(tokens, check(*decoder, {"tokens": tokens, "states": states})[0][:, -1:].argmax(-1), 1)
         # This small model takes the voice's "cat sat" for "captain", in ONNX Runtime too.
-        np.testing.assert_array_equal(np.delete(tokens, [5, 6]), np.delete(said, [5, 6]))
+        said[0, 5:7] = 8260, 992
+        np.testing.assert_array_equal(tokens, said)
 
     def test_silero_carries_its_state_from_silence_into_speech(self):
         _, session, peer = on_cpu("silero-vad")

@@ -19,6 +19,7 @@ SEEDS = int(os.environ.get("TENON_TEST_SEEDS", "60"))
 BACKEND = os.environ.get("TENON_TEST_BACKEND", "cpu")
 # A checker prints its findings in the process that has the driver, and a planted fault would fail the self-test.
 CHECKED = ("isolation=none", "self_test=false") if os.environ.get("TENON_TEST_IN_PROCESS") else ()
+CACHE = os.environ.get("TENON_TEST_CACHE", BUILD / "test-cache")
 NO_GPUS = ("backends.vulkan.enabled=false", "backends.opencl.enabled=false")
 
 # All that a GPU may leave to the CPU. Any other refusal fails a test.
@@ -31,12 +32,12 @@ LEFT_TO_THE_CPU = re.compile(
 
 
 def gpu_host(masked="", backend=BACKEND, **options):
-    """Only the CPU and one GPU backend are loaded. Compiled kernels are kept in the build folder."""
+    """Only the CPU and one GPU backend are loaded. Compiled kernels are kept between runs."""
     others = [f"backends.{name}.enabled=false" for name in ("vulkan", "opencl") if name != backend]
     settings = [f"backends.{backend}.options.{name}={value}" for name, value in options.items()]
     settings += [f"backends.{backend}.{setting}" for setting in CHECKED]
     rule = f"rules=[{{id: test, then: {{disable_features: [{masked}]}}}}]"
-    return make_host(f"cache_dir='{BUILD / 'test-cache'}'", rule, *others, *settings)
+    return make_host(f"cache_dir='{CACHE}'", rule, *others, *settings)
 
 
 def gpu_hosts():

@@ -7,6 +7,7 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 import unittest
 from pathlib import Path
 
@@ -70,6 +71,12 @@ def conformance(settings, *names):
     )
 
 
+def output_with_a_fault(settings, name):
+    """The fault's losses go in a cache of their own. In the shared one, a few runs would quarantine the device."""
+    with tempfile.TemporaryDirectory() as cache:
+        return conformance(settings | PLANTED | {"TENON_TEST_CACHE": cache}, name).stdout
+
+
 class Checkers(unittest.TestCase):
     def assert_clean(self, result):
         self.assertEqual(result.returncode, 0, result.stdout[-6000:])
@@ -86,15 +93,15 @@ class Checkers(unittest.TestCase):
         self.assert_clean(conformance(OCLGRIND, *SMALL))
 
     def test_the_validation_layer_finds_a_missing_barrier(self):
-        output = conformance(VALIDATION | PLANTED, "test_arg_and").stdout
+        output = output_with_a_fault(VALIDATION, "test_arg_and")
         self.assertRegex(output, FINDING)
         self.assertIn("SYNC-HAZARD", output)
 
     def test_oclgrind_finds_a_stray_write(self):
-        output = conformance(OCLGRIND | PLANTED, "test_where").stdout
+        output = output_with_a_fault(OCLGRIND, "test_where")
         self.assertRegex(output, FINDING)
         self.assertIn("Invalid write", output)
 
     def test_the_guards_find_a_write_just_past_a_tensor(self):
-        settings = PLANTED | {"TENON_TEST_BACKEND": "opencl", "TENON_TEST_IN_PROCESS": "1", "SABOTAGE_SLIGHTLY": "1"}
-        self.assertIn("past the end of a tensor", conformance(settings, "test_rank_6").stdout)
+        settings = {"TENON_TEST_BACKEND": "opencl", "TENON_TEST_IN_PROCESS": "1", "SABOTAGE_SLIGHTLY": "1"}
+        self.assertIn("past the end of a tensor", output_with_a_fault(settings, "test_rank_6"))

@@ -9,6 +9,7 @@ set(TENON_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize"
 include(cmake/Build.cmake)
 
 find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS program_options)
+find_package(CURL 7.87 REQUIRED)  # its headers alone
 find_package(fmt REQUIRED CONFIG)
 find_package(hwy 1.0.3 REQUIRED CONFIG)
 find_package(nlohmann_json REQUIRED CONFIG)
@@ -37,4 +38,5 @@ add_subdirectory(examples/digits)
 if(TENON_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(docs/examples)
 endif()

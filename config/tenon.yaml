@@ -9,6 +9,7 @@ startup_wait_ms: 250
 retry_after_ms: 2000
 quarantine_after: 3
 min_offload_flops: 10000000
+memory_budget_mb: 0
 backends:
   vulkan: {priority: 30}
   opencl: {priority: 20}

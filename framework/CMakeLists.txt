@@ -2,6 +2,7 @@ set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 # What the op generator shares with the host.
 add_library(tenon_base STATIC
+  src/base/ledger.cpp
   src/base/tensor.cpp
   src/base/text.cpp
   src/config/yaml_parser.cpp
@@ -28,11 +29,13 @@ configure_file(include/tenon/version.h.in ${PROJECT_BINARY_DIR}/include/tenon/ve
 add_library(tenon_core STATIC
   ${generated}/op_table.cpp
   src/base/jobs.cpp
+  src/base/sha256.cpp
   src/base/thread_pool.cpp
   src/config/config.cpp
   src/config/flag.cpp
   src/config/flag_values.cpp
   src/config/rule_reader.cpp
+  src/formats/download.cpp
   src/formats/model_files.cpp
   src/formats/npy.cpp
   src/formats/onnx_bodies.cpp
@@ -45,6 +48,7 @@ add_library(tenon_core STATIC
   src/formats/tensor_file.cpp
   src/graph/evaluator.cpp
   src/graph/example.cpp
+  src/graph/feedback.cpp
   src/graph/graph.cpp
   src/graph/inference.cpp
   src/graph/lowerings/activation.cpp
@@ -89,6 +93,9 @@ add_library(tenon_core STATIC
   src/loading/plugin.cpp
   src/loading/source.cpp
   src/platform/channel_posix.cpp
+  src/platform/encodings.cpp
+  src/platform/fetch.cpp
+  src/platform/float_mode.cpp
   src/platform/library_posix.cpp
   src/platform/machine_posix.cpp
   src/platform/process_posix.cpp
@@ -122,7 +129,10 @@ add_library(tenon_core STATIC
   src/runtime/comparison.cpp
   src/runtime/control.cpp
   src/runtime/deployment.cpp
+  src/runtime/device_memory.cpp
+  src/runtime/eager.cpp
   src/runtime/execution.cpp
+  src/runtime/execution_places.cpp
   src/runtime/execution_pool.cpp
   src/runtime/folding.cpp
   src/runtime/known_answers.cpp
@@ -130,7 +140,10 @@ add_library(tenon_core STATIC
   src/runtime/op_survey.cpp
   src/runtime/placer.cpp
   src/runtime/plan.cpp
+  src/runtime/profile.cpp
   src/runtime/race.cpp
+  src/runtime/recording.cpp
+  src/runtime/runner.cpp
   src/runtime/self_test.cpp
   src/runtime/sequences.cpp
   src/runtime/session.cpp)
@@ -144,11 +157,21 @@ add_library(tenon SHARED
   src/api/boundary.cpp
   src/api/config_api.cpp
   src/api/devices_api.cpp
+  src/api/dlpack_api.cpp
   src/api/documents.cpp
   src/api/host_api.cpp
+  src/api/memory_api.cpp
   src/api/model_api.cpp
+  src/api/nodes_api.cpp
+  src/api/op_reader.cpp
+  src/api/platform_api.cpp
+  src/api/profile_api.cpp
+  src/api/run_call.cpp
+  src/api/scope_api.cpp
   src/api/session_api.cpp
+  src/api/task_api.cpp
   src/api/tensor_api.cpp)
+tenon_precompile_standard_headers(tenon src/api/handles.hpp)
 target_compile_definitions(tenon PRIVATE TENON_BUILDING_LIBRARY)
 target_include_directories(tenon PUBLIC include ${PROJECT_BINARY_DIR}/include)
 target_link_libraries(tenon PUBLIC tenon_plugin_api PRIVATE tenon_core nlohmann_json::nlohmann_json)

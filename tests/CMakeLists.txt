@@ -20,6 +20,7 @@ if(TENON_BUILD_GPU)
   add_library(fake_drivers MODULE faults/fake_drivers.c)
   target_link_libraries(fake_drivers PRIVATE tenon_plugin_api ${CMAKE_DL_LIBS})
   set_target_properties(fake_drivers PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  add_subdirectory(gpu)
 endif()
 
 add_library(sabotage MODULE support/sabotage.c)
@@ -38,6 +39,7 @@ function(tenon_add_tests name library)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE tenon_test_support ${library})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  add_dependencies(${name} tenon_plugins)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 120)
 endfunction()
 
@@ -58,20 +60,46 @@ tenon_add_tests(host_tests tenon_core
   framework/rules/shipped_rules_test.cpp
   framework/runtime/session_test.cpp
   plugin_api/sdk_test.cpp)
-tenon_add_tests(api_tests tenon framework/api/api_test.cpp plugin_api/layout_test.c)
+tenon_add_tests(api_tests tenon
+  framework/api/api_test.cpp
+  framework/api/backends_test.cpp
+  framework/api/eager_test.cpp
+  framework/api/graph_test.cpp
+  framework/api/lifetime_test.cpp
+  framework/api/memory_test.cpp
+  framework/api/platform_test.cpp
+  framework/api/task_test.cpp
+  plugin_api/layout_test.c)
 tenon_add_tests(fault_tests tenon
   faults/choice_test.cpp
   faults/every_call_test.cpp
   faults/health_test.cpp
+  faults/kept_tensors_test.cpp
   faults/recovery_test.cpp
   faults/rig.cpp)
+foreach(target api_tests fault_tests)
+  target_precompile_headers(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${CMAKE_CURRENT_SOURCE_DIR}/support/apps.hpp>)
+endforeach()
+add_subdirectory(guest)
 tenon_add_tests(kernel_tests tenon_cpu_kernels plugins/cpu/kernels_test.cpp)
 set_source_files_properties(plugin_api/layout_test.c PROPERTIES COMPILE_OPTIONS -pedantic-errors)
 
-add_executable(host_costs EXCLUDE_FROM_ALL bench/host_costs.cpp)
-target_link_libraries(host_costs PRIVATE tenon_test_support tenon)
-set_target_properties(host_costs PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-add_dependencies(host_costs tenon_fault tenon_plugins)
+function(tenon_add_benchmark name)
+  add_executable(${name} EXCLUDE_FROM_ALL bench/${name}.cpp)
+  target_link_libraries(${name} PRIVATE tenon_test_support tenon ${ARGN})
+  set_source_files_properties(bench/${name}.cpp PROPERTIES COMPILE_OPTIONS -O2)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  add_dependencies(${name} tenon_fault tenon_plugins)
+endfunction()
+
+tenon_add_benchmark(host_costs)
+tenon_add_benchmark(cancel_costs)
+set(TENON_PEER_DIR "" CACHE PATH "A prefix with ONNX Runtime's C++ API, for a benchmark")
+if(TENON_PEER_DIR)
+  tenon_add_benchmark(call_costs ${TENON_PEER_DIR}/lib/libonnxruntime.so)
+  target_include_directories(call_costs SYSTEM PRIVATE ${TENON_PEER_DIR}/include/onnxruntime/core/session)
+  target_link_options(call_costs PRIVATE LINKER:--allow-shlib-undefined)  # it brings a newer C++ library
+endif()
 
 add_executable(peak EXCLUDE_FROM_ALL bench/peak.cpp)
 target_include_directories(peak PRIVATE .)

@@ -8,6 +8,7 @@ add_executable(tenon_cli
   commands/run.cpp
   commands/settings.cpp
   dot.cpp
+  fetch.cpp
   main.cpp
   output_folder.cpp
   profile.cpp
@@ -19,7 +20,8 @@ set_target_properties(tenon_cli PROPERTIES OUTPUT_NAME tenon)
 target_include_directories(tenon_cli PRIVATE .)
 tenon_precompile_standard_headers(tenon_cli <nlohmann/json.hpp>)
 target_link_libraries(tenon_cli PRIVATE
-  tenon Boost::program_options fmt::fmt-header-only nlohmann_json::nlohmann_json Threads::Threads)
+  tenon Boost::program_options fmt::fmt-header-only nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
+target_include_directories(tenon_cli SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
 # It does no heavy work of its own, and its libraries are slow to optimise.
 target_compile_options(tenon_cli PRIVATE $<$<CONFIG:Release>:-O1>)
 install(TARGETS tenon_cli RUNTIME DESTINATION bin)

@@ -38,13 +38,15 @@ po::options_description describe(const Command& command, Arguments& into) {
         "rank the devices of a saved --json report, and load no plugin");
   }
   if ((command.takes & kModel) != 0) {
+    add("sha256", po::value(&into.sha256)->value_name("HEX"),
+        "refuse a model, from a URL or a file, that lacks this checksum");
     add("backend", po::value(&into.backend)->value_name("NAME[:ID]"), "put this backend or device first");
     add("strict", po::bool_switch(&into.strict), "fail rather than compute any node on another backend");
   }
   add("config", maybe(into.config, "FILE"), "use this config in place of TENON_CONFIG or your own tenon.yaml");
   add("set", po::value(&into.settings)->value_name("KEY=VALUE"), "change one config key; may be repeated");
   add("plugin-dir", po::value(&into.plugin_dirs)->value_name("DIR"), "search here for plugins first; may be repeated");
-  add("cache-dir", maybe(into.cache_dir, "DIR"), "where compiled kernels and devices' health are kept");
+  add("cache-dir", maybe(into.cache_dir, "DIR"), "where downloads, compiled kernels and devices' health are kept");
   add("threads", maybe(into.threads, "N"), "how many threads compute (default: one for each core)");
   add("json", po::bool_switch(&into.json), "print JSON in place of tables");
   add("help,h", "show this help");

@@ -23,6 +23,7 @@ struct Arguments {
   bool json = false;
 
   std::string model;  // or the file that another command takes
+  std::string sha256;
   std::string backend;
   bool strict = false;
 

@@ -1,5 +1,8 @@
 #include "setup.hpp"
 
+#include <fmt/format.h>
+
+#include "fetch.hpp"
 #include "terminal.hpp"
 
 namespace tenon::cli {
@@ -15,6 +18,15 @@ std::pair<std::string, std::string> split_input(const std::string& text, const s
   if (equals != std::string::npos) return {text.substr(0, equals), text.substr(equals + 1)};
   if (ports.size() != 1) throw UsageError("-i takes NAME=FILE, not \"" + text + "\"");
   return {ports[0].name, text};
+}
+
+std::string download_bar(uint64_t done, uint64_t total) {
+  constexpr uint64_t kWidth = 30;
+  const auto megabytes = [](uint64_t bytes) { return static_cast<double>(bytes) / 1e6; };
+  if (total == 0) return fmt::format("Downloading: {:.1f} MB", megabytes(done));
+  return fmt::format("Downloading [{:<{}}] {:.1f} of {:.1f} MB",
+                     std::string(std::min(kWidth, done * kWidth / total), '#'), kWidth, megabytes(done),
+                     megabytes(total));
 }
 
 }  // namespace
@@ -33,10 +45,38 @@ Host make_host(const Arguments& arguments, tenon_scan scan) {
   Config config = make_config(arguments);
   // One command's result shouldn't depend on which device happens to be tested first.
   if (!arguments.model.empty()) config.set("startup_wait_ms=1000000000");
-  const auto log = [](void* /*context*/, tenon_log_level level, const char* text) {
-    if (level >= TENON_LOG_WARNING) print_notice(std::string("warning: ") + text);
+  const auto log = [](tenon_log_level level, const std::string& text) {
+    if (level >= TENON_LOG_WARNING) print_notice("warning: " + text);
   };
-  return Host(config, log, nullptr, scan);
+  return Host(config, {log, scan});
+}
+
+std::string model_name(const Arguments& arguments) {
+  const size_t scheme = arguments.model.find("://");
+  if (scheme == std::string::npos) return arguments.model;
+  std::string url = arguments.model.substr(0, arguments.model.find_first_of("?#"));
+  const size_t server = scheme + 3;
+  const size_t at = url.rfind('@', url.find('/', server));
+  return at == std::string::npos || at < server ? url : url.erase(server, at + 1 - server);
+}
+
+Model load_model(const Host& host, const Arguments& arguments) {
+  if (arguments.model.find("://") == std::string::npos && arguments.sha256.empty()) {
+    const Progress progress("Loading the model");
+    return Model(arguments.model);
+  }
+  const std::string cache = host.flag("cache_dir");
+  const DownloadOptions options{Platform({.fetch = fetch_with_curl}), arguments.sha256,
+                                cache.empty() ? "" : cache + "/downloads"};
+  const Uninterrupted held;
+  Progress progress("Loading the model");
+  const Task<Model> task = Model::fetch_async({arguments.model}, options);
+  while (!task.wait(50)) {
+    if (Uninterrupted::has_signal()) task.cancel();
+    const tenon_progress now = task.progress();
+    progress.set(now.activity == TENON_ACTIVITY_FETCHING ? download_bar(now.done, now.total) : "Loading the model");
+  }
+  return task.result();
 }
 
 void reject_misconfigured(const DeviceList& devices) {
@@ -51,7 +91,7 @@ Session make_session(const Host& host, const Model& model, const Arguments& argu
   return session;
 }
 
-InputFiles::InputFiles(const Arguments& arguments, const Model& model) : model_file_(arguments.model) {
+InputFiles::InputFiles(const Arguments& arguments, const Model& model) : model_file_(model_name(arguments)) {
   for (const std::string& text : arguments.inputs) {
     const auto [name, file] = split_input(text, model.inputs());
     if (file.empty()) throw UsageError("-i " + text + " names no file");
@@ -60,9 +100,9 @@ InputFiles::InputFiles(const Arguments& arguments, const Model& model) : model_f
   }
 }
 
-std::vector<Tensor> InputFiles::run(const Session& session, const Profile* profile) const {
+std::vector<Tensor> InputFiles::run(const Session& session, const std::optional<Profile>& profile) const {
   try {
-    return session.run(tensors_, nullptr, profile);
+    return session.run(tensors_, {.profile = profile});
   } catch (const Error& error) {
     std::string files;
     for (const auto& [name, file] : files_) {

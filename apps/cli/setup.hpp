@@ -11,6 +11,12 @@ Config make_config(const Arguments& arguments);
 // Its warnings go to standard error.
 Host make_host(const Arguments& arguments, tenon_scan scan = TENON_SCAN_CACHED);
 
+// For messages: a URL goes without its password and its query, which may hold a token.
+std::string model_name(const Arguments& arguments);
+
+// From a file or a URL. No other thread of the command may be running, or Ctrl-C could leave half a download.
+Model load_model(const Host& host, const Arguments& arguments);
+
 // An app carries on without a device whose options are wrong. For someone at a terminal that is an error.
 void reject_misconfigured(const DeviceList& devices);
 
@@ -26,7 +32,7 @@ class InputFiles {
   Inputs& tensors() { return tensors_; }
 
   // An error names the model's file, and that of each input that it mentions.
-  std::vector<Tensor> run(const Session& session, const Profile* profile = nullptr) const;
+  std::vector<Tensor> run(const Session& session, const std::optional<Profile>& profile = {}) const;
 
  private:
   std::string model_file_;

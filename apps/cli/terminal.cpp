@@ -3,11 +3,14 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <iostream>
 #include <mutex>
 
 namespace tenon::cli {
 namespace {
+
+constexpr std::array kHeldSignals{SIGINT, SIGTERM, SIGHUP};
 
 std::mutex stream_mutex;
 bool progress_is_showing = false;
@@ -66,8 +69,14 @@ Uninterrupted::Uninterrupted() {
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   sigset_t held;
   sigemptyset(&held);
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&held, signal);
+  for (const int signal : kHeldSignals) sigaddset(&held, signal);
   pthread_sigmask(SIG_BLOCK, &held, &before_);
+}
+
+bool Uninterrupted::has_signal() {
+  sigset_t waiting;
+  sigpending(&waiting);
+  return std::ranges::any_of(kHeldSignals, [&](int signal) { return sigismember(&waiting, signal) == 1; });
 }
 
 Uninterrupted::~Uninterrupted() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }

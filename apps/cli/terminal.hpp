@@ -41,6 +41,9 @@ class Uninterrupted {
   Uninterrupted& operator=(const Uninterrupted&) = delete;
   ~Uninterrupted();
 
+  // Whether one is waiting.
+  static bool has_signal();
+
  private:
   sigset_t before_{};
 };

@@ -87,7 +87,12 @@ void Execution::run(const RunRequest& request, std::span<const std::shared_ptr<B
             return sdk::catch_all([&] { *out_data = kSelf(context).allocate(index, *shape); },
                                   [](tenon_status, const char*) {});
           },
-      .note_progress = [](void* context) { kSelf(context).signals().progress.fetch_add(1, std::memory_order_relaxed); },
+      .note_progress =
+          [](void* context, size_t node) {
+            RunSignals& signals = kSelf(context).signals();
+            signals.node.store(static_cast<uint32_t>(node), std::memory_order_relaxed);
+            signals.progress.fetch_add(1, std::memory_order_relaxed);
+          },
       .note_time = request.is_profiled ? +note_time : nullptr,
       .allocate_text =
           [](void* context, size_t bytes) {

@@ -8,6 +8,15 @@ constexpr std::chrono::microseconds kSpinAfterRun{200};
 constexpr size_t kMostLogLines = 1000;
 constexpr size_t kLongestLogLine = 4096;
 
+// Of the call that this thread is serving.
+thread_local int64_t memory_room = 0;
+thread_local int64_t memory_change = 0;
+
+void count_memory(const char* /*device_id*/, int64_t bytes) {
+  if (bytes > 0 && memory_change + bytes > memory_room) fail_over_budget(bytes, memory_room - memory_change);
+  memory_change += bytes;
+}
+
 void wait_for_ever(const Channel& channel, Channel::For what) { channel.wait(what, Milliseconds(-1)); }
 
 }  // namespace
@@ -20,11 +29,14 @@ void Server::serve(Channel channel) noexcept {
       Decoder request = own.lane.receive(
           wait_for_ever, call == Call::kRun && own.run.spins ? kSpinAfterRun : Clock::duration(), SIZE_MAX / 2);
       call = request.read<Call>();
+      memory_room = request.read<int64_t>();
+      memory_change = 0;
       Outcome outcome;
       own.results.clear();
       outcome.status = sdk::catch_all([&] { answer(call, request, own); },
                                       [&](tenon_status, const char* text) { outcome.message = text; });
       own.buffers.clear();
+      outcome.memory_change = memory_change;
       if (call == Call::kRelease) continue;
       {
         const std::lock_guard lock(mutex_);
@@ -70,8 +82,8 @@ void Server::load(Decoder& request, std::string& results) {
   };
   const auto plugin = std::make_shared<const Plugin>(
       load_plugin_table(path_from_utf8(given.file)),
-      std::make_unique<LentServices>(given.name, pool, log,
-                                     FileCache(path_from_utf8(given.cache_folder), given.build)));
+      std::make_unique<LentServices>(given.name, pool, log, FileCache(path_from_utf8(given.cache_folder), given.build),
+                                     count_memory));
   const sdk::DriverList drivers = plugin->list_drivers();
   encode(results, LoadReply{plugin->info(), drivers.names, drivers.watched_paths, drivers.watched_variables});
   const std::lock_guard lock(mutex_);
@@ -121,15 +133,12 @@ void Server::use_buffer(Call call, Decoder& request, Conversation& own) {
     auto handle = create_in_plugin(steps.release_buffer, steps.create_buffer, link->handle(), request.read<uint64_t>());
     return add(id, std::make_shared<Buffer>(Buffer{link, std::move(handle)}), own);
   }
+  const SharedMemory memory(own.lane.take_handle(), true);
+  const auto bytes = request.read<uint64_t>();
   const std::shared_ptr<Buffer> buffer = find<Buffer>(id);
   if (!buffer) fail(TENON_FAILED, "the buffer has been released");
-  if (call == Call::kUpload) {
-    const auto bytes = request.read<std::string>();
-    return call_plugin(steps.upload, buffer->handle.get(), bytes.data(), bytes.size());
-  }
-  std::string bytes(request.read<uint64_t>(), '\0');
-  call_plugin(steps.download, buffer->handle.get(), bytes.data(), bytes.size());
-  encode(own.results, bytes);
+  if (call == Call::kUpload) return call_plugin(steps.upload, buffer->handle.get(), memory.data(), bytes);
+  call_plugin(steps.download, buffer->handle.get(), memory.data(), bytes);
 }
 
 template <class T>

@@ -45,6 +45,16 @@ ops:
     attributes: {body: *body}
     shape: sequence_map
 
+  - <<: *host
+    name: After
+    domain: tenon
+    version: 1
+    doc: The first input, once the others have been computed.
+    inputs: {input: V, earlier: *rest}
+    outputs: {output: V}
+    attributes: {}
+    shape: after
+
   - &sequence
     <<: *host
     name: SequenceConstruct

@@ -53,11 +53,27 @@ class Context {
     const auto run = [&](int64_t begin, int64_t end, size_t worker) {
       const FlushedDenormals flushed(flushes_);
       for (; begin < end; begin += step) {
-        if (control_) control_->throw_if_cancelled();
+        throw_if_cancelled();
         body(begin, std::min(begin + step, end), static_cast<int64_t>(worker));
       }
     };
     is_alone_ ? run(0, count, 0) : services_.parallel_for(count, item_cost, run);
+  }
+
+  // Calls `body(begin, end)` over [0, count) of cheap items, in order and on this thread. It throws as that does.
+  template <class Body>
+  void serial_for(int64_t count, const Body& body) const {
+    for (int64_t begin = 0; begin < count; begin += kItemsBetweenChecks) {
+      if (begin != 0) throw_if_cancelled();
+      body(begin, std::min(begin + kItemsBetweenChecks, count));
+    }
+  }
+
+  // For a loop that fits neither of those, such as a sort's. Call the result for each item.
+  auto cancel_check() const {
+    return [this, calls = uint32_t{0}]() mutable {
+      if (++calls % kCallsBetweenChecks == 0) throw_if_cancelled();
+    };
   }
 
   // For a constant that has been packed.
@@ -74,7 +90,13 @@ class Context {
   void allow_flushing(bool is_allowed) { flushes_ = is_allowed && settings_.flushes_denormals; }
 
  private:
+  void throw_if_cancelled() const {
+    if (control_) control_->throw_if_cancelled();
+  }
+
   static constexpr double kCyclesBetweenChecks = 1e7;
+  static constexpr int64_t kItemsBetweenChecks = 1 << 15;
+  static constexpr uint32_t kCallsBetweenChecks = 256;
   static constexpr size_t kLeastReleasedBytes = size_t{128} << 10;
 
   sdk::Services services_;

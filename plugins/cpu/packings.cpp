@@ -9,7 +9,8 @@ Packings::Packed Packings::get(Key key, size_t bytes, const std::function<void(s
     const std::lock_guard lock(mutex_);
     if (Packed known = entries_[words].packed.lock()) return known;
   }
-  const auto made = std::make_shared<Pages>(bytes);
+  const auto made = std::make_shared<Pages>(services_);
+  made->reserve(bytes);
   pack(made->data());
   const std::lock_guard lock(mutex_);
   std::erase_if(entries_, [](const auto& entry) { return entry.second.packed.expired(); });

@@ -11,6 +11,8 @@ namespace tenon::cpu {
 
 class Packings {
  public:
+  explicit Packings(sdk::Services services) : services_(services) {}
+
   using Packed = std::shared_ptr<const Pages>;
 
   // The constants' ids and the layout, and any factors that went in.
@@ -26,6 +28,8 @@ class Packings {
     std::weak_ptr<const Pages> packed;
     size_t bytes = 0;
   };
+
+  sdk::Services services_;
 
   // Factors are compared by their bits, since one may be NaN.
   mutable std::mutex mutex_;

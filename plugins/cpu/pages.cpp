@@ -25,20 +25,29 @@ void Pages::reserve(size_t bytes) {
   small_ = {};
   data_ = nullptr;
   capacity_ = 0;
-  if (wanted < kLeastMapped) {
-    small_.reserve(wanted);
+  try {
+    allocate(sdk::allocate_within_budget(bytes, wanted, [&](uint64_t size) { charge_.set(size); }));
+  } catch (...) {
+    charge_.clear();
+    throw;
+  }
+}
+
+void Pages::allocate(size_t bytes) {
+  if (bytes < kLeastMapped) {
+    small_.reserve(bytes);
     data_ = small_.data();
   } else {
-    mapped_bytes_ = wanted + kHugePage;
+    mapped_bytes_ = bytes + kHugePage;
     void* mapping = ::mmap(nullptr, mapped_bytes_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (mapping == MAP_FAILED) sdk::fail(TENON_OUT_OF_MEMORY, "can't allocate ", wanted, " bytes");
+    if (mapping == MAP_FAILED) sdk::fail(TENON_OUT_OF_MEMORY, "can't allocate ", bytes, " bytes");
     mapping_ = mapping;
     data_ = static_cast<std::byte*>(mapping) + -reinterpret_cast<uintptr_t>(mapping) % kHugePage;
 #if defined(MADV_HUGEPAGE)
-    ::madvise(data_, wanted / kHugePage * kHugePage, MADV_HUGEPAGE);
+    ::madvise(data_, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
 #endif
   }
-  capacity_ = wanted;
+  capacity_ = bytes;
 }
 
 void Pages::unmap() {

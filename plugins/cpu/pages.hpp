@@ -2,14 +2,16 @@
 // huge pages, which are quicker both to touch first and to read.
 #pragma once
 
+#include "tenon/sdk/charge.hpp"
 #include "tenon/sdk/memory.hpp"
 
 namespace tenon::cpu {
 
+inline constexpr const char* kDeviceId = "0";
+
 class Pages {
  public:
-  Pages() = default;
-  explicit Pages(size_t bytes) { reserve(bytes); }
+  explicit Pages(sdk::Services services) : charge_(services, kDeviceId) {}
   Pages(const Pages&) = delete;
   Pages& operator=(const Pages&) = delete;
   ~Pages() { unmap(); }
@@ -23,8 +25,10 @@ class Pages {
   }
 
  private:
+  void allocate(size_t bytes);
   void unmap();
 
+  sdk::Charge charge_;
   sdk::AlignedBytes small_;
   void* mapping_ = nullptr;
   size_t mapped_bytes_ = 0;

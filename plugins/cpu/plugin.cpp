@@ -39,7 +39,7 @@ Settings settings_of(const sdk::OpenArgs& args) {
 class CpuDevice final : public sdk::Device {
  public:
   CpuDevice(sdk::Services services, const Settings& settings)
-      : context_(services, settings, packings_), table_(make_op_table()) {}
+      : packings_(services), context_(services, settings, packings_), table_(make_op_table()) {}
 
   std::string why_not(GraphView graph, NodeView node) const override {
     const auto op = table_.find(node.full_op());
@@ -68,7 +68,7 @@ class CpuBackend final : public sdk::Backend {
     facts["device_type"] = "cpu";
     facts["compute_units"] = sdk::concat(services_.worker_count());
     facts["features"] = isa_list();
-    return {{"0", facts}};
+    return {{kDeviceId, facts}};
   }
 
   std::unique_ptr<sdk::Device> open_device(const sdk::OpenArgs& args) override {

@@ -9,7 +9,11 @@ namespace tenon::cpu {
 class CpuExecution final : public sdk::Execution {
  public:
   CpuExecution(GraphView graph, const Schedule& schedule, const Context& context)
-      : graph_(graph), schedule_(schedule), frame_(context, schedule.storages.size()), idle_(schedule.steps.size()) {
+      : graph_(graph),
+        schedule_(schedule),
+        frame_(context, schedule.storages.size()),
+        idle_(schedule.steps.size()),
+        arena_(context.services()) {
     for (size_t i = 0; i < schedule.storages.size(); ++i) {
       const Storage& storage = schedule.storages[i];
       blocks_.push_back({.first = storage.first_step, .last = storage.last_step});
@@ -141,6 +145,7 @@ std::unique_ptr<sdk::Program> build_program(GraphView graph, const OpTable& tabl
   const std::vector<BuildNode> plan = plan_nodes(builder.fusion(), table);
   for (size_t i = 0; i < graph.node_count(); ++i) {
     const NodeView node = graph.node(i);
+    context.services().note_prepared(i);
     if (!plan[i] || !builder.begin_node(node)) continue;
     sdk::with_context([&] { return node.label(); }, [&] { plan[i](builder); });
   }

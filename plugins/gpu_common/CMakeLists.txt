@@ -6,9 +6,11 @@ file(CONFIGURE OUTPUT variant_list.inc CONTENT "${list}")
 
 add_library(tenon_gpu_common STATIC
   backend.cpp
+  buffers.cpp
   builder.cpp
   chain.cpp
   constants.cpp
+  execution.cpp
   folds.cpp
   gpu.cpp
   guards.cpp
@@ -34,3 +36,4 @@ add_library(tenon_gpu_common STATIC
 target_include_directories(tenon_gpu_common PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(tenon_gpu_common PUBLIC TENON_GPU_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tenon_gpu_common PUBLIC tenon_plugin_api)
+tenon_precompile_standard_headers(tenon_gpu_common)

@@ -56,8 +56,9 @@ std::unique_ptr<sdk::Device> GpuBackend::open_device(const sdk::OpenArgs& args) 
 }
 
 const void* GpuBackend::get_extension(std::string_view name, uint32_t revision) noexcept {
-  const void* options = options_.offer(name, revision);
-  return options != nullptr ? options : sdk::offer_drivers<GpuBackend>(name, revision);
+  if (const void* options = options_.offer(name, revision)) return options;
+  if (const void* drivers = sdk::offer_drivers<GpuBackend>(name, revision)) return drivers;
+  return sdk::offer_borrowing<GpuBackend>(name, revision);
 }
 
 }  // namespace tenon::gpu

@@ -20,6 +20,8 @@ struct FoundDevice {
 
 class GpuBackend : public sdk::Backend {
  public:
+  static constexpr bool kHasBuffers = true;
+
   explicit GpuBackend(sdk::Services services) : services_(services) {}
 
   std::vector<sdk::DeviceInfo> list_devices() final;
@@ -29,17 +31,31 @@ class GpuBackend : public sdk::Backend {
   virtual sdk::DriverList list_drivers() = 0;
   virtual void select_driver(const std::string& name) = 0;
 
+  void borrow_context(const tenon_native_context& context) { lent_ = &context; }
+
  protected:
   // Called once. Equal ids are told apart afterwards.
   virtual std::vector<FoundDevice> find_devices() = 0;
 
   sdk::Services services() const { return services_; }
 
+  // NULL unless the app has lent a context.
+  const tenon_native_context* lent() const { return lent_; }
+
+  template <class Handles>
+  Handles lent_handles() const {
+    const auto* handles = static_cast<const Handles*>(lent_->handles);
+    if (handles->struct_size < sizeof(Handles))
+      sdk::invalid("the lent handles have ", handles->struct_size, " bytes; expected at least ", sizeof(Handles));
+    return *handles;
+  }
+
  private:
   const std::vector<FoundDevice>& found();
 
   sdk::Services services_;
   sdk::OptionTable options_{declared_options()};
+  const tenon_native_context* lent_ = nullptr;
   std::mutex mutex_;
   std::optional<std::vector<FoundDevice>> found_;
 };

@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 
+#include "tenon/abi/native.h"
 #include "tenon/sdk/plugin.hpp"
 #include "variants.hpp"
 
@@ -71,19 +72,44 @@ struct Script {
   Region download;
 };
 
+// Of `from.bytes`, at any alignment.
+struct Copy {
+  Region from;
+  Region to;
+};
+
 class Commands : public sdk::Pinned {
  public:
   // Compiles the kernels that are new, and replaces what was recorded before.
   virtual void record(const Script& script) = 0;
 
-  // Returns when that submission has finished. They are run in order.
-  virtual void run(size_t submission) = 0;
+  // Returns when that submission, and the copies before and after it, have finished. They are run in order.
+  virtual void run(size_t submission, std::span<const Copy> before, std::span<const Copy> after) = 0;
 };
 
 class Driver : public sdk::Pinned {
  public:
   virtual std::unique_ptr<Memory> allocate(uint64_t bytes, Use use) = 0;
+
+  // A whole buffer of the app's, which is only ever copied from and to.
+  virtual std::unique_ptr<Memory> borrow(const tenon_native_buffer& native) = 0;
+
   virtual std::unique_ptr<Commands> create_commands() = 0;
+};
+
+// While it lives, this thread has a queue that the app has lent. `lent` may be NULL.
+class QueueLock : public sdk::Pinned {
+ public:
+  explicit QueueLock(const tenon_native_context* lent)
+      : lent_(lent != nullptr && lent->lock != nullptr ? lent : nullptr) {
+    if (lent_ != nullptr) lent_->lock(lent_->context);
+  }
+  ~QueueLock() override {
+    if (lent_ != nullptr) lent_->unlock(lent_->context);
+  }
+
+ private:
+  const tenon_native_context* lent_;
 };
 
 }  // namespace tenon::gpu

@@ -1,5 +1,6 @@
 #include "gpu.hpp"
 
+#include "tenon/sdk/charge.hpp"
 #include "tuning.hpp"
 
 namespace tenon::gpu {
@@ -99,7 +100,21 @@ Driver& Gpu::driver() {
   return *driver_;
 }
 
+// Tuning is brief, happens once, and would be wrong for good if a budget cut it short.
 Allocation Gpu::allocate(uint64_t bytes, Use use) {
+  if (tuner_ == std::this_thread::get_id()) return allocate_uncounted(bytes, use);
+  struct Counted {
+    Counted(sdk::Services services, const char* id) : charge(services, id) {}
+    sdk::Charge charge;
+    Allocation memory;
+  };
+  const auto counted = std::make_shared<Counted>(services_, args_.id.c_str());
+  counted->charge.set(bytes);
+  counted->memory = allocate_uncounted(bytes, use);
+  return {counted, counted->memory.get()};
+}
+
+Allocation Gpu::allocate_uncounted(uint64_t bytes, Use use) {
   if (bytes > limits_.allocation_bytes) {
     sdk::fail(TENON_OUT_OF_MEMORY, bytes, " bytes are more than the ", limits_.allocation_bytes, " of one allocation");
   }
@@ -117,7 +132,10 @@ Allocation Gpu::allocate(uint64_t bytes, Use use) {
 
 const std::vector<ProductRate>& Gpu::product_rates() {
   const std::lock_guard lock(rates_mutex_);
-  if (rates_.empty()) rates_ = tune_products(*this);
+  if (!rates_.empty()) return rates_;
+  tuner_ = std::this_thread::get_id();
+  const std::shared_ptr<void> end(nullptr, [this](void* /*nothing*/) { tuner_ = std::thread::id(); });
+  rates_ = tune_products(*this);
   return rates_;
 }
 

@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <mutex>
+#include <thread>
 
 #include "driver.hpp"
 #include "tenon/sdk/extensions.hpp"
@@ -50,6 +51,9 @@ class Gpu {
   Driver& driver();
   Allocation allocate(uint64_t bytes, Use use);
 
+  // The same, but the app's budget has no say.
+  Allocation allocate_uncounted(uint64_t bytes, Use use);
+
   uint64_t allocated_bytes() const { return allocated_; }
 
   // Tunes on first use.
@@ -69,6 +73,7 @@ class Gpu {
   std::mutex driver_mutex_;
   std::unique_ptr<Driver> driver_;
   std::mutex rates_mutex_;
+  std::atomic<std::thread::id> tuner_{};
   std::vector<ProductRate> rates_;
 };
 

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "tenon/sdk/charge.hpp"
+
 namespace tenon::gpu {
 namespace {
 
@@ -25,6 +27,7 @@ bool conflicts(const Dispatch& next, std::span<const Dispatch> running) {
 void Player::load(Recorder& recorder) {
   script_.upload = place_in_row(recorder, Kind::kUpload, uploads_, Use::kUpload);
   script_.download = place_in_row(recorder, Kind::kDownload, downloads_, Use::kDownload);
+  place_in_row(recorder, Kind::kExchange, exchanges_, Use::kDevice);
   find_lifetimes(recorder);
   place_arena(recorder);
   write_tables(recorder);
@@ -39,7 +42,8 @@ Memory* Player::reserve(Pool& pool, uint64_t bytes, Use use) {
     const uint64_t wanted =
         std::max(bytes, std::min(pool.capacity + pool.capacity / 4, gpu_.limits().allocation_bytes));
     pool = {};
-    pool = {gpu_.allocate(wanted, use), wanted};
+    pool.capacity =
+        sdk::allocate_within_budget(bytes, wanted, [&](uint64_t size) { pool.memory = gpu_.allocate(size, use); });
   }
   return pool.memory.get();
 }

@@ -26,7 +26,9 @@ class Player {
   // A run is each submission in turn.
   size_t submission_count() const { return script_.submissions.size(); }
   size_t node_of(size_t submission) const { return nodes_[submission]; }
-  void run(size_t submission) { commands_->run(submission); }
+  void run(size_t submission, std::span<const Copy> before = {}, std::span<const Copy> after = {}) {
+    commands_->run(submission, before, after);
+  }
 
  private:
   struct Pool {
@@ -47,6 +49,7 @@ class Player {
   Pool tables_;
   Pool uploads_;
   Pool downloads_;
+  Pool exchanges_;
 
   struct Temporary {
     sdk::Block block;

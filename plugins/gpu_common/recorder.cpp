@@ -74,14 +74,14 @@ Tensor Recorder::table(tenon_dtype dtype, DimsView dims, const void* elements) {
   return tensor;
 }
 
-bool Recorder::try_download(const Tensor& tensor) {
+bool Recorder::try_to_place(const Tensor& tensor, Storage::Kind kind) {
   Storage& storage = storages_[tensor.storage];
   const bool is_whole = storage.region.bytes <= device_bytes(tensor.dtype, tensor.dims) + 16;
   if (storage.kind != Storage::Kind::kArena || !is_whole || tensor.offset != 0 ||
       !tensor.has_strides(sdk::dense_strides(tensor.dims))) {
     return false;
   }
-  storage.kind = Storage::Kind::kDownload;
+  storage.kind = kind;
   return true;
 }
 

@@ -15,7 +15,8 @@ struct Constant {
 };
 
 struct Storage {
-  enum class Kind { kArena, kConstant, kTable, kUpload, kDownload };
+  // kExchange is copied from or to a buffer, within the device.
+  enum class Kind { kArena, kConstant, kTable, kUpload, kDownload, kExchange };
 
   Kind kind = Kind::kArena;
   Region region;
@@ -67,14 +68,14 @@ class Recorder {
 
   // Dense in row-major order, or with its axes in `order`.
   Tensor allocate(tenon_dtype dtype, DimsView dims, DimsView order = {});
-  Tensor input(tenon_dtype dtype, DimsView dims) { return add(Storage::Kind::kUpload, dtype, dims); }
+  Tensor input(tenon_dtype dtype, DimsView dims, Storage::Kind kind) { return add(kind, dtype, dims); }
   Tensor constant(const Constant& constant);
 
   // Copies elements that hold until the next bind.
   Tensor table(tenon_dtype dtype, DimsView dims, const void* elements);
 
-  // Has `tensor` written straight into the memory that is downloaded, if it is all of a temporary, in row-major order.
-  bool try_download(const Tensor& tensor);
+  // Has `tensor` written straight into memory of that kind, if it is all of a temporary, in row-major order.
+  bool try_to_place(const Tensor& tensor, Storage::Kind kind = Storage::Kind::kDownload);
 
   // Errors in the launches that follow name this node.
   void set_node(size_t index) { node_ = index; }

@@ -53,7 +53,7 @@ double seconds_for(Gpu& gpu, const Variant& kernel, int64_t rows) {
                         .b_is_half = half};
   const Tensor result = multiply(recorder, product, &kernel);
   // Only the smallest product is checked. The larger ones set the rate, which a download would spoil.
-  const bool checks = rows == kLeastRows && recorder.try_download(result);
+  const bool checks = rows == kLeastRows && recorder.try_to_place(result);
   Player player(gpu);
   player.load(recorder);
   // The first run may compile, or wake the device.

@@ -14,6 +14,7 @@ gpu_variant(scan "${scalar} fold" "GROUP=64 SCAN=1")
 gpu_variant(scatter "${scalar} scatter" "GROUP=64")
 gpu_variant(rank "${scalar} rank" "GROUP=64")
 gpu_variant(gather "walk gather" "GROUP=64")
+gpu_variant(repack "walk repack" "GROUP=64")
 gpu_variant(resample "walk resample" "GROUP=64")
 gpu_variant(window "walk activation geometry window" "GROUP=64")
 

@@ -134,4 +134,23 @@ std::vector<PhysicalDevice> find_all_devices() {
   return found;
 }
 
+PhysicalDevice describe_lent(const tenon_native_context& lent, const tenon_opencl_handles& handles) {
+  auto* const queue = static_cast<cl_command_queue>(handles.queue);
+  const auto ask = [&]<class T>(cl_command_queue_info name, T value) {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): a handle is a pointer
+    if (queue == nullptr || clGetCommandQueueInfo(queue, name, sizeof(T), &value, nullptr) != CL_SUCCESS)
+      sdk::invalid("the lent queue is no OpenCL queue");
+    return value;
+  };
+  if (ask(CL_QUEUE_CONTEXT, cl_context{}) != handles.context) sdk::invalid("the lent queue belongs to another context");
+  if ((ask(CL_QUEUE_PROPERTIES, cl_command_queue_properties{}) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0)
+    sdk::invalid("the lent queue is out of order; lend one that is in order");
+  cl_device_id device = ask(CL_QUEUE_DEVICE, cl_device_id{});
+  PhysicalDevice found = describe(static_cast<cl_platform_id>(value_of<void*>(device, CL_DEVICE_PLATFORM)), device);
+  found.lent = &lent;
+  found.lent_context = static_cast<cl_context>(handles.context);
+  found.lent_queue = queue;
+  return found;
+}
+
 }  // namespace tenon::opencl

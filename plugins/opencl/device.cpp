@@ -13,11 +13,24 @@ void wait_for(const Event& event) {
   TENON_CHECK(clWaitForEvents, 1, &handle);
 }
 
+struct Queue {
+  cl_command_queue handle = nullptr;
+  const tenon_native_context* lent = nullptr;
+};
+
 // Mapping is free where memory is unified, and elsewhere has the driver stage through its own pinned memory.
 class Memory final : public gpu::Memory {
  public:
-  Memory(cl_context context, cl_command_queue queue, uint64_t bytes, cl_mem_flags flags)
+  Memory(cl_context context, Queue queue, uint64_t bytes, cl_mem_flags flags)
       : queue_(queue), buffer_(TENON_CREATE(clCreateBuffer, context, CL_MEM_READ_WRITE | flags, bytes, nullptr)) {}
+
+  // Takes a reference to the app's.
+  Memory(Queue queue, cl_mem lent) : queue_(queue) {
+    TENON_CHECK(clRetainMemObject, lent);
+    buffer_.reset(lent);
+  }
+
+  static cl_mem of(const gpu::Region& region) { return static_cast<Memory*>(region.memory)->get(); }
 
   cl_mem get() const { return buffer_.get(); }
 
@@ -31,24 +44,35 @@ class Memory final : public gpu::Memory {
  private:
   template <class Body>
   void with_mapping(cl_map_flags access, uint64_t offset, uint64_t bytes, const Body& body) {
-    void* mapped = TENON_CREATE(clEnqueueMapBuffer, queue_, get(), CL_TRUE, access, offset, bytes, 0, nullptr, nullptr);
+    cl_event mapping = nullptr;
+    void* mapped = nullptr;
+    {
+      const gpu::QueueLock lock(queue_.lent);
+      mapped =
+          TENON_CREATE(clEnqueueMapBuffer, queue_.handle, get(), CL_FALSE, access, offset, bytes, 0, nullptr, &mapping);
+    }
+    const auto unmap = [&] {
+      const gpu::QueueLock lock(queue_.lent);
+      return clEnqueueUnmapMemObject(queue_.handle, get(), mapped, 0, nullptr, nullptr);
+    };
     try {
+      wait_for(Event(mapping));
       body(static_cast<std::byte*>(mapped));
     } catch (...) {
-      clEnqueueUnmapMemObject(queue_, get(), mapped, 0, nullptr, nullptr);
+      unmap();
       throw;
     }
-    TENON_CHECK(clEnqueueUnmapMemObject, queue_, get(), mapped, 0, nullptr, nullptr);
+    check(unmap(), "clEnqueueUnmapMemObject");
   }
 
-  cl_command_queue queue_;
+  Queue queue_;
   Owned<cl_mem, clReleaseMemObject> buffer_;
 };
 
 // Each dispatch has a kernel object of its own, whose arguments are set once.
 class Commands final : public gpu::Commands {
  public:
-  Commands(cl_device_id device, cl_command_queue queue, Programs& programs)
+  Commands(cl_device_id device, Queue queue, Programs& programs)
       : device_(device), queue_(queue), programs_(programs) {}
 
   void record(const gpu::Script& script) override {
@@ -60,12 +84,23 @@ class Commands final : public gpu::Commands {
     }
   }
 
-  void run(size_t submission) override {
+  void run(size_t submission, std::span<const gpu::Copy> before, std::span<const gpu::Copy> after) override {
     cl_event last = nullptr;
-    for (size_t i = starts_[submission], end = starts_[submission + 1]; i < end; ++i) {
-      const Call& call = calls_[i];
-      TENON_CHECK(clEnqueueNDRangeKernel, queue_, call.kernel.get(), 1, nullptr, &call.global, &call.local, 0, nullptr,
-                  i + 1 == end ? &last : nullptr);
+    size_t left = before.size() + starts_[submission + 1] - starts_[submission] + after.size();
+    const auto event = [&] { return --left == 0 ? &last : nullptr; };
+    const auto copy = [&](const gpu::Copy& each) {
+      TENON_CHECK(clEnqueueCopyBuffer, queue_.handle, Memory::of(each.from), Memory::of(each.to), each.from.offset,
+                  each.to.offset, each.from.bytes, 0, nullptr, event());
+    };
+    {
+      const gpu::QueueLock lock(queue_.lent);
+      std::ranges::for_each(before, copy);
+      for (size_t i = starts_[submission]; i < starts_[submission + 1]; ++i) {
+        const Call& call = calls_[i];
+        TENON_CHECK(clEnqueueNDRangeKernel, queue_.handle, call.kernel.get(), 1, nullptr, &call.global, &call.local, 0,
+                    nullptr, event());
+      }
+      std::ranges::for_each(after, copy);
     }
     if (last != nullptr) wait_for(Event(last));
   }
@@ -94,7 +129,7 @@ class Commands final : public gpu::Commands {
     std::array<cl_uint, 8> offsets{};
     for (cl_uint i = 0; i < gpu::kBindings; ++i) {
       const gpu::Region& region = dispatch.regions.at(i);
-      cl_mem buffer = static_cast<Memory*>(region.memory)->get();
+      cl_mem buffer = Memory::of(region);
       TENON_CHECK(clSetKernelArg, call.kernel.get(), i, sizeof(cl_mem), &buffer);
       offsets.at(i) = static_cast<cl_uint>(region.offset / 4);
     }
@@ -102,17 +137,27 @@ class Commands final : public gpu::Commands {
   }
 
   cl_device_id device_;
-  cl_command_queue queue_;
+  Queue queue_;
   Programs& programs_;
   std::vector<Call> calls_;
   std::vector<size_t> starts_;  // of each submission, and the end of the last
 };
 
 cl_context create_context(const PhysicalDevice& physical) {
+  if (physical.lent != nullptr) {
+    TENON_CHECK(clRetainContext, physical.lent_context);
+    return physical.lent_context;
+  }
   const KeptSignals kept;
   const std::array<cl_context_properties, 3> properties{CL_CONTEXT_PLATFORM,
                                                         reinterpret_cast<cl_context_properties>(physical.platform), 0};
   return TENON_CREATE(clCreateContext, properties.data(), 1, &physical.handle, nullptr, nullptr);
+}
+
+cl_command_queue create_queue(const PhysicalDevice& physical, cl_context context) {
+  if (physical.lent == nullptr) return TENON_CREATE(clCreateCommandQueue, context, physical.handle, 0);
+  TENON_CHECK(clRetainCommandQueue, physical.lent_queue);
+  return physical.lent_queue;
 }
 
 class Device final : public gpu::Driver {
@@ -121,24 +166,40 @@ class Device final : public gpu::Driver {
       : device_(physical.handle),
         unified_memory_(unified_memory),
         context_(create_context(physical)),
-        queue_(TENON_CREATE(clCreateCommandQueue, context_.get(), device_, 0)),
+        own_queue_(create_queue(physical, context_.get())),
+        queue_{own_queue_.get(), physical.lent},
         programs_(context_.get(), physical, services) {}
-  ~Device() override { clFinish(queue_.get()); }
+  ~Device() override { clFinish(queue_.handle); }
 
   std::unique_ptr<gpu::Memory> allocate(uint64_t bytes, gpu::Use use) override {
     const bool shared = unified_memory_ && use != gpu::Use::kDevice;
-    return std::make_unique<Memory>(context_.get(), queue_.get(), bytes, shared ? CL_MEM_ALLOC_HOST_PTR : 0);
+    return std::make_unique<Memory>(context_.get(), queue_, bytes, shared ? CL_MEM_ALLOC_HOST_PTR : 0);
+  }
+
+  std::unique_ptr<gpu::Memory> borrow(const tenon_native_buffer& native) override {
+    auto* const buffer =
+        reinterpret_cast<cl_mem>(static_cast<uintptr_t>(native.handle));  // NOLINT(performance-no-int-to-ptr)
+    size_t size = 0;
+    void* context = nullptr;
+    if (clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof(size), &size, nullptr) != CL_SUCCESS ||
+        clGetMemObjectInfo(buffer, CL_MEM_CONTEXT, sizeof(context), &context, nullptr) != CL_SUCCESS ||
+        context != context_.get())
+      sdk::invalid("the buffer is not of the lent context");
+    if (native.offset > size || native.bytes > size - native.offset)
+      sdk::invalid("the tensor needs ", native.bytes, " bytes from ", native.offset, " on, and the buffer has ", size);
+    return std::make_unique<Memory>(queue_, buffer);
   }
 
   std::unique_ptr<gpu::Commands> create_commands() override {
-    return std::make_unique<Commands>(device_, queue_.get(), programs_);
+    return std::make_unique<Commands>(device_, queue_, programs_);
   }
 
  private:
   cl_device_id device_;
   bool unified_memory_;
   Owned<cl_context, clReleaseContext> context_;
-  Owned<cl_command_queue, clReleaseCommandQueue> queue_;
+  Owned<cl_command_queue, clReleaseCommandQueue> own_queue_;
+  Queue queue_;
   Programs programs_;
 };
 

@@ -34,9 +34,11 @@ class OpenClBackend final : public gpu::GpuBackend {
  private:
   std::vector<gpu::FoundDevice> find_devices() override {
     std::vector<gpu::FoundDevice> found;
-    for (const PhysicalDevice& physical : find_all_devices()) {
-      const auto open = [physical, lent = services()](const sdk::OpenArgs& args) {
-        return open_driver(physical, lent, !physical.adapter.limits.is_discrete && args.allows("unified_memory"));
+    for (const PhysicalDevice& physical :
+         lent() != nullptr ? std::vector{describe_lent(*lent(), lent_handles<tenon_opencl_handles>())}
+                           : find_all_devices()) {
+      const auto open = [physical, host = services()](const sdk::OpenArgs& args) {
+        return open_driver(physical, host, !physical.adapter.limits.is_discrete && args.allows("unified_memory"));
       };
       found.push_back({physical.adapter, open, physical.problem});
     }

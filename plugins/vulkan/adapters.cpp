@@ -149,10 +149,14 @@ sdk::Properties facts_of(const Properties& all, const gpu::Limits& limits) {
   return facts;
 }
 
+std::vector<VkQueueFamilyProperties> families_of(VkPhysicalDevice device) {
+  return list_of<VkQueueFamilyProperties>(
+      [&](uint32_t* count, auto list) { vkGetPhysicalDeviceQueueFamilyProperties(device, count, list); });
+}
+
 // A queue that can't draw doesn't wait behind the desktop's frames.
 std::optional<uint32_t> compute_family(VkPhysicalDevice device) {
-  const auto families = list_of<VkQueueFamilyProperties>(
-      [&](uint32_t* count, auto list) { vkGetPhysicalDeviceQueueFamilyProperties(device, count, list); });
+  const auto families = families_of(device);
   std::optional<uint32_t> found;
   for (uint32_t i = 0; i < families.size(); ++i) {
     if ((families[i].queueFlags & VK_QUEUE_COMPUTE_BIT) == 0) continue;
@@ -173,13 +177,13 @@ std::string driver_version(uint32_t packed, VkDriverId driver, uint32_t vendor) 
   return sdk::concat(packed >> 22, '.', packed >> 12 & 0x3ff, '.', packed & 0xfff);
 }
 
-PhysicalDevice describe(VkInstance instance, VkPhysicalDevice device) {
+PhysicalDevice describe(VkInstance instance, VkPhysicalDevice device, bool allows_matrices) {
   const Properties all(device);
   const VkPhysicalDeviceProperties& core = all.core.properties;
   const std::optional<uint32_t> family = compute_family(device);
   PhysicalDevice found{device, family.value_or(0), all.has("VK_KHR_portability_subset")};
   found.adapter.limits = limits_of(all);
-  if (!shader_words("matrix_64x64").empty() &&
+  if (allows_matrices && !shader_words("matrix_64x64").empty() &&
       std::ranges::all_of(kMatrixExtensions, [&](const char* name) { return all.has(name); })) {
     found.matrices = find_matrix_sizes(instance, device, all.subgroups.subgroupSize);
     found.adapter.limits.has_matrices = found.matrices.has_value();
@@ -196,6 +200,28 @@ PhysicalDevice describe(VkInstance instance, VkPhysicalDevice device) {
     found.problem = "a shader can't have six buffers";
   if (!family) found.problem = "the device has no compute queue";
   if (core.apiVersion < VK_API_VERSION_1_1) found.problem = "the device has Vulkan 1.0, and Tenon needs 1.1";
+  return found;
+}
+
+PhysicalDevice describe_lent(const tenon_native_context& lent, const tenon_vulkan_handles& handles) {
+  for (const auto& [handle, name] : {std::pair(handles.instance, "instance"),
+                                     {handles.physical_device, "physical device"},
+                                     {handles.device, "device"},
+                                     {handles.queue, "queue"}}) {
+    if (handle == nullptr) sdk::invalid("the lent ", name, " is NULL");
+  }
+  const bool has_matrices =
+      sdk::concat(' ', lent.enabled_features, ' ').find(" cooperative_matrix ") != std::string::npos;
+  PhysicalDevice found = describe(static_cast<VkInstance>(handles.instance),
+                                  static_cast<VkPhysicalDevice>(handles.physical_device), has_matrices);
+  const auto families = families_of(found.handle);
+  if (handles.queue_family >= families.size() ||
+      (families[handles.queue_family].queueFlags & VK_QUEUE_COMPUTE_BIT) == 0)
+    sdk::invalid("the lent queue's family, ", handles.queue_family, ", can't compute");
+  found.queue_family = handles.queue_family;
+  found.lent = &lent;
+  found.lent_device = static_cast<VkDevice>(handles.device);
+  found.lent_queue = static_cast<VkQueue>(handles.queue);
   return found;
 }
 

@@ -14,9 +14,15 @@ struct PhysicalDevice {
   std::optional<MatrixSizes> matrices;
   gpu::Adapter adapter;
   std::string problem;
+
+  // If the app has lent it.
+  const tenon_native_context* lent = nullptr;
+  VkDevice lent_device = VK_NULL_HANDLE;
+  VkQueue lent_queue = VK_NULL_HANDLE;
 };
 
-PhysicalDevice describe(VkInstance instance, VkPhysicalDevice device);
+PhysicalDevice describe(VkInstance instance, VkPhysicalDevice device, bool allows_matrices = true);
+PhysicalDevice describe_lent(const tenon_native_context& lent, const tenon_vulkan_handles& handles);
 
 // Vendors pack a driver's version in different ways. `driver` is 0 where the driver doesn't name itself.
 std::string driver_version(uint32_t packed, VkDriverId driver, uint32_t vendor);

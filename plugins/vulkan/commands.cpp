@@ -31,9 +31,38 @@ class Commands final : public gpu::Commands {
     device_.save_pipelines();
   }
 
-  void run(size_t submission) override { buffers_.run(submission); }
+  void run(size_t submission, std::span<const gpu::Copy> before, std::span<const gpu::Copy> after) override {
+    sdk::SmallVector<VkCommandBuffer> all;
+    if (!before.empty() || !after.empty()) {
+      if (!copies_) copies_.emplace(device_);
+      copies_->reset(2);
+    }
+    if (!before.empty()) all.push_back(record_copies(0, before));
+    all.push_back(buffers_.at(submission));
+    if (!after.empty()) all.push_back(record_copies(1, after));
+    buffers_.run(all);
+  }
 
  private:
+  // The app's own work on its buffers may be at any stage, before and after.
+  VkCommandBuffer record_copies(size_t index, std::span<const gpu::Copy> copies) {
+    const auto fence_off = [](VkCommandBuffer commands) {
+      const VkMemoryBarrier all{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, VK_ACCESS_MEMORY_WRITE_BIT,
+                                VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
+      vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 1, &all,
+                           0, nullptr, 0, nullptr);
+    };
+    copies_.value().record(index, [&](VkCommandBuffer commands) {
+      fence_off(commands);
+      for (const auto& [from, to] : copies) {
+        const VkBufferCopy range{from.offset, to.offset, from.bytes};
+        vkCmdCopyBuffer(commands, AnyMemory::buffer_of(from), AnyMemory::buffer_of(to), 1, &range);
+      }
+      fence_off(commands);
+    });
+    return copies_.value().at(index);
+  }
+
   static bool has_twin(const gpu::Region& region) {
     return region.bytes != 0 && Memory::of(region).twin() != VK_NULL_HANDLE;
   }
@@ -88,6 +117,7 @@ class Commands final : public gpu::Commands {
   Owned<VkDescriptorPool, vkDestroyDescriptorPool> pool_;
   std::vector<VkDescriptorSet> sets_;
   CommandBuffers buffers_;
+  std::optional<CommandBuffers> copies_;
 };
 
 }  // namespace

@@ -31,8 +31,12 @@ std::string cache_key(const PhysicalDevice& physical) { return "pipelines " + ph
 }  // namespace
 
 Device::Device(const PhysicalDevice& physical, sdk::Services services, bool unified_memory)
-    : physical_(physical), services_(services), unified_memory_(unified_memory), device_(open(physical)) {
-  vkGetDeviceQueue(get(), physical.queue_family, 0, &queue_);
+    : physical_(physical),
+      services_(services),
+      unified_memory_(unified_memory),
+      device_(physical.lent == nullptr ? open(physical) : nullptr),
+      queue_(physical.lent_queue) {
+  if (device_) vkGetDeviceQueue(get(), physical.queue_family, 0, &queue_);
   create_layouts();
   const std::string saved = services.cache_get(cache_key(physical)).value_or("");
   const VkPipelineCacheCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
@@ -100,10 +104,12 @@ void Device::save_pipelines() {
   saved_bytes_ = data.size();
 }
 
-void Device::submit(VkCommandBuffer commands, VkFence fence) {
-  const VkSubmitInfo info{
-      .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
+void Device::submit(std::span<const VkCommandBuffer> commands, VkFence fence) {
+  const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                          .commandBufferCount = static_cast<uint32_t>(commands.size()),
+                          .pCommandBuffers = commands.data()};
   const std::lock_guard lock(queue_mutex_);
+  const gpu::QueueLock apps_lock(physical_.lent);
   TENON_CHECK(vkQueueSubmit, queue_, 1, &info, fence);
 }
 
@@ -147,10 +153,10 @@ void CommandBuffers::record(size_t index, const std::function<void(VkCommandBuff
   TENON_CHECK(vkEndCommandBuffer, commands);
 }
 
-void CommandBuffers::run(size_t index) {
+void CommandBuffers::run(std::span<const VkCommandBuffer> commands) {
   VkFence fence = fence_.get();
   TENON_CHECK(vkResetFences, device_.get(), 1, &fence);
-  device_.submit(buffers_[index], fence);
+  device_.submit(commands, fence);
   TENON_CHECK(vkWaitForFences, device_.get(), 1, &fence, VK_TRUE, UINT64_MAX);
 }
 

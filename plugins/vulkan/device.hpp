@@ -12,9 +12,10 @@ class Device final : public gpu::Driver {
   Device(const PhysicalDevice& physical, sdk::Services services, bool unified_memory);
 
   std::unique_ptr<gpu::Memory> allocate(uint64_t bytes, gpu::Use use) override;
+  std::unique_ptr<gpu::Memory> borrow(const tenon_native_buffer& native) override;
   std::unique_ptr<gpu::Commands> create_commands() override;
 
-  VkDevice get() const { return device_.get(); }
+  VkDevice get() const { return device_ ? device_.get() : physical_.lent_device; }
   const PhysicalDevice& physical() const { return physical_; }
   bool has_unified_memory() const { return unified_memory_; }
   VkDescriptorSetLayout set_layout() const { return set_layout_.get(); }
@@ -26,7 +27,7 @@ class Device final : public gpu::Driver {
   // Stores the driver's pipeline cache, if that has grown.
   void save_pipelines();
 
-  void submit(VkCommandBuffer commands, VkFence fence);
+  void submit(std::span<const VkCommandBuffer> commands, VkFence fence);
 
  private:
   struct Destroy {
@@ -38,7 +39,7 @@ class Device final : public gpu::Driver {
   PhysicalDevice physical_;
   sdk::Services services_;
   bool unified_memory_;
-  std::unique_ptr<VkDevice_T, Destroy> device_;
+  std::unique_ptr<VkDevice_T, Destroy> device_;  // empty for a lent one
   Owned<VkDescriptorSetLayout, vkDestroyDescriptorSetLayout> set_layout_;
   Owned<VkPipelineLayout, vkDestroyPipelineLayout> layout_;
 
@@ -61,7 +62,11 @@ class CommandBuffers {
 
   // `body(commands)` records. It runs after all earlier work on the device, and the host may read what it wrote.
   void record(size_t index, const std::function<void(VkCommandBuffer)>& body);
-  void run(size_t index);
+
+  VkCommandBuffer at(size_t index) const { return buffers_[index]; }
+
+  // Submits them together, and waits. They may be another's.
+  void run(std::span<const VkCommandBuffer> commands);
 
   // Everything before it is finished and visible to everything after.
   static void barrier(VkCommandBuffer commands);

@@ -52,6 +52,7 @@ Memory::Memory(Device& device, uint64_t bytes, gpu::Use use)
     : device_(device),
       buffer_(device, bytes, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, device.has_unified_memory() ? host_access(use) : 0),
       is_direct_(device.has_unified_memory() && (buffer_.flags() & host_access(use)) == host_access(use)) {
+  set_buffer(buffer_.get());
   if (!is_direct_ && use != gpu::Use::kDevice) twin_.emplace(device, bytes, kMappable, host_access(use));
 }
 
@@ -63,7 +64,7 @@ void Memory::write(uint64_t offset, uint64_t bytes, const std::function<void(std
   once.reset(1);
   const VkBufferCopy range{0, offset, bytes};
   once.record(0, [&](VkCommandBuffer commands) { vkCmdCopyBuffer(commands, staging.get(), buffer(), 1, &range); });
-  once.run(0);
+  once.run(std::array{once.at(0)});
 }
 
 void Memory::read(uint64_t /*bytes*/, const std::function<void(const std::byte*)>& take) {
@@ -72,6 +73,10 @@ void Memory::read(uint64_t /*bytes*/, const std::function<void(const std::byte*)
 
 std::unique_ptr<gpu::Memory> Device::allocate(uint64_t bytes, gpu::Use use) {
   return std::make_unique<Memory>(*this, bytes, use);
+}
+
+std::unique_ptr<gpu::Memory> Device::borrow(const tenon_native_buffer& native) {
+  return std::make_unique<AnyMemory>(std::bit_cast<VkBuffer>(native.handle));
 }
 
 }  // namespace tenon::vulkan

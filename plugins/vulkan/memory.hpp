@@ -22,7 +22,28 @@ class Buffer {
   void* mapped_ = nullptr;
 };
 
-class Memory final : public gpu::Memory {
+// As it is, a buffer of the app's, which only commands can reach.
+class AnyMemory : public gpu::Memory {
+ public:
+  explicit AnyMemory(VkBuffer buffer = VK_NULL_HANDLE) : handle_(buffer) {}
+
+  static VkBuffer buffer_of(const gpu::Region& region) { return static_cast<AnyMemory&>(*region.memory).handle_; }
+
+  void write(uint64_t /*offset*/, uint64_t /*bytes*/, const std::function<void(std::byte*)>& /*fill*/) override {
+    refuse();
+  }
+  void read(uint64_t /*bytes*/, const std::function<void(const std::byte*)>& /*take*/) override { refuse(); }
+
+ protected:
+  void set_buffer(VkBuffer buffer) { handle_ = buffer; }
+
+ private:
+  [[noreturn]] static void refuse() { sdk::fail(TENON_FAILED, "a buffer of the app's can't be mapped"); }
+
+  VkBuffer handle_;
+};
+
+class Memory final : public AnyMemory {
  public:
   Memory(Device& device, uint64_t bytes, gpu::Use use);
 

@@ -64,21 +64,25 @@ class VulkanBackend final : public gpu::GpuBackend {
     void operator()(VkInstance instance) const { vkDestroyInstance(instance, nullptr); }
   };
 
+  gpu::FoundDevice found_device(const PhysicalDevice& physical) const {
+    const auto open = [physical, host = services()](const sdk::OpenArgs& args) {
+      PhysicalDevice allowed = physical;
+      if (!args.allows("cooperative_matrix")) allowed.matrices.reset();
+      return std::make_unique<Device>(allowed, host,
+                                      !physical.adapter.limits.is_discrete && args.allows("unified_memory"));
+    };
+    return {physical.adapter, open, physical.problem};
+  }
+
   std::vector<gpu::FoundDevice> find_devices() override {
+    if (lent() != nullptr) return {found_device(describe_lent(*lent(), lent_handles<tenon_vulkan_handles>()))};
     instance_.reset(create_instance());
     std::vector<gpu::FoundDevice> found;
     // The loader reports a failure when its drivers have no device between them; the count is then zero.
     for (VkPhysicalDevice handle : list_of<VkPhysicalDevice>([&](uint32_t* count, auto list) {
            if (vkEnumeratePhysicalDevices(instance_.get(), count, list) < VK_SUCCESS) *count = 0;
          })) {
-      const PhysicalDevice physical = describe(instance_.get(), handle);
-      const auto open = [physical, lent = services()](const sdk::OpenArgs& args) {
-        PhysicalDevice allowed = physical;
-        if (!args.allows("cooperative_matrix")) allowed.matrices.reset();
-        return std::make_unique<Device>(allowed, lent,
-                                        !physical.adapter.limits.is_discrete && args.allows("unified_memory"));
-      };
-      found.push_back({physical.adapter, open, physical.problem});
+      found.push_back(found_device(describe(instance_.get(), handle)));
     }
     if (found.empty()) sdk::fail(TENON_NOT_FOUND, "the Vulkan drivers have no device");
     return found;

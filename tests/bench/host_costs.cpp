@@ -1,11 +1,6 @@
 // What the host itself costs: isolation, a warm start, giving up on a hung worker, and rules.
 // docs/performance.md describes the method. Usage: host_costs [MODEL]...
-#include <algorithm>
-#include <chrono>
-#include <cstdio>
-#include <functional>
-#include <thread>
-
+#include "bench/timing.hpp"
 #include "support/checks.hpp"
 #include "support/onnx_builder.hpp"
 #include "tenon/tenon.hpp"
@@ -13,33 +8,7 @@
 namespace {
 
 using namespace tenon;
-using Run = std::function<void()>;
-
-constexpr const char* kNoGpus = "backends={vulkan: {enabled: no}, opencl: {enabled: no}}";
-
-double microseconds_of(const Run& run) {
-  const auto start = std::chrono::steady_clock::now();
-  run();
-  return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
-}
-
-double median(std::vector<double> times) {
-  std::ranges::sort(times);
-  return times[times.size() / 2];
-}
-
-std::array<double, 2> in_turns(const std::array<Run, 2>& runs, int rounds, int runs_per_turn,
-                               std::chrono::milliseconds pause = {}) {
-  std::array<std::vector<double>, 2> times;
-  for (int round = 0; round < 2 * rounds; ++round) {
-    runs.at(round % 2)();
-    for (int i = 0; i < runs_per_turn; ++i) {
-      std::this_thread::sleep_for(pause);
-      times.at(round % 2).push_back(microseconds_of(runs.at(round % 2)));
-    }
-  }
-  return {median(times[0]), median(times[1])};
-}
+using namespace tenon::bench;
 
 Model small_model(int64_t side) {
   test::OnnxBuilder b;
@@ -98,7 +67,7 @@ void hung_worker() {
                                    SessionOptions{"fault", true});
     folder.write("libtenon_fault.so.fault", round % 2 == 0 ? "hang run" : "hang release_device");
     const Cancel cancel;
-    std::thread runner([&] { test::error_of([&] { session->run(zeros_for(model), &cancel); }); });
+    std::thread runner([&] { test::error_of([&] { session->run(zeros_for(model), {cancel}); }); });
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
     longest[0] = std::max(longest[0], microseconds_of([&] {
                             cancel.request();

@@ -17,6 +17,10 @@ def exports(library):
 
 
 class Install(CliTest):
+    def test_the_readme_shows_the_example_that_is_run(self):
+        root = DIGITS.parents[1]
+        self.assertIn((root / "docs/examples/first.cpp").read_text(), (root / "README.md").read_text())
+
     def test_only_the_c_entry_points_are_exported(self):
         for plugin in CPU_PLUGIN.parent.iterdir():
             self.assertEqual(exports(plugin), ["tenon_plugin_entry"])

@@ -84,7 +84,7 @@ TEST_F(Recovery, CancellingEndsARunWhateverTheWorkerDoesAndIsNoLoss) {
       soon([&] { return calls(orders.substr(5) + " faulted") != 0; });
       cancel.request();
     });
-    EXPECT_THAT(error_of([&] { answers_rightly(session, 1, &cancel); }), HasSubstr("the run was cancelled"));
+    EXPECT_THAT(error_of([&] { answers_rightly(session, 1, {cancel}); }), HasSubstr("the work was cancelled"));
     plant("");
     EXPECT_TRUE(answers_rightly(session));
     EXPECT_EQ(backends_of(session), "bad");

@@ -2,9 +2,6 @@
 
 #include <unistd.h>
 
-#include <set>
-#include <thread>
-
 #include "support/onnx_builder.hpp"
 
 namespace tenon::test {
@@ -52,11 +49,7 @@ size_t Rig::calls(const std::string& line, const std::string& name) const {
 }
 
 Config Rig::config(const std::string& yaml) const {
-  Config made;
-  made.add_text(
-      "{backends: {vulkan: {enabled: no}, opencl: {enabled: no}}, min_offload_flops: 0, startup_wait_ms: 60000}");
-  made.add_plugin_dir(folder_.path()).set_cache_dir(folder_.path() / "cache").add_text(yaml);
-  return made;
+  return cpu_config().add_plugin_dir(folder_.path()).set_cache_dir(folder_.path() / "cache").add_text(yaml);
 }
 
 const Model& negation() {
@@ -71,7 +64,7 @@ const Model& negation() {
   return model;
 }
 
-bool answers_rightly(const Session& session, int seed, const Cancel* cancel) {
+bool answers_rightly(const Session& session, int seed, const RunOptions& options) {
   const int64_t count = 3 + seed % 7 * 1000;
   std::vector<float> x(static_cast<size_t>(count));
   std::vector<float> wanted(x.size());
@@ -80,16 +73,8 @@ bool answers_rightly(const Session& session, int seed, const Cancel* cancel) {
     wanted[i] = -(x[i] = static_cast<float>((i + static_cast<size_t>(seed)) % 5));
     if (x[i] != 0) places.push_back(static_cast<int64_t>(i));
   }
-  const auto y = session.run({{"x", Tensor({count}, x)}, {"size", Tensor({1}, std::vector{-count})}}, cancel);
+  const auto y = session.run({{"x", Tensor({count}, x)}, {"size", Tensor({1}, std::vector{-count})}}, options);
   return std::ranges::equal(y[0].elements<float>(), wanted) && std::ranges::equal(y[1].elements<int64_t>(), places);
-}
-
-std::string backends_of(const Session& session) {
-  std::set<std::string> names;
-  for (const tenon_node_report& node : session.nodes()) names.insert(node.backend);
-  std::string text;
-  for (const std::string& name : names) text += (text.empty() ? "" : " ") + name;
-  return text;
 }
 
 Row row_of(const Host& host, const std::string& backend) {
@@ -116,15 +101,6 @@ std::vector<int> children_of(int parent) {
       children.push_back(std::stoi(name));
   }
   return children;
-}
-
-bool soon(const std::function<bool()>& condition) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(20);
-  while (!condition()) {
-    if (std::chrono::steady_clock::now() > deadline) return false;
-    std::this_thread::sleep_for(std::chrono::milliseconds(5));
-  }
-  return true;
 }
 
 }  // namespace tenon::test

@@ -4,8 +4,7 @@
 #include <chrono>
 #include <functional>
 
-#include "support/checks.hpp"
-#include "tenon/tenon.hpp"
+#include "support/apps.hpp"
 
 namespace tenon::test {
 
@@ -22,10 +21,10 @@ class Rig : public testing::Test {
   void plant(const std::string& orders, const std::string& name = "bad") const;
   size_t calls(const std::string& line, const std::string& name = "bad") const;
 
-  // With no GPU plugin, and no least size of work. Sessions wait for verdicts.
+  // As cpu_config, with this folder's plugins.
   Config config(const std::string& yaml = "") const;
   Host host(const std::string& yaml = "", tenon_scan scan = TENON_SCAN_CACHED) const {
-    return Host(config(yaml), nullptr, nullptr, scan);
+    return Host(config(yaml), {.scan = scan});
   }
 
   TemporaryFolder folder_;
@@ -38,10 +37,7 @@ class Rig : public testing::Test {
 const Model& negation();
 
 // Runs it on an input that depends on `seed`, and says whether the answer is right.
-bool answers_rightly(const Session& session, int seed = 0, const Cancel* cancel = nullptr);
-
-// The backends of the session's nodes, without repeats.
-std::string backends_of(const Session& session);
+bool answers_rightly(const Session& session, int seed = 0, const RunOptions& options = {});
 
 struct Row {
   tenon_device_status status;
@@ -54,8 +50,6 @@ std::vector<std::string> events_of(const Host& host, tenon_event_kind kind);
 
 // Those of any process, zombies included.
 std::vector<int> children_of(int parent);
-
-bool soon(const std::function<bool()>& condition);
 
 template <class Body>
 int64_t milliseconds_of(const Body& body) {

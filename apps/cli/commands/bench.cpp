@@ -83,25 +83,24 @@ std::vector<double> time_runs(const Session& session, const InputFiles& inputs, 
 
 // These come after the timed runs, which they would slow. The first only lets the plugins get ready to measure.
 Json profile_runs(const Session& session, const InputFiles& inputs, size_t runs, const std::string& file) {
-  const Profile unused;
-  inputs.run(session, &unused);
+  inputs.run(session, Profile());
   const Profile profile;
-  for (size_t i = 0; i < runs; ++i) inputs.run(session, &profile);
+  for (size_t i = 0; i < runs; ++i) inputs.run(session, profile);
   return save_profile(profile, runs, file);
 }
 
 }  // namespace
 
 void bench(const Arguments& arguments) {
-  std::optional<Progress> progress("Loading the model");
   const Stopwatch loading;
   const Host host = make_host(arguments);
-  const Model model(arguments.model);
+  const Model model = load_model(host, arguments);
+  std::optional<Progress> progress("Preparing the model");
   const Session session = make_session(host, model, arguments);
   const double load = loading.milliseconds();
 
   InputFiles inputs(arguments, model);
-  complete(inputs.tensors(), model, arguments.model);
+  complete(inputs.tensors(), model, model_name(arguments));
   progress->set("First run");
   const Stopwatch running;
   inputs.run(session);

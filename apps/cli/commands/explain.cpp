@@ -98,13 +98,13 @@ void explain(const Arguments& arguments) {
   if (arguments.device_info) {
     report = Json::parse(rank_saved_devices(make_config(arguments), *arguments.device_info).explain());
   } else {
-    const Progress progress("Looking for devices");
     const Host host = make_host(arguments);
+    const Model model = arguments.model.empty() ? Model() : load_model(host, arguments);
+    const Progress progress("Looking for devices");
     const DeviceList devices = host.devices(arguments.dot ? 0 : TENON_FOR_EVER);
     reject_misconfigured(devices);
     report = Json::parse(devices.explain());
-    if (!arguments.model.empty())
-      report.update(Json::parse(host.preview_nodes(Model(arguments.model), session_options(arguments)).explain()));
+    if (model) report.update(Json::parse(preview_nodes(host, model, session_options(arguments)).explain()));
   }
   if (arguments.json) return print_json(report);
   if (arguments.dot) return print_dot(report);

@@ -51,6 +51,9 @@ Json model_json(const Model& model, const NodeList& nodes) {
   }
   return {{"opset", model.opset()},
           {"producer", model.producer()},
+          {"description", model.description()},
+          {"version", model.version()},
+          {"metadata", model.metadata()},
           {"inputs", ports_json(model.inputs())},
           {"outputs", ports_json(model.outputs())},
           {"ops", ops},
@@ -61,6 +64,14 @@ Json model_json(const Model& model, const NodeList& nodes) {
 void print_ports(const char* heading, const std::vector<tenon_port>& ports) {
   std::vector<Row> table{{heading, "TYPE"}};
   for (const tenon_port& port : ports) table.push_back({port.name, type_text(port.dtype, port.shape, port.dim_names)});
+  print_table(table);
+  std::cout << '\n';
+}
+
+void print_metadata(const Model& model) {
+  std::vector<Row> table{{"METADATA", "VALUE"}};
+  for (const auto& [key, value] : model.metadata()) table.push_back({key, value});
+  if (table.size() == 1) return;
   print_table(table);
   std::cout << '\n';
 }
@@ -77,15 +88,17 @@ std::string fate(const Group& group) {
 }  // namespace
 
 void inspect(const Arguments& arguments) {
-  std::optional<Progress> progress("Loading the model");
   const Host host = make_host(arguments);
-  const Model model(arguments.model);
-  const NodeList nodes = host.preview_nodes(model, session_options(arguments));
+  const Model model = load_model(host, arguments);
+  std::optional<Progress> progress("Looking for devices");
+  const NodeList nodes = preview_nodes(host, model, session_options(arguments));
   progress.reset();
   if (arguments.json) return print_json(model_json(model, nodes));
 
   const std::string producer = model.producer().empty() ? "" : ", from " + model.producer();
-  std::cout << printable(arguments.model + ": ONNX opset " + std::to_string(model.opset()) + producer) << "\n\n";
+  std::cout << printable(model_name(arguments) + ": ONNX opset " + std::to_string(model.opset()) + producer) << "\n\n";
+  if (!model.description().empty()) std::cout << printable(model.description()) << "\n\n";
+  print_metadata(model);
   print_ports("INPUT", model.inputs());
   print_ports("OUTPUT", model.outputs());
   std::vector<Row> table{{"OP", "NODES", "RUNS ON"}};

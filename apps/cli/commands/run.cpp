@@ -11,9 +11,9 @@
 namespace tenon::cli {
 
 void run(const Arguments& arguments) {
-  std::optional<Progress> progress("Loading the model");
   const Host host = make_host(arguments);
-  const Model model(arguments.model);
+  const Model model = load_model(host, arguments);
+  std::optional<Progress> progress("Preparing the model");
   const Session session = make_session(host, model, arguments);
   const InputFiles inputs(arguments, model);
   progress->set("Running");

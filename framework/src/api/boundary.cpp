@@ -1,6 +1,8 @@
 #include "api/boundary.hpp"
 
+#include "api/handles.hpp"
 #include "base/text.hpp"
+#include "platform/encodings.hpp"
 
 struct tenon_error {
   tenon_status status;
@@ -30,9 +32,28 @@ Path required_path(const char* argument) {
   return path_from_utf8(text);
 }
 
+std::string required_name(const char* argument, std::string_view name) {
+  const std::string_view text = required_text(argument, name);
+  if (text.empty()) invalid(name, " is empty");
+  with_context([&] { return name; }, [&] { require_utf8(text); });
+  return std::string(text);
+}
+
+void check_callback(tenon_status status, tenon_error* error, std::string_view callback) {
+  const std::unique_ptr<tenon_error, decltype(&tenon_error_release)> own(error, tenon_error_release);
+  if (status == TENON_OK) return;
+  fail(status > TENON_OK && status <= TENON_OVER_BUDGET ? status : TENON_FAILED,
+       own ? own->message : concat(callback, " failed with status ", status, ", and gave no reason"));
+}
+
 }  // namespace tenon::core
 
 const char* TENON_CALL tenon_version(void) { return TENON_VERSION; }
+
+tenon_status TENON_CALL tenon_error_set(tenon_error** error, tenon_status status, const char* message) {
+  if (error != nullptr) *error = tenon::core::make_error(status, message != nullptr ? message : "");
+  return status;
+}
 
 tenon_status TENON_CALL tenon_error_status(const tenon_error* error) {
   return error != nullptr ? error->status : TENON_OK;
@@ -47,3 +68,17 @@ void TENON_CALL tenon_error_release(tenon_error* error) {
   delete error->owned;
   delete error;
 }
+
+tenon_status TENON_CALL tenon_text_create(const void* data, size_t bytes, tenon_text** out_text, tenon_error** error) {
+  return tenon::core::api_create(out_text, error, [&] {
+    return std::make_unique<tenon_text>(std::string(tenon::core::required_bytes(data, bytes, "data")));
+  });
+}
+
+const char* TENON_CALL tenon_text_data(const tenon_text* text) {
+  return text != nullptr ? text->text.c_str() : nullptr;
+}
+
+size_t TENON_CALL tenon_text_bytes(const tenon_text* text) { return text != nullptr ? text->text.size() : 0; }
+
+TENON_DEFINE_COUNTING(tenon_text)

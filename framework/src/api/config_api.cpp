@@ -1,5 +1,6 @@
 #include "api/handles.hpp"
-#include "platform/system.hpp"
+#include "base/text.hpp"
+#include "config/yaml.hpp"
 
 using namespace tenon::core;
 
@@ -22,6 +23,33 @@ Path user_config_file() {
   const Path file = folder / "tenon" / "tenon.yaml";
   std::error_code unreadable;
   return !folder.empty() && std::filesystem::exists(file, unreadable) ? file : Path();
+}
+
+std::string backend_name(const char* given) {
+  std::string name = canonical_key(required_name(given, "the backend's name"));
+  if (name.find_first_of(":/\\. ") != std::string::npos || name == Ledger::kHostMemory)
+    invalid(quote(given), " can't be a backend's name");
+  return name;
+}
+
+std::shared_ptr<LentContext> copy_of(const tenon_native_context& given) {
+  constexpr uint32_t kMostBytes = 4096;
+  const uint32_t bytes = required(static_cast<const uint32_t*>(given.handles), "the context's handles");
+  if (bytes < sizeof(uint32_t) || bytes > kMostBytes) invalid("the struct_size of the context's handles is ", bytes);
+  if ((given.lock == nullptr) != (given.unlock == nullptr)) invalid("the context has only one of lock and unlock");
+  auto lent = std::make_shared<LentContext>();
+  lent->handles.resize(bytes / 8 + 1);
+  std::memcpy(lent->handles.data(), given.handles, bytes);
+  lent->enabled_features = text_or_empty(given.enabled_features);
+  lent->masked_features = text_or_empty(given.masked_features);
+  lent->abi = {sizeof(tenon_native_context),
+               lent->handles.data(),
+               lent->enabled_features.c_str(),
+               lent->masked_features.c_str(),
+               given.lock,
+               given.unlock,
+               given.context};
+  return lent;
 }
 
 }  // namespace
@@ -122,6 +150,50 @@ tenon_status TENON_CALL tenon_config_declare_flag(tenon_config* config, const te
       if (std::ranges::any_of(state.config.app_flags, is_same)) invalid("there is already a flag ", declared.flag.name);
       state.config.app_flags.push_back(declared);
     };
+  });
+}
+
+tenon_status TENON_CALL tenon_config_add_backend(tenon_config* config, const tenon_app_backend* backend,
+                                                 tenon_error** error) {
+  return api_call(error, [&] {
+    const tenon_app_backend given = read_options(&required(backend, "the backend"));
+    const auto loan = std::make_shared<Loan>();
+    LinkedPlugin linked{backend_name(given.name),
+                        &required(given.table, "the backend's table"),
+                        given.priority,
+                        {},
+                        given.context,
+                        loan};
+    if (given.initialize != nullptr) {
+      linked.initialize = [given] {
+        tenon_error* failure = nullptr;
+        const tenon_status status = given.initialize(given.context, &failure);
+        check_callback(status, failure, "its initialiser");
+      };
+    }
+    required(config, "the config").add([linked](ConfigState& state) {
+      if (std::ranges::count(state.linked_plugins, linked.name, &LinkedPlugin::name) != 0)
+        invalid("there is already a backend ", quote(linked.name));
+      state.linked_plugins.push_back(linked);
+    });
+    loan->arm(given.release, given.context);
+  });
+}
+
+tenon_status TENON_CALL tenon_config_lend_context(tenon_config* config, const char* backend,
+                                                  const tenon_native_context* context, tenon_release release,
+                                                  tenon_error** error) {
+  return api_call(error, [&] {
+    const std::shared_ptr<LentContext> lent = copy_of(read_options(&required(context, "the context")));
+    const auto loan = std::make_shared<Loan>();
+    lent->backend = backend_name(backend);
+    lent->loan = loan;
+    required(config, "the config").add([lent](ConfigState& state) {
+      if (std::ranges::count(state.lent_contexts, lent->backend, &LentContext::backend) != 0)
+        invalid(quote(lent->backend), " has been lent a context already");
+      state.lent_contexts.push_back(lent);
+    });
+    loan->arm(release, lent->abi.context);
   });
 }
 

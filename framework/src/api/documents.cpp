@@ -134,7 +134,7 @@ std::string warnings_document(std::span<const std::string> warnings) { return te
 std::string trace_document(std::span<const Span> spans) {
   Json events = Json::array();
   std::map<std::string, size_t> threads;
-  const Clock::time_point first = spans.empty() ? Clock::time_point() : std::ranges::min(spans, {}, &Span::start).start;
+  const int64_t first = spans.empty() ? 0 : std::ranges::min(spans, {}, &Span::start).start;
   for (const Span& span : spans) {
     const auto [thread, is_new] = threads.try_emplace(span.device, threads.size() + 1);
     if (is_new)
@@ -148,7 +148,7 @@ std::string trace_document(std::span<const Span> spans) {
                       {"cat", span.op.empty() ? "partition" : "op"},
                       {"pid", 1},
                       {"tid", thread->second},
-                      {"ts", std::chrono::duration<double, std::micro>(span.start - first).count()},
+                      {"ts", static_cast<double>(span.start - first) / 1e3},
                       {"dur", span.seconds * 1e6},
                       {"args", {{"node", span.name}, {"device", span.device}}}});
   }

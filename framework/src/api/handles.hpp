@@ -2,12 +2,43 @@
 #pragma once
 
 #include "api/boundary.hpp"
-#include "registry/host.hpp"
-#include "runtime/model.hpp"
+#include "platform/fetch.hpp"
+#include "runtime/recording.hpp"
+#include "runtime/session.hpp"
 
 struct tenon_tensor : tenon::core::Counted {
-  explicit tenon_tensor(tenon::core::Tensor given = {}) : tensor(std::move(given)) {}
-  tenon::core::Tensor tensor;
+  explicit tenon_tensor(tenon::core::Tensor given);
+  explicit tenon_tensor(tenon::core::Symbol given);
+
+  // Wherever they are now. Throws if it has none.
+  tenon::core::Tensor elements() const;
+
+  // The same, once they have moved to the host.
+  tenon::core::Tensor move_to_host();
+
+  bool is_symbol() const { return symbol.recording != nullptr; }
+  bool is_plain() const { return !away && !is_symbol(); }
+
+  // Of one that began on a device.
+  struct Away {
+    std::string device;
+    std::mutex mutex;
+    tenon::core::Tensor current;
+  };
+
+  tenon::core::Tensor tensor;  // it never changes, and has elements only if the handle is plain
+  std::unique_ptr<Away> away;
+  tenon::core::Symbol symbol;
+  bool is_ranked = true;
+  bool is_read_only = false;
+};
+
+struct tenon_cancel : tenon::core::Counted {
+  tenon::core::CancelFlag requested{false};
+};
+
+struct tenon_profile : tenon::core::Counted {
+  tenon::core::Profile profile;
 };
 
 struct tenon_text : tenon::core::Counted {
@@ -28,8 +59,20 @@ struct ConfigState {
   Config config;
   std::vector<Path> first_plugin_dirs;
   std::vector<Path> environment_plugin_dirs;
+  std::vector<LinkedPlugin> linked_plugins;
+  std::vector<std::shared_ptr<const LentContext>> lent_contexts;
   std::vector<Layer> layers;
 };
+
+// These take NULL.
+std::function<int64_t()> clock_of(const tenon_platform* platform);
+Fetcher fetcher_of(const tenon_platform* platform);
+SessionOptions session_options(const tenon_session_options* options);
+
+WebRequest request_of(const tenon_request* request);
+
+// The rank is known, and so is each dimension.
+DimsView checked_dims(tenon_dtype dtype, const tenon_shape& shape);
 
 inline Milliseconds patience_of(int64_t timeout_ms) {
   return timeout_ms < 0 ? kForEver : Milliseconds(std::min<int64_t>(timeout_ms, kForEver.count()));
@@ -52,10 +95,22 @@ struct tenon_host : tenon::core::Counted {
 };
 
 struct tenon_model : tenon::core::Counted {
-  explicit tenon_model(std::shared_ptr<tenon::core::ModelFiles> files);
+  explicit tenon_model(std::shared_ptr<const tenon::core::Model> given);
+
+  // Throws if it is a body that reads from its outer scope.
+  const std::shared_ptr<const tenon::core::Model>& whole() const;
 
   std::shared_ptr<const tenon::core::Model> model;
+  int64_t serial;  // tells it from every other
+  std::vector<tenon::core::Symbol> captured;
+  std::vector<tenon_pair> metadata;
   std::vector<tenon_port> inputs;
   std::vector<tenon_port> outputs;
   std::vector<std::vector<const char*>> dim_names;
+};
+
+struct tenon_session : tenon::core::Counted {
+  tenon_session(const tenon_host& host, const tenon_model& model, const tenon::core::SessionOptions& options)
+      : session(host.current(), model.whole(), options) {}
+  tenon::core::Session session;
 };

@@ -31,10 +31,12 @@ std::function<std::string()> computed_once(std::function<std::string()> compute)
   };
 }
 
-// `setup` brings the log and the events.
+// `setup` brings what a rescan keeps.
 std::shared_ptr<Host> make_host(const ConfigState& state, tenon_scan scan, HostSetup setup) {
   if (scan < TENON_SCAN_CACHED || scan > TENON_SCAN_RETEST) invalid("the scan is ", scan, ", which is no tenon_scan");
   setup.config = state.config;
+  setup.linked_plugins = state.linked_plugins;
+  setup.lent_contexts = state.lent_contexts;
   for (AppFlag& flag : setup.config.app_flags) flag.compute = computed_once(flag.compute);
   std::vector<Path>& folders = setup.plugin_folders;
   for (const auto* list : {&state.first_plugin_dirs, &state.environment_plugin_dirs, &state.config.plugin_dirs}) {
@@ -53,15 +55,15 @@ tenon_status TENON_CALL tenon_host_create(const tenon_host_options* options, ten
                                           tenon_error** error) {
   return api_create(out_host, error, [&] {
     const tenon_host_options given = read_options(options);
-    HostSetup setup;
-    if (given.log != nullptr) {
-      setup.log = [given](tenon_log_level level, const std::string& text) {
-        given.log(given.log_context, level, text.c_str());
-      };
-    }
+    const auto loan = std::make_shared<Loan>();
+    HostSetup setup{.now = clock_of(given.platform)};
+    setup.log = [given, loan](tenon_log_level level, const std::string& text) {
+      if (given.log != nullptr) given.log(given.log_context, level, text.c_str());
+    };
     auto handle = std::make_unique<tenon_host>();
     if (given.config != nullptr) handle->config = static_cast<const ConfigState&>(*given.config);
     handle->host = make_host(handle->config, given.scan, std::move(setup));
+    loan->arm(given.release_log_context, given.log_context);
     return handle;
   });
 }
@@ -74,11 +76,23 @@ tenon_status TENON_CALL tenon_host_rescan(tenon_host* host, const tenon_config* 
     ConfigState state = config != nullptr ? static_cast<const ConfigState&>(*config) : host->config;
     lock.unlock();
     if (config == nullptr) state = state.read_again();
-    std::shared_ptr<Host> next = make_host(state, scan, {.log = before->log(), .events = before->setup().events});
+    const HostSetup& kept = before->setup();
+    std::shared_ptr<Host> next =
+        make_host(state, scan, {.log = kept.log, .events = kept.events, .ledger = kept.ledger, .now = kept.now});
+    next->prefer(before->preferred());
     lock.lock();
     host->config = std::move(state);
     host->host.swap(next);
     lock.unlock();
+  });
+}
+
+tenon_status TENON_CALL tenon_host_use_backend(tenon_host* host, const char* backend, tenon_error** error) {
+  return api_call(error, [&] {
+    const std::shared_ptr<Host> current = required(host, "the host").current();
+    const DeviceSelector selector = DeviceSelector::parse(text_or_empty(backend));
+    if (!selector.backend.empty()) current->ready_device(selector);
+    current->prefer(selector);
   });
 }
 
@@ -138,9 +152,4 @@ tenon_status TENON_CALL tenon_host_event_handle(const tenon_host* host, intptr_t
   });
 }
 
-const char* TENON_CALL tenon_text_data(const tenon_text* text) {
-  return text != nullptr ? text->text.c_str() : nullptr;
-}
-
 TENON_DEFINE_COUNTING(tenon_host)
-TENON_DEFINE_COUNTING(tenon_text)

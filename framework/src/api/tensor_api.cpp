@@ -4,16 +4,47 @@
 using namespace tenon;
 using namespace tenon::core;
 
-namespace {
+static_assert(TENON_SEQUENCE == kSequence && TENON_OPTIONAL == kOptional);
 
-DimsView checked_dims(tenon_dtype dtype, const tenon_shape& shape) {
+DimsView core::checked_dims(tenon_dtype dtype, const tenon_shape& shape) {
   if (sdk::dtype_size(dtype) == 0) invalid("there is no element type ", dtype);
   if (shape.rank < 0) invalid("the rank is ", shape.rank);
-  if (shape.rank > 0) required(shape.dims, "shape.dims");
-  return sdk::dims_of(shape);
+  const DimsView dims = required_list(shape.dims, static_cast<size_t>(shape.rank), "shape.dims");
+  sdk::byte_count(dtype, dims);
+  return dims;
 }
 
-}  // namespace
+tenon_tensor::tenon_tensor(Tensor given) : tensor(std::move(given)) {
+  if (tensor.on_device == nullptr) return;
+  away = std::make_unique<Away>();
+  away->device = tensor.on_device->device()->label();
+  away->current = std::exchange(tensor, {tensor.dtype, tensor.dims});
+}
+
+tenon_tensor::tenon_tensor(Symbol given) : symbol(std::move(given)) {
+  const Value value = symbol.recording->outline(symbol.id);
+  tensor = {value.dtype, value.dims};
+  is_ranked = value.ranked;
+}
+
+Tensor tenon_tensor::elements() const {
+  if (is_symbol()) invalid("the tensor is in a graph, and has no elements");
+  if (is_container(tensor.dtype))
+    invalid("the tensor is ", type_name(tensor.dtype), ", and has no elements of its own");
+  if (!away) return tensor;
+  const std::lock_guard lock(away->mutex);
+  return away->current;
+}
+
+Tensor tenon_tensor::move_to_host() {
+  Tensor before = elements();
+  if (before.on_device == nullptr) return before;
+  if (before.on_device->is_borrowed()) invalid("the tensor is in a buffer of the app's; copy it into another");
+  const Tensor copy = in_host_memory(before, before.on_device->host_account());
+  const std::lock_guard lock(away->mutex);
+  if (away->current.on_device != nullptr) away->current = copy;
+  return away->current;
+}
 
 const char* TENON_CALL tenon_dtype_name(tenon_dtype dtype) { return sdk::dtype_name(dtype); }
 
@@ -29,15 +60,8 @@ tenon_status TENON_CALL tenon_tensor_create(tenon_dtype dtype, tenon_shape shape
 }
 
 tenon_status TENON_CALL tenon_tensor_wrap(tenon_dtype dtype, tenon_shape shape, void* data, size_t bytes,
-                                          void(TENON_CALL* release)(void* context), void* context,
-                                          tenon_tensor** out_tensor, tenon_error** error) {
-  struct Loan {
-    void(TENON_CALL* release)(void*) = nullptr;
-    void* context = nullptr;
-    ~Loan() {
-      if (release != nullptr) release(context);
-    }
-  };
+                                          tenon_release release, void* context, tenon_tensor** out_tensor,
+                                          tenon_error** error) {
   return api_create(out_tensor, error, [&] {
     const auto loan = std::make_shared<Loan>();
     const Tensor tensor{dtype, checked_dims(dtype, shape), static_cast<std::byte*>(data), loan};
@@ -47,8 +71,7 @@ tenon_status TENON_CALL tenon_tensor_wrap(tenon_dtype dtype, tenon_shape shape, 
     if (tensor.bytes() != 0) required(tensor.data, "data");
     if (!tensor.is_aligned()) invalid("the data is not aligned for ", sdk::dtype_name(dtype));
     auto handle = std::make_unique<tenon_tensor>(tensor);
-    loan->release = release;
-    loan->context = context;
+    loan->arm(release, context);
     return handle;
   });
 }
@@ -74,8 +97,33 @@ tenon_status TENON_CALL tenon_tensor_load(const char* path, tenon_tensor** out_t
 tenon_status TENON_CALL tenon_tensor_save(const tenon_tensor* tensor, const char* path, const char* name,
                                           tenon_error** error) {
   return api_call(error, [&] {
-    save_tensor(required(tensor, "the tensor").tensor, required_path(path), name != nullptr ? name : "");
+    save_tensor(in_host_memory(required(tensor, "the tensor").elements()), required_path(path),
+                name != nullptr ? name : "");
   });
+}
+
+tenon_status TENON_CALL tenon_tensor_copy(const tenon_tensor* from, tenon_tensor* to, tenon_error** error) {
+  return api_call(error, [&] {
+    const Tensor source = required(from, "the source").elements();
+    const Tensor target = required(to, "the target").elements();
+    if (source.dtype != target.dtype || source.dims != target.dims)
+      invalid("can't copy ", sdk::type_text(source.dtype, source.dims), " into ",
+              sdk::type_text(target.dtype, target.dims));
+    if (target.dtype == TENON_STRING) invalid("strings can't be written in place");
+    if (to->is_read_only) invalid("the target is read-only");
+    copy_elements(source, target);
+  });
+}
+
+tenon_status TENON_CALL tenon_tensor_to_host(tenon_tensor* tensor, tenon_error** error) {
+  return api_call(error, [&] { required(tensor, "the tensor").move_to_host(); });
+}
+
+const char* TENON_CALL tenon_tensor_device(const tenon_tensor* tensor) {
+  if (tensor == nullptr) return nullptr;
+  if (!tensor->away) return "";
+  const std::lock_guard lock(tensor->away->mutex);
+  return tensor->away->current.on_device != nullptr ? tensor->away->device.c_str() : "";
 }
 
 tenon_dtype TENON_CALL tenon_tensor_dtype(const tenon_tensor* tensor) {
@@ -83,15 +131,19 @@ tenon_dtype TENON_CALL tenon_tensor_dtype(const tenon_tensor* tensor) {
 }
 
 tenon_shape TENON_CALL tenon_tensor_shape(const tenon_tensor* tensor) {
-  return tensor != nullptr ? sdk::shape_of(tensor->tensor.dims) : tenon_shape{};
+  if (tensor == nullptr) return {};
+  return tensor->is_ranked ? sdk::shape_of(tensor->tensor.dims) : tenon_shape{TENON_UNKNOWN, nullptr};
 }
 
-void* TENON_CALL tenon_tensor_data(const tenon_tensor* tensor) {
-  return tensor != nullptr ? tensor->tensor.data : nullptr;
+void* TENON_CALL tenon_tensor_data(tenon_tensor* tensor) {
+  if (tensor == nullptr) return nullptr;
+  void* data = tensor->tensor.data;
+  if (tensor->away) api_call(nullptr, [&] { data = tensor->move_to_host().data; });
+  return data;
 }
 
 size_t TENON_CALL tenon_tensor_bytes(const tenon_tensor* tensor) {
-  return tensor != nullptr ? tensor->tensor.bytes() : 0;
+  return tensor != nullptr && !tensor->is_symbol() ? tensor->tensor.bytes() : 0;
 }
 
 TENON_DEFINE_COUNTING(tenon_tensor)

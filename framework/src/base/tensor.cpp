@@ -8,9 +8,15 @@
 
 namespace tenon::core {
 
-Tensor Tensor::allocate(tenon_dtype dtype, DimsView dims) {
-  auto memory = std::make_shared<sdk::AlignedBytes>(sdk::byte_count(dtype, dims));
-  Tensor tensor{dtype, dims, memory->data(), memory};
+Tensor Tensor::allocate(tenon_dtype dtype, DimsView dims, const AccountPtr& account) {
+  struct Block {
+    Block(const AccountPtr& account, size_t bytes) : charge(account, bytes), memory(bytes) {}
+    Charge charge;
+    sdk::AlignedBytes memory;
+  };
+  auto block = std::make_shared<Block>(account, sdk::byte_count(dtype, dims));
+  std::byte* const data = block->memory.data();
+  Tensor tensor{dtype, dims, data, std::move(block)};
   if (dtype == TENON_STRING) std::ranges::fill(tensor.strings(), tenon_string{});
   return tensor;
 }
@@ -34,6 +40,12 @@ Tensor Tensor::vector(DimsView values) {
 }
 
 bool Tensor::is_aligned() const { return reinterpret_cast<uintptr_t>(data) % sdk::dtype_alignment(dtype) == 0; }
+
+void Tensor::count_in(const AccountPtr& account) {
+  const auto both = std::make_shared<std::pair<std::shared_ptr<const void>, Charge>>(
+      std::piecewise_construct, std::tuple(owner), std::tuple(account, bytes()));
+  owner = std::shared_ptr<const void>(both, owner.get());
+}
 
 void Tensor::own_text() {
   if (dtype != TENON_STRING) return;

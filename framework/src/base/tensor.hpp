@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 
+#include "base/ledger.hpp"
 #include "tenon/sdk/shape.hpp"
 
 namespace tenon::core {
@@ -12,15 +13,18 @@ using sdk::Dims;
 using sdk::DimsView;
 using sdk::kUnknown;
 
-// A dense, row-major tensor in host memory. Copies share their elements.
+class DeviceMemory;
+
+// A dense, row-major tensor. Copies share their elements.
 struct Tensor {
   tenon_dtype dtype = TENON_DTYPE_NONE;
   Dims dims;
   std::byte* data = nullptr;          // may be unaligned and read-only where it points into a model's file
   std::shared_ptr<const void> owner;  // keeps `data` alive; empty for borrowed memory
+  DeviceMemory* on_device = nullptr;  // in place of `data`. Only a run's inputs and outputs may have it.
 
   // The elements are left uninitialised, but for strings, which are empty.
-  static Tensor allocate(tenon_dtype dtype, DimsView dims);
+  static Tensor allocate(tenon_dtype dtype, DimsView dims, const AccountPtr& account = nullptr);
   static Tensor copy_of(tenon_dtype dtype, DimsView dims, const void* data);  // and of the text of strings
   static Tensor scalar(tenon_dtype dtype, double value);
   static Tensor vector(DimsView values);
@@ -28,6 +32,9 @@ struct Tensor {
   explicit operator bool() const { return dtype != TENON_DTYPE_NONE; }
   size_t bytes() const { return sdk::byte_count(dtype, dims); }
   bool is_aligned() const;
+
+  // Has it count in `account` from now on.
+  void count_in(const AccountPtr& account);
 
   // Of a string tensor.
   std::span<tenon_string> strings() const {

@@ -40,11 +40,11 @@ ThreadPool::~ThreadPool() {
   for (std::thread& thread : threads_) thread.join();
 }
 
-void ThreadPool::parallel_for(size_t count, double item_cost, tenon_task task, void* context) noexcept {
+void ThreadPool::parallel_for(size_t count, double item_cost, tenon_range_work task, void* context) noexcept {
   if (count == 0) return;
   const size_t workers = shares_.size();
   const bool worth_sharing = workers > 1 && count > 1 && item_cost * static_cast<double>(count) >= kLeastSharedCost;
-  if (!worth_sharing || busy_.exchange(true, std::memory_order_acquire)) return task(context, 0, count, 0);
+  if (!worth_sharing || is_alone_ || busy_.exchange(true, std::memory_order_acquire)) return task(context, 0, count, 0);
   if (!started_) start_workers();
 
   task_ = task;

@@ -5,6 +5,7 @@
 #include <condition_variable>
 #include <mutex>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "tenon/abi/services.h"
@@ -22,7 +23,7 @@ class ThreadPool {
   size_t worker_count() const { return shares_.size(); }
 
   // As tenon_services.parallel_for.
-  void parallel_for(size_t count, double item_cost, tenon_task task, void* context) noexcept;
+  void parallel_for(size_t count, double item_cost, tenon_range_work task, void* context) noexcept;
 
   // While one of these lives, idle workers spin for a moment before they sleep, since the next job is close.
   class Run {
@@ -36,7 +37,21 @@ class ThreadPool {
     ThreadPool& pool_;
   };
 
+  // While one of these lives, this thread shares no work.
+  class Alone {
+   public:
+    explicit Alone(bool is_wanted) : before_(std::exchange(is_alone_, is_alone_ || is_wanted)) {}
+    Alone(const Alone&) = delete;
+    Alone& operator=(const Alone&) = delete;
+    ~Alone() { is_alone_ = before_; }
+
+   private:
+    bool before_;
+  };
+
  private:
+  static inline thread_local bool is_alone_ = false;
+
   // Each worker starts on its own contiguous items, which keeps their data in its cache from job to job.
   struct alignas(128) Share {
     std::atomic<size_t> next{0};
@@ -49,7 +64,7 @@ class ThreadPool {
   void take_items(size_t worker);
 
   std::vector<Share> shares_;
-  tenon_task task_ = nullptr;
+  tenon_range_work task_ = nullptr;
   void* context_ = nullptr;
   size_t chunk_ = 1;
 

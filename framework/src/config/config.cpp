@@ -26,6 +26,8 @@ constexpr auto kNumberKeys = std::to_array<NumberKey>({
     {"quarantine_after", &Config::quarantine_after, 1, 1'000'000'000,
      "How many losses in close succession quarantine a device."},
     {"min_offload_flops", &Config::min_offload_flops, 0, INT64_MAX, "Less work than this stays in the app's process."},
+    {"memory_budget_mb", &Config::memory_budget_mb, 0, 1'000'000'000,
+     "The most memory on all devices together; 0 is no limit."},
 });
 
 constexpr auto kChoiceKeys = std::to_array<ChoiceKey>({

@@ -63,6 +63,7 @@ struct Config {
   int64_t retry_after_ms = 0;
   int64_t quarantine_after = 0;
   int64_t min_offload_flops = 0;
+  int64_t memory_budget_mb = 0;
   std::map<std::string, BackendConfig> backends;
   std::set<std::string> shipped_backends;
   std::vector<Route> routes;

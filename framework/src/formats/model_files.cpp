@@ -14,42 +14,54 @@ bool is_inside(const Path& file, const Path& folder) {
   return std::mismatch(folder.begin(), folder.end(), file.begin(), file.end()).first == folder.end();
 }
 
+[[noreturn]] void reject_outside(const std::string& location) {
+  invalid("its data file ", quote(location), " is outside the model's folder");
+}
+
 }  // namespace
 
-std::shared_ptr<ModelFiles> ModelFiles::open(const Path& file) {
+std::shared_ptr<ModelFiles> ModelFiles::of(std::string name, std::unique_ptr<FileBytes> main) {
   auto files = std::make_shared<ModelFiles>();
-  files->name_ = to_utf8(file);
-  files->main_.emplace(file);
+  files->name_ = std::move(name);
+  files->main_ = std::move(main);
+  return files;
+}
+
+std::shared_ptr<ModelFiles> ModelFiles::open(const Path& file) {
+  auto files = of(to_utf8(file), std::make_unique<FileBytes>(file));
   files->path_ = fs::absolute(file);
   return files;
 }
 
 std::shared_ptr<ModelFiles> ModelFiles::copy_of(std::string_view bytes) {
-  auto files = std::make_shared<ModelFiles>();
-  files->name_ = "the model in memory";
-  files->copy_ = bytes;
-  return files;
+  return of("the model in memory", std::make_unique<FileBytes>(std::string(bytes)));
 }
 
 std::string_view ModelFiles::external(const std::string& location) {
-  std::unique_ptr<MappedFile>& mapped = external_[location];
-  if (mapped) return mapped->bytes();
+  std::unique_ptr<FileBytes>& file = external_[location];
+  if (!file && fetch_beside) {
+    if (location.empty() || location[0] == '/' || std::ranges::count(split(location, '/'), "..") != 0)
+      reject_outside(location);
+    file = fetch_beside(location);
+  }
+  if (!file) file = std::make_unique<FileBytes>(checked_path(location));
+  return file->bytes();
+}
+
+Path ModelFiles::checked_path(const std::string& location) const {
   if (path_.empty()) unsupported("its data is in ", quote(location), "; load such a model from its file");
-  const Path file = path_.parent_path() / path_from_utf8(location);
+  Path file = path_.parent_path() / path_from_utf8(location);
   const Path real = fs::weakly_canonical(file);
   // In a download cache, both the model and its data may be links into one other folder.
   const bool inside = is_inside(real, fs::weakly_canonical(path_.parent_path())) ||
                       is_inside(real, fs::weakly_canonical(path_).parent_path());
-  if (!inside || path_from_utf8(location).has_root_path()) {
-    invalid("its data file ", quote(location), " is outside the model's folder");
-  }
+  if (!inside || path_from_utf8(location).has_root_path()) reject_outside(location);
   if (fs::exists(real) && !fs::is_regular_file(real)) invalid("its data file ", quote(location), " is not a file");
-  mapped = std::make_unique<MappedFile>(file);
-  return mapped->bytes();
+  return file;
 }
 
 void ModelFiles::release_pages() const {
-  if (main_) main_->release_pages();
+  main_->release_pages();
   for (const auto& [location, file] : external_) {
     if (file) file->release_pages();
   }

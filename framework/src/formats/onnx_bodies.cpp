@@ -1,50 +1,9 @@
 // The part of Scope that imports the bodies of control flow.
 #include "base/error.hpp"
 #include "formats/onnx_scope.hpp"
+#include "graph/feedback.hpp"
 
 namespace tenon::core {
-namespace {
-
-// A count or a condition is a scalar, unless the body declares a list of one.
-Value counter(const RawGraph& body, size_t input, tenon_dtype dtype) {
-  const bool is_list = input < body.inputs.size() && body.inputs[input].dims.size() == 1;
-  return {.dtype = dtype, .ranked = true, .dims = Dims(is_list ? 1 : 0, 1)};
-}
-
-// The inputs of a body's first run, of which some are then replaced by its outputs.
-struct Feedback {
-  std::vector<Value> inputs;
-  size_t first_input = 0;
-  size_t first_output = 0;
-  size_t count = 0;
-};
-
-Feedback feedback_of(const Node& node, const RawGraph& body, std::span<const Value> values) {
-  Feedback all;
-  if (node.op == "Loop") all = {{counter(body, 0, TENON_I64), counter(body, 1, TENON_BOOL)}, 2, 1};
-  for (size_t i = all.first_input; i < node.inputs.size(); ++i) {
-    if (node.inputs[i] == kNoValue) invalid("input ", i, " is missing");
-    all.inputs.push_back(values[node.inputs[i]].outline());
-  }
-  if (all.inputs.size() != body.inputs.size())
-    invalid("its body has ", body.inputs.size(), " inputs; expected ", all.inputs.size());
-  const int64_t scanned = node.op == "Scan" ? node.integer("num_scan_inputs") : 0;
-  if (node.op == "Scan" && (scanned < 1 || scanned > std::ssize(all.inputs))) invalid("num_scan_inputs is ", scanned);
-  all.count = node.op == "SequenceMap" ? 0 : all.inputs.size() - all.first_input - static_cast<size_t>(scanned);
-  if (body.outputs.size() < all.first_output + all.count) invalid("its body has too few outputs");
-  const DimsView axes = node.integers("scan_input_axes");
-  for (size_t i = 0; i < all.inputs.size(); ++i) {
-    Value& input = all.inputs[i];
-    if (node.op == "SequenceMap") input.dtype &= ~kSequence;
-    if (node.op != "Scan" || i < all.count) continue;
-    if (is_container(input.dtype)) invalid("can't scan ", type_name(input.dtype));
-    if (input.ranked)
-      input.dims.erase(sdk::normalize_axis(i - all.count < axes.size() ? axes[i - all.count] : 0, input.dims.size()));
-  }
-  return all;
-}
-
-}  // namespace
 
 const RawGraph* Scope::known_branch(const Node& node, const RawAttributes& attributes) const {
   if (node.op != "If" || node.input(0) == kNoValue) return nullptr;
@@ -84,7 +43,7 @@ Body Scope::import_body(const RawGraph& raw, std::span<const Value> inputs, std:
 
 // A carried value keeps what it has of its first shape, unless the body changes that.
 Body Scope::import_repeated(const Node& node, const RawGraph& raw, std::vector<ValueId>& captured) {
-  Feedback all = feedback_of(node, raw, graph_.values);
+  Feedback all = feedback_of(node, graph_.values, raw.inputs, raw.outputs.size());
   for (;;) {
     Body body = import_body(raw, all.inputs, captured);
     bool has_changed = false;

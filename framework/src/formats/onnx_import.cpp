@@ -1,6 +1,7 @@
 #include "formats/onnx_import.hpp"
 
 #include "base/error.hpp"
+#include "base/progress.hpp"
 #include "base/text.hpp"
 #include "formats/onnx_scope.hpp"
 
@@ -20,7 +21,7 @@ void check_port(Graph& graph, const Port& port, const char* noun, tenon_dtype dt
 
 OnnxModel import_onnx(const std::shared_ptr<ModelFiles>& files) {
   const RawModel raw = read_onnx(files);
-  OnnxModel model{{.inputs = raw.graph.inputs, .outputs = raw.graph.outputs}, raw.opset, raw.producer};
+  OnnxModel model{{.inputs = raw.graph.inputs, .outputs = raw.graph.outputs}, raw.info};
   Graph& graph = model.graph;
   std::vector<ValueId> inputs;
   for (Port& input : graph.inputs) {
@@ -29,6 +30,7 @@ OnnxModel import_onnx(const std::shared_ptr<ModelFiles>& files) {
     input.value = inputs.emplace_back(graph.add_value(""));
     graph.values.back() = {.name = input.name, .dtype = input.dtype, .ranked = input.ranked, .dims = input.dims};
   }
+  Progress progress(Activity::kReading, raw.graph.nodes.size());
   ImportState state{raw};
   const std::vector<ValueId> outputs = Scope(state, graph).add_graph(raw.graph, inputs);
   if (outputs.empty()) invalid("the model has no outputs");

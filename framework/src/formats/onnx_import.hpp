@@ -1,15 +1,13 @@
 // ONNX in, a checked graph out.
 #pragma once
 
-#include "formats/model_files.hpp"
-#include "graph/graph.hpp"
+#include "formats/onnx_reader.hpp"
 
 namespace tenon::core {
 
 struct OnnxModel {
   Graph graph;
-  int64_t opset = 0;  // of ONNX's own domain; 0 if the model doesn't use it
-  std::string producer;
+  ModelInfo info;
 };
 
 // Functions are written out. The nodes come out sorted, upgraded, and with their types and shapes inferred. A node that

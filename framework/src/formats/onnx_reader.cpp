@@ -12,7 +12,16 @@ namespace {
 
 // Field numbers, from onnx.proto.
 namespace model_field {
-enum : uint32_t { kProducerName = 2, kProducerVersion = 3, kGraph = 7, kOpsetImport = 8, kFunction = 25 };
+enum : uint32_t {
+  kProducerName = 2,
+  kProducerVersion = 3,
+  kVersion = 5,
+  kDescription = 6,
+  kGraph = 7,
+  kOpsetImport = 8,
+  kMetadata = 14,
+  kFunction = 25
+};
 }
 namespace graph_field {
 enum : uint32_t { kNode = 1, kInitializer = 5, kInput = 11, kOutput = 12, kSparseInitializer = 15 };
@@ -84,6 +93,17 @@ int64_t onnx_opset(std::string_view bytes, uint32_t field) {
   return opset;
 }
 
+ModelInfo read_info(std::string_view model) {
+  const auto text = [&](uint32_t field) { return std::string(field_or_empty(model, field)); };
+  ModelInfo info{onnx_opset(model, model_field::kOpsetImport),
+                 std::string(trim(text(model_field::kProducerName) + " " + text(model_field::kProducerVersion))),
+                 to_valid_utf8(text(model_field::kDescription)),
+                 integer_field(model, model_field::kVersion).value_or(0)};
+  for (const std::string_view entry : all_of_field(model, model_field::kMetadata))
+    info.metadata.emplace_back(to_valid_utf8(field_or_empty(entry, 1)), to_valid_utf8(field_or_empty(entry, 2)));
+  return info;
+}
+
 tenon_attribute_kind attribute_kind(int64_t onnx_type) {
   switch (onnx_type) {
     case 1: return TENON_ATTRIBUTE_FLOAT;
@@ -134,9 +154,7 @@ class Reader {
     const std::string_view bytes = files_->bytes();
     const std::string_view graph = field_or_empty(bytes, model_field::kGraph);
     if (graph.empty()) throw Malformed();
-    RawModel model{read_graph(graph, 0), onnx_opset(bytes, model_field::kOpsetImport)};
-    model.producer = trim(concat(field_or_empty(bytes, model_field::kProducerName), " ",
-                                 field_or_empty(bytes, model_field::kProducerVersion)));
+    RawModel model{read_graph(graph, 0), read_info(bytes)};
     for (const std::string_view function : all_of_field(bytes, model_field::kFunction)) {
       const auto field = [&](uint32_t number) { return field_or_empty(function, number); };
       model.functions[{op_in(field(function_field::kDomain), field(function_field::kName)),

@@ -42,10 +42,18 @@ struct RawFunction {
   int64_t opset = 0;
 };
 
-struct RawModel {
-  RawGraph graph;
+// What a model says of itself.
+struct ModelInfo {
   int64_t opset = 0;  // of ONNX's own domain; 0 if the model doesn't use it
   std::string producer;
+  std::string description;
+  int64_t version = 0;
+  std::vector<std::pair<std::string, std::string>> metadata;
+};
+
+struct RawModel {
+  RawGraph graph;
+  ModelInfo info;
   std::map<std::pair<std::string, std::string_view>, RawFunction> functions;  // by op and overload
 };
 

@@ -1,6 +1,7 @@
 #include "formats/onnx_scope.hpp"
 
-#include "base/error.hpp"
+#include "base/cancel.hpp"
+#include "base/progress.hpp"
 #include "base/text.hpp"
 #include "formats/onnx_upgrade.hpp"
 #include "graph/inference.hpp"
@@ -67,6 +68,8 @@ std::vector<ValueId> Scope::add_graph(const RawGraph& raw, std::span<const Value
       invalid(sdk::node_label(node.name, node.op), ": expected at most ", outputs.size(), " outputs, got ",
               node.outputs.size());
     for (size_t i = 0; i < node.outputs.size(); ++i) names_[node.outputs[i]] = outputs[i];
+    throw_if_cancelled();
+    if (depth_ == 0) Progress::advance(static_cast<size_t>(&node - raw.nodes.data()) + 1);
   }
   std::vector<ValueId> outputs;
   for (const Port& output : raw.outputs) {

@@ -17,7 +17,7 @@ struct ImportState {
 class Scope {
  public:
   // Of the model's own graph.
-  Scope(ImportState& state, Graph& graph) : state_(state), graph_(graph), opset_(state.model.opset) {}
+  Scope(ImportState& state, Graph& graph) : state_(state), graph_(graph), opset_(state.model.info.opset) {}
 
   // `inputs` has a value for each of the raw graph's. Returns those of its outputs.
   std::vector<ValueId> add_graph(const RawGraph& raw, std::span<const ValueId> inputs);

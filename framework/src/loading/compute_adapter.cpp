@@ -15,6 +15,7 @@ struct Schedule {
   decltype(tenon_plugin::compute) compute;
   tenon_device* device;
   sdk::GraphView graph;
+  AccountPtr account;
   std::vector<Tensor> constants;     // by value, aligned
   std::vector<ValueId> temporaries;  // the computed values that aren't outputs of the graph
   std::vector<sdk::Block> blocks;    // their lifetimes
@@ -23,7 +24,11 @@ struct Schedule {
 class NodeByNode final : public sdk::Execution {
  public:
   explicit NodeByNode(const Schedule& schedule)
-      : schedule_(schedule), graph_(schedule.graph), blocks_(schedule.blocks), views_(graph_.value_count()) {}
+      : schedule_(schedule),
+        graph_(schedule.graph),
+        blocks_(schedule.blocks),
+        views_(graph_.value_count()),
+        charge_(schedule.account) {}
 
   void bind(const tenon_bind_args& args) override {
     for (ValueId id = 0; id < views_.size(); ++id) {
@@ -34,7 +39,10 @@ class NodeByNode final : public sdk::Execution {
       const tenon_view& view = views_[schedule_.temporaries[i]];
       blocks_[i].bytes = sdk::byte_count(view.dtype, sdk::dims_of(view.shape));
     }
-    arena_.reserve(planner_.plan(blocks_));
+    const size_t bytes = planner_.plan(blocks_);
+    if (bytes > most_bytes_) charge_.resize(bytes);
+    most_bytes_ = std::max(most_bytes_, bytes);
+    arena_.reserve(bytes);
     for (size_t i = 0; i < blocks_.size(); ++i)
       views_[schedule_.temporaries[i]].data = arena_.data() + blocks_[i].offset;
   }
@@ -68,6 +76,8 @@ class NodeByNode final : public sdk::Execution {
   std::vector<tenon_view> node_outputs_;
   sdk::MemoryPlanner planner_;
   sdk::AlignedBytes arena_;
+  size_t most_bytes_ = 0;
+  Charge charge_;
 };
 
 class AdaptedProgram final : public sdk::Program {
@@ -113,21 +123,23 @@ class AdaptedProgram final : public sdk::Program {
 
 class AdaptedDevice final : public sdk::Device {
  public:
-  AdaptedDevice(const tenon_plugin& table, tenon_device* device) : compute_(table.compute), device_(device) {}
+  AdaptedDevice(const tenon_plugin& table, tenon_device* device, AccountPtr account)
+      : compute_(table.compute), device_(device), account_(std::move(account)) {}
 
   std::unique_ptr<sdk::Program> prepare(sdk::GraphView graph) override {
-    return std::make_unique<AdaptedProgram>(Schedule{compute_, device_, graph});
+    return std::make_unique<AdaptedProgram>(Schedule{compute_, device_, graph, account_});
   }
 
  private:
   decltype(tenon_plugin::compute) compute_;
   tenon_device* device_;
+  AccountPtr account_;
 };
 
 }  // namespace
 
-std::unique_ptr<sdk::Device> adapt_compute(const tenon_plugin& table, tenon_device* device) {
-  return std::make_unique<AdaptedDevice>(table, device);
+std::unique_ptr<sdk::Device> adapt_compute(const tenon_plugin& table, tenon_device* device, AccountPtr account) {
+  return std::make_unique<AdaptedDevice>(table, device, std::move(account));
 }
 
 }  // namespace tenon::core

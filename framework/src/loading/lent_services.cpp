@@ -1,8 +1,11 @@
 #include "loading/lent_services.hpp"
 
-#include "base/error.hpp"
+#include "base/cancel.hpp"
+#include "base/progress.hpp"
 #include "tenon/abi/ext/cache.h"
+#include "tenon/abi/ext/memory.h"
 #include "tenon/abi/ext/pages.h"
+#include "tenon/abi/ext/progress.h"
 
 namespace tenon::core {
 namespace {
@@ -14,15 +17,20 @@ tenon_status quietly(const Body& body) noexcept {
 
 }  // namespace
 
-LentServices::LentServices(std::string backend, std::shared_ptr<ThreadPool> pool, Log log, FileCache cache)
-    : backend_(std::move(backend)), pool_(std::move(pool)), log_(std::move(log)), cache_(std::move(cache)) {
+LentServices::LentServices(std::string backend, std::shared_ptr<ThreadPool> pool, Log log, FileCache cache,
+                           Counter count)
+    : backend_(std::move(backend)),
+      pool_(std::move(pool)),
+      log_(std::move(log)),
+      cache_(std::move(cache)),
+      count_(std::move(count)) {
   table_.struct_size = sizeof(tenon_services);
   table_.context = this;
   table_.worker_count = pool_->worker_count();
   table_.log = [](void* context, tenon_log_level level, const char* text) {
     if (text != nullptr) quietly([&] { of(context).log_(level, concat(of(context).backend_, ": ", text)); });
   };
-  table_.parallel_for = [](void* context, size_t count, double item_cost, tenon_task task, void* task_context) {
+  table_.parallel_for = [](void* context, size_t count, double item_cost, tenon_range_work task, void* task_context) {
     of(context).pool_->parallel_for(count, item_cost, task, task_context);
   };
   table_.get_extension = get_extension;
@@ -47,9 +55,33 @@ const void* LentServices::get_extension(void* /*context*/, const char* name, uin
       .struct_size = sizeof(tenon_pages),
       .done_reading = [](void* /*context*/, const void* data, size_t bytes) { release_mapped_pages(data, bytes); },
   };
+  static constexpr auto kSigned = [](uint64_t bytes) {
+    return static_cast<int64_t>(std::min(bytes, uint64_t{1} << 56));
+  };
+  static constexpr tenon_memory kMemory{
+      .struct_size = sizeof(tenon_memory),
+      .take =
+          [](void* context, const char* device_id, uint64_t bytes, tenon_message* message) {
+            return sdk::guard(message, [&] { of(context).count_(device_id, kSigned(bytes)); });
+          },
+      .give_back = [](void* context, const char* device_id,
+                      uint64_t bytes) { quietly([&] { of(context).count_(device_id, -kSigned(bytes)); }); },
+  };
+  static constexpr tenon_preparation kPreparation{
+      .struct_size = sizeof(tenon_preparation),
+      .advance =
+          [](void* /*context*/, size_t nodes) {
+            return quietly([&] {
+              Progress::advance(nodes);
+              throw_if_cancelled();
+            });
+          },
+  };
   const std::string_view wanted = name != nullptr ? name : "";
   if (wanted == TENON_CACHE_EXTENSION && revision <= TENON_CACHE_REVISION) return &kCache;
   if (wanted == TENON_PAGES_EXTENSION && revision <= TENON_PAGES_REVISION) return &kPages;
+  if (wanted == TENON_MEMORY_EXTENSION && revision <= TENON_MEMORY_REVISION) return &kMemory;
+  if (wanted == TENON_PROGRESS_EXTENSION && revision <= TENON_PROGRESS_REVISION) return &kPreparation;
   return nullptr;
 }
 

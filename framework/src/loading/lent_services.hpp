@@ -12,7 +12,10 @@ namespace tenon::core {
 
 class LentServices {
  public:
-  LentServices(std::string backend, std::shared_ptr<ThreadPool> pool, Log log, FileCache cache);
+  // Hears of each change in a device's memory, and throws to refuse one.
+  using Counter = std::function<void(const char* device_id, int64_t bytes)>;
+
+  LentServices(std::string backend, std::shared_ptr<ThreadPool> pool, Log log, FileCache cache, Counter count);
   LentServices(const LentServices&) = delete;
   LentServices& operator=(const LentServices&) = delete;
 
@@ -26,6 +29,7 @@ class LentServices {
   std::shared_ptr<ThreadPool> pool_;
   Log log_;
   FileCache cache_;
+  Counter count_;
   tenon_services table_{};
 };
 

@@ -16,10 +16,10 @@ void set_verdict(void* context, size_t node, const char* reason) {
 
 }  // namespace
 
-Link::Link(std::shared_ptr<const Plugin> plugin, const sdk::OpenArgs& args)
+Link::Link(std::shared_ptr<const Plugin> plugin, const sdk::OpenArgs& args, AccountPtr account)
     : plugin_(std::move(plugin)), opened_(plugin_->open_device(args)), steps_(plugin_->table()) {
   if (steps_.prepare != nullptr) return;
-  wrapper_ = adapt_compute(plugin_->table(), opened_.get());
+  wrapper_ = adapt_compute(plugin_->table(), opened_.get(), std::move(account));
   steps_ = sdk::device_table();
 }
 

@@ -3,14 +3,15 @@
 
 #include <atomic>
 
+#include "base/ledger.hpp"
 #include "loading/plugin.hpp"
 
 namespace tenon::core {
 
 class Link {
  public:
-  // A small plugin gets an adapter.
-  Link(std::shared_ptr<const Plugin> plugin, const sdk::OpenArgs& args);
+  // A small plugin gets an adapter, whose memory counts in `account`.
+  Link(std::shared_ptr<const Plugin> plugin, const sdk::OpenArgs& args, AccountPtr account = nullptr);
 
   // `table` calls `proxy`.
   Link(std::unique_ptr<sdk::Device> proxy, const tenon_plugin& table);
@@ -21,6 +22,13 @@ class Link {
   // The full form's functions, and the device to pass them.
   const tenon_plugin& steps() const { return steps_; }
   tenon_device* handle() const { return wrapper_ ? reinterpret_cast<tenon_device*>(wrapper_.get()) : opened_.get(); }
+
+  bool has_buffers() const { return steps_.create_buffer != nullptr; }
+
+  // For a device of a lent context.
+  Owned<tenon_buffer> borrow_buffer(const tenon_native_buffer& native) const {
+    return plugin_->borrow_buffer(opened_.get(), native);
+  }
 
   // Afterwards only releases may be called. Returns false if the loss was known already.
   bool mark_lost() { return !lost_.exchange(true); }

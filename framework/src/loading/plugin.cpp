@@ -53,11 +53,20 @@ const tenon_plugin* load_plugin_table(const Path& file) {
   return entry(TENON_ABI_VERSION);
 }
 
-Plugin::Plugin(const tenon_plugin* table, std::unique_ptr<LentServices> services)
-    : table_(checked_table(table)), services_(std::move(services)) {
-  if (table_.create_backend != nullptr) {
-    backend_ = create_in_plugin(table_.release_backend, table_.create_backend, services_->abi());
-  }
+Plugin::Plugin(const tenon_plugin* table, std::unique_ptr<LentServices> services, AppParts parts)
+    : parts_(std::move(parts)), table_(checked_table(table)), services_(std::move(services)) {
+  backend_ = table_.create_backend != nullptr
+                 ? create_in_plugin(table_.release_backend, table_.create_backend, services_->abi())
+                 : stand_in<tenon_backend>();
+  if (!parts_.lent) return;
+  const auto borrowing = extension<tenon_borrowing>(TENON_BORROWING_EXTENSION, TENON_BORROWING_REVISION);
+  if (borrowing.borrow_context == nullptr) unsupported("the app lent it a context, and it can't borrow one");
+  call_plugin(borrowing.borrow_context, backend_.get(), &parts_.lent->abi);
+}
+
+template <class T>
+Owned<T> Plugin::stand_in() const {
+  return Owned<T>(static_cast<T*>(parts_.linked ? parts_.linked->context : nullptr), {[](T* /*context*/) {}});
 }
 
 template <class Table>
@@ -106,11 +115,17 @@ std::vector<sdk::DeviceInfo> Plugin::list_devices() const {
 }
 
 Owned<tenon_device> Plugin::open_device(const sdk::OpenArgs& args) const {
-  if (table_.open_device == nullptr) return nullptr;
+  if (table_.open_device == nullptr) return stand_in<tenon_device>();
   const std::vector<tenon_pair> pairs = sdk::to_pairs(args.options);
   const tenon_open_args abi{sizeof(tenon_open_args), args.id.c_str(), pairs.data(), pairs.size(),
                             args.disabled_features.c_str()};
   return create_in_plugin(table_.release_device, table_.open_device, backend_.get(), &abi);
+}
+
+Owned<tenon_buffer> Plugin::borrow_buffer(tenon_device* device, const tenon_native_buffer& native) const {
+  const auto borrowing = extension<tenon_borrowing>(TENON_BORROWING_EXTENSION, TENON_BORROWING_REVISION);
+  if (borrowing.borrow_buffer == nullptr || table_.release_buffer == nullptr) unsupported("it can't borrow a buffer");
+  return create_in_plugin(table_.release_buffer, borrowing.borrow_buffer, device, &native);
 }
 
 }  // namespace tenon::core

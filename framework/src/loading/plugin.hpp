@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "config/flag.hpp"
+#include "loading/app_parts.hpp"
 #include "loading/lent_services.hpp"
 #include "loading/plugin_call.hpp"
 #include "tenon/sdk/extensions.hpp"
@@ -31,7 +32,7 @@ const tenon_plugin* load_plugin_table(const Path& file);
 class Plugin {
  public:
   // Checks the table, and creates the backend.
-  Plugin(const tenon_plugin* table, std::unique_ptr<LentServices> services);
+  Plugin(const tenon_plugin* table, std::unique_ptr<LentServices> services, AppParts parts = {});
 
   const tenon_plugin& table() const { return table_; }
   PluginInfo info() const;
@@ -44,10 +45,17 @@ class Plugin {
   std::vector<sdk::DeviceInfo> list_devices() const;
   Owned<tenon_device> open_device(const sdk::OpenArgs& args) const;
 
+  // It must have been lent a context.
+  Owned<tenon_buffer> borrow_buffer(tenon_device* device, const tenon_native_buffer& native) const;
+
  private:
+  template <class T>
+  Owned<T> stand_in() const;
+
   template <class Table>
   Table extension(const char* name, uint32_t revision) const;
 
+  AppParts parts_;
   tenon_plugin table_;  // zero beyond the plugin's own size
   std::unique_ptr<LentServices> services_;
   Owned<tenon_backend> backend_;

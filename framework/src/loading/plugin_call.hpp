@@ -20,7 +20,7 @@ void call_plugin(Function function, Arguments... arguments) {
   const tenon_status status = function(arguments..., &message);
   if (status == TENON_OK) return;
   text.back() = '\0';
-  const bool known = status > TENON_OK && status <= TENON_IO_ERROR;
+  const bool known = status > TENON_OK && status <= TENON_OVER_BUDGET;
   fail(known ? status : TENON_FAILED,
        text.front() != '\0' ? text.data() : concat("the plugin failed with status ", status, ", and gave no reason"));
 }

@@ -47,6 +47,9 @@ class Source : public sdk::Pinned {
  public:
   virtual bool is_isolated() const = 0;
 
+  // Whether listing and testing its devices may be slow, and is left to the background.
+  virtual bool starts_late() const = 0;
+
   // Tells one build of the plugin from another.
   virtual std::string build() const = 0;
 
@@ -55,7 +58,7 @@ class Source : public sdk::Pinned {
 
   // Throws TENON_NOT_FOUND if the plugin, the driver or the device has changed since it was listed.
   virtual LinkPtr open(const std::string& build, const ListedDevice& device, const sdk::OpenArgs& args,
-                       const Timeouts& timeouts) = 0;
+                       const Timeouts& timeouts, const AccountPtr& account) = 0;
 };
 
 // What a plugin is loaded with.
@@ -64,9 +67,9 @@ struct PluginSetup {
   Path file;          // empty for a plugin that is already in the process
   Path cache_folder;  // empty for none
   Log log;
+  std::shared_ptr<Ledger> ledger;
 };
 
-// `table` is for a plugin with no file.
-std::unique_ptr<Source> local_source(PluginSetup setup, const tenon_plugin* table, std::shared_ptr<ThreadPool> pool);
+std::unique_ptr<Source> local_source(PluginSetup setup, AppParts parts, std::shared_ptr<ThreadPool> pool);
 
 }  // namespace tenon::core

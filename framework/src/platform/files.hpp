@@ -52,6 +52,26 @@ std::string file_stamp(const Path& path);
 // Copies the file, so that it is safe against another process cutting it short.
 std::string read_file(const Path& path);
 
+// A file that only gets its name once it is whole. Without a commit it leaves nothing behind.
+class PendingFile {
+ public:
+  // It is made in the folder of `near`, which errors name.
+  explicit PendingFile(Path near);
+  PendingFile(const PendingFile&) = delete;
+  PendingFile& operator=(const PendingFile&) = delete;
+  ~PendingFile();
+
+  void write(std::string_view bytes);
+
+  // `path` is in the same folder.
+  void commit(const Path& path);
+
+ private:
+  Path near_;
+  Path temporary_;
+  RawHandle file_ = -1;
+};
+
 // Afterwards `path` has either all of `parts` or its old contents.
 void write_file_atomically(const Path& path, std::initializer_list<std::string_view> parts);
 

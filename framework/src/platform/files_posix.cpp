@@ -25,13 +25,14 @@ namespace {
 
 class Descriptor {
  public:
-  Descriptor(const Path& path, int flags) : fd_(::open(path.c_str(), flags | O_CLOEXEC, 0666)) {}
+  explicit Descriptor(const Path& path) : fd_(::open(path.c_str(), O_RDONLY | O_CLOEXEC)) {}
   Descriptor(const Descriptor&) = delete;
   Descriptor& operator=(const Descriptor&) = delete;
-  ~Descriptor() { close(); }
+  ~Descriptor() {
+    if (fd_ >= 0) ::close(fd_);
+  }
 
   int get() const { return fd_; }
-  bool close() { return fd_ < 0 || ::close(std::exchange(fd_, -1)) == 0; }
 
  private:
   int fd_;
@@ -49,15 +50,6 @@ std::string read_all(const Descriptor& file, const Path& path) {
     if (count > 0) bytes.append(chunk.data(), static_cast<size_t>(count));
   }
   fail(TENON_IO_ERROR, to_utf8(path), ": can't read it: it is longer than 1 GiB");
-}
-
-bool write_all(const Descriptor& file, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t count = ::write(file.get(), bytes.data(), bytes.size());
-    if (count < 0 && errno != EINTR) return false;
-    if (count > 0) bytes.remove_prefix(static_cast<size_t>(count));
-  }
-  return true;
 }
 
 struct Mapping {
@@ -89,7 +81,7 @@ Path path_from_utf8(std::string_view text) { return text; }
 std::string to_utf8(const Path& path) { return path.native(); }
 
 MappedFile::MappedFile(const Path& path) {
-  const Descriptor file(path, O_RDONLY);
+  const Descriptor file(path);
   struct stat status {};
   if (file.get() < 0 || ::fstat(file.get(), &status) != 0) fail_with_errno(path, "open it");
   if (!S_ISREG(status.st_mode) || status.st_size == 0) {
@@ -146,22 +138,41 @@ void MappedFile::release_pages() const {
 }
 
 std::string read_file(const Path& path) {
-  const Descriptor file(path, O_RDONLY);
+  const Descriptor file(path);
   if (file.get() < 0) fail_with_errno(path, "open it");
   return read_all(file, path);
 }
 
-void write_file_atomically(const Path& path, std::initializer_list<std::string_view> parts) {
+PendingFile::PendingFile(Path near) : near_(std::move(near)) {
   static std::atomic<uint64_t> serial;
-  const Path temporary = path.parent_path() / concat(".tenon-", ::getpid(), "-", ++serial, ".tmp");
-  Descriptor file(temporary, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW);
-  bool written = file.get() >= 0;
-  for (const std::string_view part : parts) written = written && write_all(file, part);
-  if (written && file.close() && ::rename(temporary.c_str(), path.c_str()) == 0) return;
-  const int code = errno;
-  ::unlink(temporary.c_str());
-  errno = code;
-  fail_with_errno(path, "write it");
+  temporary_ = near_.parent_path() / concat(".tenon-", ::getpid(), "-", ++serial, ".tmp");
+  file_ = ::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
+  if (file_ < 0) fail_with_errno(near_, "write it");
+}
+
+PendingFile::~PendingFile() {
+  if (file_ >= 0) ::close(static_cast<int>(file_));
+  if (!temporary_.empty()) ::unlink(temporary_.c_str());
+}
+
+void PendingFile::write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(static_cast<int>(file_), bytes.data(), bytes.size());
+    if (count < 0 && errno != EINTR) fail_with_errno(near_, "write it");
+    if (count > 0) bytes.remove_prefix(static_cast<size_t>(count));
+  }
+}
+
+void PendingFile::commit(const Path& path) {
+  if (::close(static_cast<int>(std::exchange(file_, -1))) != 0 || ::rename(temporary_.c_str(), path.c_str()) != 0)
+    fail_with_errno(path, "write it");
+  temporary_.clear();
+}
+
+void write_file_atomically(const Path& path, std::initializer_list<std::string_view> parts) {
+  PendingFile file(path);
+  for (const std::string_view part : parts) file.write(part);
+  file.commit(path);
 }
 
 }  // namespace tenon::core

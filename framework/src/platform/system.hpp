@@ -16,6 +16,11 @@ const char* architecture_name();
 // The folder of the binary that holds the host's code.
 Path library_folder();
 
+// The binary that holds some code. It may be empty.
+Path binary_of(const void* code);
+
+int64_t monotonic_nanoseconds();
+
 // These read the environment. Each result is empty if it isn't set.
 Path environment_path(const char* name);
 std::vector<Path> environment_path_list(const char* name);

@@ -1,6 +1,7 @@
 #include <dlfcn.h>
 #include <pthread.h>
 
+#include <chrono>
 #include <csignal>
 #include <cstdlib>
 
@@ -16,15 +17,9 @@ Path user_folder(const char* variable, const char* under_home) {
   return home.empty() ? home : home / under_home;
 }
 
-Path find_library_folder() {
-  Dl_info info{};
-  if (::dladdr(reinterpret_cast<const void*>(&os_name), &info) == 0) return {};
-  std::error_code ignored;
-  return std::filesystem::canonical(info.dli_fname, ignored).parent_path();
-}
-
-// The loader may know us by a relative path, so resolve it before the app can change its working directory.
-const Path kLibraryFolder = find_library_folder();
+// The loader may know us by a relative path, so resolve it before the app can change its working directory. It is never
+// destroyed, since the app may exit while a task runs.
+const Path* const kLibraryFolder = new Path(binary_of(reinterpret_cast<const void*>(&os_name)).parent_path());
 
 class BlockedSignals {
  public:
@@ -63,7 +58,20 @@ const char* architecture_name() {
 #endif
 }
 
-Path library_folder() { return kLibraryFolder; }
+Path library_folder() { return *kLibraryFolder; }
+
+Path binary_of(const void* code) {
+  Dl_info info{};
+  std::error_code ignored;
+  if (::dladdr(code, &info) == 0) return {};
+  // For the program itself, this is whatever it was started as.
+  const Path file = std::filesystem::canonical(info.dli_fname, ignored);
+  return !file.empty() ? file : std::filesystem::canonical("/proc/self/exe", ignored);
+}
+
+int64_t monotonic_nanoseconds() {
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
 
 Path environment_path(const char* name) {
   const char* value = std::getenv(name);

@@ -61,6 +61,7 @@ std::string Backend::listing_key() const {
 }
 
 bool Backend::adopt_saved_listing(Events& events) {
+  if (!source_->is_isolated()) return false;
   std::optional<SavedListing> saved = record(source_->build()).get<SavedListing>(listing_key());
   if (!saved || saved->surroundings != surroundings_of(saved->listing)) return false;
   saved_ = std::move(*saved);
@@ -192,7 +193,7 @@ void Backend::adopt_test(Slot& slot, TestResult result, Events& events) {
   }
   health.put(slot.key, result);
   apply_test(slot, result, events);
-  if (result.passed && source_->is_isolated())
+  if (result.passed && source_->starts_late())
     events.push_back(event_about(slot.report, EventKind::kDeviceReady, " has passed its self-test", TENON_LOG_INFO));
 }
 

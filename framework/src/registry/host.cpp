@@ -1,11 +1,12 @@
 #include "registry/host.hpp"
 
+#include "base/progress.hpp"
+#include "base/text.hpp"
 #include "config/flag_values.hpp"
 #include "config/yaml.hpp"
 #include "platform/machine.hpp"
 #include "platform/process.hpp"
 #include "platform/processors.hpp"
-#include "platform/system.hpp"
 #include "registry/trial.hpp"
 #include "remote/remote_source.hpp"
 
@@ -27,16 +28,29 @@ Host::Host(HostSetup setup)
     : setup_(std::move(setup)),
       pool_(std::make_shared<ThreadPool>(config().threads > 0 ? static_cast<size_t>(config().threads)
                                                               : usual_thread_count())),
+      own_memory_(ledger().account(Ledger::kHostMemory)),
       roster_(std::make_shared<Roster>()) {
   check_app_flags(config());
   if (setup_.retests) HealthRecord::clear(config().cache_dir);
   const Facts machine = machine_facts();
-  for (const LinkedPlugin& linked : setup_.linked_plugins) add_backend({linked.name, {}}, linked.table, machine);
-  for (const PluginFile& file : find_plugins(setup_.plugin_folders, log())) add_backend(file, nullptr, machine);
+  const auto has = [&](const std::string& name) {
+    return std::ranges::any_of(backends_,
+                               [&](const Backend& each) { return canonical_key(each.name()) == canonical_key(name); });
+  };
+  for (const LinkedPlugin& linked : setup_.linked_plugins) add_backend({linked.name, {}}, linked, machine);
+  for (const PluginFile& file : find_plugins(setup_.plugin_folders, log())) {
+    if (!has(file.name)) add_backend(file, std::nullopt, machine);
+  }
+  for (const auto& lent : setup_.lent_contexts) {
+    if (!has(lent->backend))
+      fail(TENON_NOT_FOUND, "a context is lent to ", quote(lent->backend), ", which has no plugin");
+  }
 
-  // A call into this process can't be cut short, so none is left to a job.
+  Progress progress(Activity::kStarting, backends_.size());
+  uint64_t started = 0;
   for (Backend& backend : backends_) {
-    if (backend.source() == nullptr || backend.source()->is_isolated()) continue;
+    progress.reach(started++);
+    if (backend.source() == nullptr || backend.source()->starts_late()) continue;
     list(backend, false);
     for (const SlotPtr& slot : backend.slots()) {
       if (slot->report.status == DeviceStatus::kPending) test(backend, slot);
@@ -57,22 +71,31 @@ Host::Host(HostSetup setup)
     });
   });
   for (const std::string& line : absent_backends(config(), *roster())) log()(TENON_LOG_WARNING, line);
+  ledger().set_budget(config().memory_budget_mb << 20);
+  progress.reach(started);
 }
 
-void Host::add_backend(const PluginFile& file, const tenon_plugin* table, const Facts& machine) {
+void Host::add_backend(const PluginFile& file, std::optional<LinkedPlugin> linked, const Facts& machine) {
   const BackendConfig own = config().backend(file.name);
   const Path& cache = config().cache_dir;
-  PluginSetup plugin{file.name, file.path, cache.empty() ? cache : cache / "plugins" / path_from_utf8(file.name),
-                     log()};
+  PluginSetup plugin{file.name, file.path, cache.empty() ? cache : cache / "plugins" / path_from_utf8(file.name), log(),
+                     setup_.ledger};
+  DeviceReport blank{.backend = file.name,
+                     .default_priority = linked ? linked->priority.value_or(0) : 0,
+                     .facts = machine,
+                     .plugin_file = to_utf8(file.path)};
+  blank.facts["backend"] = file.name;
+  AppParts parts{std::move(linked)};
+  for (const auto& lent : setup_.lent_contexts) {
+    if (lent->backend == canonical_key(file.name)) parts.lent = lent;
+  }
   std::unique_ptr<Source> source;
-  if (own.enabled && (file.path.empty() || own.isolation == "none")) {
-    source = local_source(std::move(plugin), table, pool_);
+  if (own.enabled && (parts.linked || parts.lent || own.isolation == "none")) {
+    source = local_source(std::move(plugin), std::move(parts), pool_);
   } else if (own.enabled) {
     const Path program = config().worker_path.empty() ? default_worker_path(library_folder()) : config().worker_path;
     source = remote_source(std::move(plugin), program, pool_->worker_count());
   }
-  DeviceReport blank{.backend = file.name, .facts = machine, .plugin_file = to_utf8(file.path)};
-  blank.facts["backend"] = file.name;
   backends_.emplace_back(std::move(blank), std::move(source), config());
 }
 
@@ -135,7 +158,7 @@ bool Host::pursue(const Wish& wish) {
   };
   bool is_met = true;
   for (Backend& backend : backends_) {
-    if (backend.source() == nullptr || !backend.source()->is_isolated() || (!backend.is_listed && !backend.is_listing))
+    if (backend.source() == nullptr || !backend.source()->starts_late() || (!backend.is_listed && !backend.is_listing))
       continue;
     bool needs_listing = !backend.is_listed && wish.reach != Reach::kNamed;
     for (const DeviceSelector& selector : wish.named) {
@@ -176,6 +199,26 @@ RosterPtr Host::wait_for(const Wish& wish, Milliseconds patience) {
   return roster_;
 }
 
+DevicePtr Host::ready_device(const DeviceSelector& selector) {
+  const bool is_named = !selector.backend.empty();
+  const RosterPtr roster = is_named ? wait_for({Wish::Reach::kNamed, {selector}}) : wait_for({});
+  for (const DevicePtr& device : roster->devices) {
+    if (!is_named || selector.matches(device->backend, device->id)) return device;
+  }
+  fail(TENON_NOT_FOUND, roster->why_missing(selector));
+}
+
+DeviceSelector Host::preferred() const {
+  const std::lock_guard lock(mutex_);
+  return preferred_;
+}
+
+void Host::prefer(const DeviceSelector& selector) {
+  const std::lock_guard lock(mutex_);
+  preferred_ = selector;
+  for (const auto& listener : listeners_) listener();
+}
+
 void Host::start_listing(Backend& backend, bool avoids_bad_drivers) {
   if (backend.is_listing) return;
   jobs_.start([this, &backend, avoids_bad_drivers] { list(backend, avoids_bad_drivers); });
@@ -201,8 +244,9 @@ void Host::test(Backend& backend, const SlotPtr& slot) {
   const Milliseconds limit(std::min(config().probe_timeout_ms, config().run_timeout_ms));
   const auto device = std::make_shared<const Device>(Device{.disabled_ops = slot->report.effects.disable_ops});
   const auto attempt = [&](const std::set<std::string>& masked) {
+    const Ledger::Exemption no_budget_fails_a_device;
     const LinkPtr link = backend.source()->open(slot->build, slot->listed, slot->args_without(masked),
-                                                {Milliseconds(config().probe_timeout_ms), limit});
+                                                {Milliseconds(config().probe_timeout_ms), limit}, nullptr);
     if (runs_test) setup_.self_test(device, link);
   };
   TestResult result = try_features(slot->optional_features(), attempt);
@@ -234,7 +278,8 @@ LinkPtr Host::connect(const DevicePtr& device) {
   LinkPtr link;
   try {
     link = backend->source()->open(slot->build, slot->listed, args,
-                                   {Milliseconds(config().probe_timeout_ms), Milliseconds(config().run_timeout_ms)});
+                                   {Milliseconds(config().probe_timeout_ms), Milliseconds(config().run_timeout_ms)},
+                                   ledger().account(device->label()));
   } catch (const Error& error) {
     throw_if_cancelled();
     bool is_stale = false;

@@ -5,24 +5,24 @@
 #pragma once
 
 #include "base/jobs.hpp"
+#include "platform/system.hpp"
 #include "registry/backend.hpp"
 #include "registry/discovery.hpp"
 #include "registry/roster.hpp"
 
 namespace tenon::core {
 
-// A plugin that is already in the process.
-struct LinkedPlugin {
-  std::string name;
-  const tenon_plugin* table = nullptr;
-};
-
 struct HostSetup {
   Config config;
   std::vector<Path> plugin_folders;  // in the order of search
   std::vector<LinkedPlugin> linked_plugins;
+  std::vector<std::shared_ptr<const LentContext>> lent_contexts;
+
+  // A rescan keeps these.
   Log log = [](tenon_log_level, const std::string&) {};
   std::shared_ptr<EventQueue> events = std::make_shared<EventQueue>();
+  std::shared_ptr<Ledger> ledger = std::make_shared<Ledger>();
+  std::function<int64_t()> now = monotonic_nanoseconds;
 
   // Throws if the device fails. Without it, a device only has to open.
   std::function<void(const DevicePtr&, const LinkPtr&)> self_test;
@@ -47,7 +47,7 @@ struct Wish {
 inline constexpr Milliseconds kForEver = std::chrono::hours(24 * 365);
 
 // Its config never changes. A plugin that fails gets a report, and is no error.
-class Host final : public Connector {
+class Host final : public Connector, public std::enable_shared_from_this<Host> {
  public:
   explicit Host(HostSetup setup);
 
@@ -55,6 +55,8 @@ class Host final : public Connector {
   const Config& config() const { return setup_.config; }
   const Log& log() const { return setup_.log; }
   ThreadPool& pool() const { return *pool_; }
+  Ledger& ledger() const { return *setup_.ledger; }
+  const AccountPtr& own_memory() const { return own_memory_; }
   void post(Event event) const;
 
   RosterPtr roster() const;
@@ -62,14 +64,22 @@ class Host final : public Connector {
   // Starts what `wish` needs, and returns when that is done or `patience` is up.
   RosterPtr wait_for(const Wish& wish, Milliseconds patience = kForEver);
 
+  // The best that suits `selector`, which may be empty. Waits for its test, and throws if it isn't ready.
+  DevicePtr ready_device(const DeviceSelector& selector);
+
+  // What comes first for work that names no backend. It may be empty.
+  DeviceSelector preferred() const;
+  void prefer(const DeviceSelector& selector);
+
   LinkPtr connect(const DevicePtr& device) override;
   void report_loss(const Device& device, Link& link, const std::string& why) override;
 
-  // While the result lives, `listener` hears when a device becomes usable. It must be quick, and not call the host.
+  // While the result lives, `listener` hears when a device becomes usable or preferred. It must be quick, and not call
+  // the host.
   std::shared_ptr<void> subscribe(std::function<void()> listener);
 
  private:
-  void add_backend(const PluginFile& file, const tenon_plugin* table, const Facts& machine);
+  void add_backend(const PluginFile& file, std::optional<LinkedPlugin> linked, const Facts& machine);
   void list(Backend& backend, bool avoids_bad_drivers);
   void test(Backend& backend, const SlotPtr& slot);
   void count_loss(Backend& backend, const SlotPtr& slot, const std::string& why);
@@ -86,12 +96,14 @@ class Host final : public Connector {
 
   HostSetup setup_;
   std::shared_ptr<ThreadPool> pool_;
+  AccountPtr own_memory_;
 
   mutable std::mutex mutex_;
   std::condition_variable changed_;
   std::list<Backend> backends_;
   RosterPtr roster_;
   std::vector<DeviceSelector> wanted_;  // all that has ever been named
+  DeviceSelector preferred_;
   std::list<std::function<void()>> listeners_;
 
   Jobs jobs_;  // last, so that they end first

@@ -1,7 +1,8 @@
 // What the host and a worker say to each other.
 //
 // Each message on the lifeline brings the worker a new lane, which a thread of its own then serves. A request on a lane
-// is a Call and its arguments. The reply is an Outcome, and after TENON_OK the results. The host numbers all objects.
+// is a Call, the bytes that the budget has left, and the arguments. The reply is an Outcome, and after TENON_OK the
+// results. The host numbers all objects.
 #pragma once
 
 #include "loading/source.hpp"
@@ -11,7 +12,7 @@ namespace tenon::core {
 using ObjectId = uint64_t;
 
 // A worker is only ever paired with the library that it was built with. Raise this with any change here.
-inline constexpr uint32_t kProtocol = 2;
+inline constexpr uint32_t kProtocol = 3;
 
 enum class Call : uint32_t {
   kLoad,          // kProtocol, LoadRequest -> LoadReply
@@ -21,8 +22,8 @@ enum class Call : uint32_t {
   kPrepare,       // the program's id, a graph
   kRun,           // RunRequest -> vector<DynamicOutput>, vector<NodeTime>, the outputs' strings
   kCreateBuffer,  // id, bytes
-  kUpload,        // id, the bytes
-  kDownload,      // id, count -> the bytes
+  kUpload,        // id, count, and a handle to shared memory that has the bytes
+  kDownload,      // the same, for the worker to fill
   kRelease,       // ids. It has no reply, so a worker that hangs holds nobody up.
 };
 
@@ -36,7 +37,8 @@ struct Outcome {
   tenon_status status = TENON_OK;
   std::string message;
   std::vector<LogLine> log;
-  TENON_FIELDS(status, message, log)
+  int64_t memory_change = 0;  // during the call. It counts against the call's object, until that is released.
+  TENON_FIELDS(status, message, log, memory_change)
 };
 
 struct LoadRequest {
@@ -101,6 +103,7 @@ struct NodeTime {
 struct alignas(128) RunSignals {
   std::atomic<uint32_t> cancelled;
   std::atomic<uint32_t> progress;
+  std::atomic<uint32_t> node;  // that it was last made in
 };
 
 }  // namespace tenon::core

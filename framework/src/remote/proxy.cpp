@@ -15,54 +15,66 @@ constexpr std::chrono::microseconds kLongestSpin{1000};
 // Spinning keeps the two processes on different cores. Beyond this, moving the tensors between those costs more.
 constexpr size_t kMostBytesToSpin = size_t{256} << 10;
 
+// An open device.
+struct Connection {
+  std::unique_ptr<Worker> worker;
+  Milliseconds timeout;
+  AccountPtr account;
+};
+
 // Something in the worker, which goes when this does.
 class Remote {
  public:
-  Remote(Worker& worker, Milliseconds timeout) : worker_(worker), timeout_(timeout), id_(worker.new_id()) {}
+  explicit Remote(const Connection& connection)
+      : connection_(connection), id_(connection.worker->new_id()), charge_(connection.account) {}
   Remote(const Remote&) = delete;
   Remote& operator=(const Remote&) = delete;
-  ~Remote() { worker_.release(id_); }
+  ~Remote() { connection_.worker->release(id_); }
 
   ObjectId id() const { return id_; }
-  Worker& worker() const { return worker_; }
-  Milliseconds timeout() const { return timeout_; }
+  const Connection& connection() const { return connection_; }
+
+  template <class Write, class Read>
+  void call(Request request, const Write& write, const Read& read) {
+    request.timeout = connection_.timeout;
+    request.charge = &charge_;
+    connection_.worker->call(request, write, read);
+  }
 
  private:
-  Worker& worker_;
-  Milliseconds timeout_;
+  const Connection& connection_;
   ObjectId id_;
+  Charge charge_;
 };
 
 class ProxyBuffer final : public sdk::Buffer {
  public:
-  ProxyBuffer(Worker& worker, Milliseconds timeout, uint64_t bytes) : remote_(worker, timeout) {
-    call(Call::kCreateBuffer, "allocating memory", bytes, kNoResults);
+  ProxyBuffer(const Connection& connection, uint64_t bytes) : remote_(connection) {
+    call(Call::kCreateBuffer, "allocating memory", bytes, {});
   }
 
   ObjectId id() const { return remote_.id(); }
 
   void upload(const void* data, size_t bytes) override {
-    call(Call::kUpload, "uploading", std::string_view(static_cast<const char*>(data), bytes), kNoResults);
+    const SharedMemory memory(bytes + 1);
+    std::memcpy(memory.data(), data, bytes);
+    call(Call::kUpload, "uploading", bytes, std::array{memory.handle()});
   }
 
   void download(void* data, size_t bytes) override {
-    call(Call::kDownload, "downloading", uint64_t{bytes}, [&](Decoder& reply) {
-      const auto got = reply.read<std::string_view>();
-      if (got.size() != bytes) throw Malformed();
-      got.copy(static_cast<char*>(data), bytes);
-    });
+    const SharedMemory memory(bytes + 1);
+    call(Call::kDownload, "downloading", bytes, std::array{memory.handle()});
+    std::memcpy(data, memory.data(), bytes);
   }
 
  private:
-  template <class Argument, class Read>
-  void call(Call what, const char* activity, const Argument& argument, const Read& read) {
+  // Several threads may read one buffer at once, so these calls charge nothing.
+  void call(Call what, const char* activity, uint64_t bytes, std::span<const RawHandle> handles) const {
     const auto write = [&](std::string& message) {
       encode(message, id());
-      encode(message, argument);
+      encode(message, bytes);
     };
-    remote_.worker().call(
-        {.call = what, .activity = activity, .timeout = remote_.timeout(), .most_reply_bytes = SIZE_MAX / 2}, write,
-        read);
+    remote_.connection().worker->call({what, activity, remote_.connection().timeout, handles}, write, kNoResults);
   }
 
   Remote remote_;
@@ -71,7 +83,8 @@ class ProxyBuffer final : public sdk::Buffer {
 // A bind is only noted here, and travels with the run that follows.
 class ProxyExecution final : public sdk::Execution {
  public:
-  ProxyExecution(const Remote& program, sdk::GraphView graph) : program_(program), graph_(graph) {
+  ProxyExecution(const Remote& program, sdk::GraphView graph)
+      : program_(program), graph_(graph), memory_charge_(program.connection().account) {
     request_.program = program.id();
     request_.operands.resize(graph.inputs().size() + graph.outputs().size());
   }
@@ -103,7 +116,7 @@ class ProxyExecution final : public sdk::Execution {
 
   void run(const tenon_operand* inputs, const tenon_operand* outputs, sdk::RunControl control) override {
     const size_t input_count = graph_.inputs().size();
-    if (!remote_) request_.execution = remote_.emplace(program_.worker(), program_.timeout()).id();
+    if (!remote_) request_.execution = remote_.emplace(program_.connection()).id();
     place_operands(inputs, outputs);
     request_.strings.clear();
     for (size_t i = 0; i < input_count; ++i) {
@@ -147,7 +160,10 @@ class ProxyExecution final : public sdk::Execution {
       request_.operands[i] = {buffer != nullptr ? buffer->id() : 0, operand.data != nullptr ? end : 0};
       if (operand.data != nullptr) end += sdk::round_up(sizes_[i], sdk::kAlignment);
     }
+    if (end > touched_bytes_) memory_charge_.resize(end);
+    touched_bytes_ = std::max(touched_bytes_, end);
     if (!memory_ || memory_->size() < end) {
+      memory_.reset();
       // Pages that are never touched cost nothing, so there is room to grow.
       memory_.emplace(end + end / 4);
       memory_is_new_ = true;
@@ -176,10 +192,9 @@ class ProxyExecution final : public sdk::Execution {
       }
     };
     const auto start = Clock::now();
-    program_.worker().call(
+    remote_.value().call(
         {.call = Call::kRun,
          .activity = "running",
-         .timeout = program_.timeout(),
          .handles = std::span(handles).first(memory_is_new_ ? 1 : 0),
          .spin = request_.spins ? std::min<Clock::duration>(2 * last_time_, kLongestSpin) : Clock::duration(),
          .most_reply_bytes = SIZE_MAX / 2,
@@ -207,6 +222,8 @@ class ProxyExecution final : public sdk::Execution {
   std::optional<Remote> remote_;
   std::optional<SharedMemory> memory_;
   bool memory_is_new_ = false;
+  size_t touched_bytes_ = 0;  // of that memory
+  Charge memory_charge_;
   RunRequest request_;
   Binding binding_;
   std::vector<size_t> sizes_;                          // of the operands
@@ -216,13 +233,14 @@ class ProxyExecution final : public sdk::Execution {
 
 class ProxyProgram final : public sdk::Program {
  public:
-  ProxyProgram(Worker& worker, Milliseconds timeout, sdk::GraphView graph) : remote_(worker, timeout), graph_(graph) {
+  ProxyProgram(const Connection& connection, sdk::GraphView graph) : remote_(connection), graph_(graph) {
     const GraphSender sender(graph);
     const auto write = [&](std::string& message) {
       encode(message, remote_.id());
       encode(message, sender.description());
     };
-    worker.call({Call::kPrepare, "preparing a model", timeout, sender.handles()}, write, kNoResults);
+    remote_.call({.call = Call::kPrepare, .activity = "preparing a model", .handles = sender.handles()}, write,
+                 kNoResults);
   }
 
   std::unique_ptr<sdk::Execution> create_execution() const override {
@@ -236,13 +254,13 @@ class ProxyProgram final : public sdk::Program {
 
 class ProxyDevice final : public sdk::Device {
  public:
-  ProxyDevice(std::unique_ptr<Worker> worker, Milliseconds timeout) : worker_(std::move(worker)), timeout_(timeout) {}
+  explicit ProxyDevice(Connection connection) : connection_(std::move(connection)) {}
 
   std::vector<std::string> judge(sdk::GraphView graph) const override {
     const GraphSender sender(graph);
     std::vector<std::string> reasons;
-    worker_->call(
-        {Call::kSupports, "judging ops", timeout_, sender.handles()},
+    connection_.worker->call(
+        {Call::kSupports, "judging ops", connection_.timeout, sender.handles()},
         [&](std::string& message) { encode(message, sender.description()); },
         [&](Decoder& reply) {
           reply.into(reasons);
@@ -252,23 +270,23 @@ class ProxyDevice final : public sdk::Device {
   }
 
   std::unique_ptr<sdk::Program> prepare(sdk::GraphView graph) override {
-    return std::make_unique<ProxyProgram>(*worker_, timeout_, graph);
+    return std::make_unique<ProxyProgram>(connection_, graph);
   }
 
   std::unique_ptr<sdk::Buffer> create_buffer(uint64_t bytes) override {
-    return std::make_unique<ProxyBuffer>(*worker_, timeout_, bytes);
+    return std::make_unique<ProxyBuffer>(connection_, bytes);
   }
 
  private:
-  std::unique_ptr<Worker> worker_;
-  Milliseconds timeout_;
+  Connection connection_;
 };
 
 }  // namespace
 
-LinkPtr make_proxy(std::unique_ptr<Worker> worker, bool has_buffers, Milliseconds timeout) {
-  return std::make_shared<Link>(std::make_unique<ProxyDevice>(std::move(worker), timeout),
-                                sdk::device_table(has_buffers));
+LinkPtr make_proxy(std::unique_ptr<Worker> worker, bool has_buffers, Milliseconds timeout, AccountPtr account) {
+  return std::make_shared<Link>(
+      std::make_unique<ProxyDevice>(Connection{std::move(worker), timeout, std::move(account)}),
+      sdk::device_table(has_buffers));
 }
 
 }  // namespace tenon::core

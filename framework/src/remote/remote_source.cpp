@@ -13,6 +13,7 @@ class RemoteSource final : public Source {
       : setup_(std::move(setup)), program_(std::move(program)), threads_(threads) {}
 
   bool is_isolated() const override { return true; }
+  bool starts_late() const override { return true; }
   std::string build() const override { return file_stamp(setup_.file); }
 
   Listing list(Milliseconds timeout, const std::vector<ListingFailure>& avoided) override {
@@ -42,7 +43,7 @@ class RemoteSource final : public Source {
   }
 
   LinkPtr open(const std::string& listed_build, const ListedDevice& device, const sdk::OpenArgs& args,
-               const Timeouts& timeouts) override {
+               const Timeouts& timeouts, const AccountPtr& account) override {
     if (build() != listed_build) fail(TENON_NOT_FOUND, "the plugin's file has changed");
     LoadReply loaded;
     std::unique_ptr<Worker> worker = start(listed_build, timeouts.opening, loaded);
@@ -57,7 +58,7 @@ class RemoteSource final : public Source {
       encode(message, args.disabled_features);
     };
     worker->call({Call::kOpen, "opening the device", timeouts.opening}, write, [](Decoder& /*reply*/) {});
-    return make_proxy(std::move(worker), loaded.plugin.has_buffers, timeouts.working);
+    return make_proxy(std::move(worker), loaded.plugin.has_buffers, timeouts.working, account);
   }
 
  private:
@@ -99,8 +100,8 @@ class RemoteSource final : public Source {
   static void side_by_side(size_t count, const std::function<void(size_t)>& body) {
     constexpr size_t kMostAtOnce = 8;
     std::atomic<size_t> next{0};
-    const auto work = [&, flag = CancelScope::flag()] {
-      const CancelScope scope(flag);
+    const auto work = [&, outer = CancelScope::current()] {
+      const CancelScope scope(nullptr, outer);
       for (size_t i = next++; i < count && !is_cancelled(); i = next++) body(i);
     };
     std::vector<std::thread> threads;

@@ -8,6 +8,7 @@ namespace {
 constexpr Milliseconds kTimeToObey{80};
 constexpr Milliseconds kTimeToExit{40};
 constexpr size_t kLongestQuote = 200;
+constexpr int64_t kMostMemory = int64_t{1} << 48;
 
 struct TimedOut {};
 
@@ -83,6 +84,7 @@ void Worker::exchange(const Request& request, const std::function<void(std::stri
     lane = take_lane();
     std::string& message = lane->begin();
     encode(message, request.call);
+    encode(message, request.charge != nullptr ? request.charge->room() : INT64_MAX);
     write(message);
     outcome = converse(*lane, request, read);
   } catch (const LaneClosed&) {
@@ -112,6 +114,8 @@ Outcome Worker::converse(Lane& lane, const Request& request, const std::function
     patience.check_cancellation();
     if (channel.wait(what, kCancelCheck)) return;
     log_output();
+    if (request.signals != nullptr && request.signals->progress != 0)
+      request.control->note_progress(request.control->context, request.signals->node);
     const std::lock_guard lock(mutex_);
     // The reply may have come meanwhile, or while this process was stopped.
     const bool has_ended = process_->has_ended();
@@ -123,7 +127,9 @@ Outcome Worker::converse(Lane& lane, const Request& request, const std::function
   lane.send(std::cref(wait), request.handles);
   Decoder reply = lane.receive(std::cref(wait), request.spin, request.most_reply_bytes);
   auto outcome = reply.read<Outcome>();
-  if (outcome.status < TENON_OK || outcome.status > TENON_IO_ERROR) throw Malformed();
+  if (outcome.status < TENON_OK || outcome.status > TENON_OVER_BUDGET) throw Malformed();
+  if (outcome.memory_change < -kMostMemory || outcome.memory_change > kMostMemory) throw Malformed();
+  if (request.charge != nullptr) request.charge->add(outcome.memory_change);
   if (outcome.status != TENON_OK && outcome.message.empty()) throw Malformed();
   if (outcome.status == TENON_CANCELLED && !patience.is_cancelled()) outcome.status = TENON_FAILED;
   if (outcome.status == TENON_OK) read(reply);
@@ -168,6 +174,7 @@ void Worker::release(ObjectId id) noexcept {
       const size_t count = std::min(unreleased_.size(), kMostAtOnce);
       std::string& message = releases_->begin();
       encode(message, Call::kRelease);
+      encode(message, INT64_MAX);
       encode(message, std::span(unreleased_).last(count));
       releases_->send(never_wait);
       unreleased_.resize(unreleased_.size() - count);

@@ -10,7 +10,7 @@ namespace tenon::core {
 struct Request {
   Call call;
   const char* activity;  // "listing its devices", for messages
-  Milliseconds timeout;
+  Milliseconds timeout{};
   std::span<const RawHandle> handles{};
   Clock::duration spin{};
   uint64_t most_reply_bytes = uint64_t{64} << 20;
@@ -18,12 +18,14 @@ struct Request {
   // With these, progress restarts the time-out, and the worker is told of a cancellation and has a moment to obey.
   RunSignals* signals = nullptr;
   const tenon_run_control* control = nullptr;
+
+  Charge* charge = nullptr;  // for the memory that the call takes
 };
 
 // A cancelled call that the worker may still be busy with.
 class Abandoned : public Error {
  public:
-  Abandoned() : Error(TENON_CANCELLED, "the run was cancelled") {}
+  Abandoned() : Error(TENON_CANCELLED, "the work was cancelled") {}
 };
 
 class Worker {

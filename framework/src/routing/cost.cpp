@@ -28,7 +28,7 @@ Costs::Costs(const Graph& graph, std::span<const Tensor* const> inputs, int64_t 
     }
     std::ranges::replace(value.dims, kUnknown, free_size);
     // A small input may decide shapes.
-    if (!inputs.empty() && inputs[i]->bytes() <= 512 && sdk::is_scalar(value.dtype))
+    if (!inputs.empty() && inputs[i]->data != nullptr && inputs[i]->bytes() <= 512 && sdk::is_scalar(value.dtype))
       std::copy_n(inputs[i]->data, inputs[i]->bytes(), static_cast<std::byte*>(value.hold()));
   }
   for (const Node& node : graph.nodes) {

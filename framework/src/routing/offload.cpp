@@ -80,7 +80,8 @@ RoutedGraph route_economically(const Graph& graph, const RoutingPolicy& policy, 
                                std::optional<double> known_flops) {
   const auto isolated =
       std::ranges::count_if(policy.devices, [](const DevicePtr& device) { return device->is_isolated; });
-  if (policy.min_offload_flops <= 0 || isolated == 0 || isolated == std::ssize(policy.devices))
+  if (policy.min_offload_flops <= 0 || known_flops == kAlreadyThere || isolated == 0 ||
+      isolated == std::ssize(policy.devices))
     return route(graph, policy, refusals);
 
   // A small model then starts no worker at all.

@@ -10,14 +10,22 @@ namespace {
 // For each deferred node.
 constexpr int64_t kMostVariants = 8;
 
-std::vector<Tensor> run(Bodies::Inner& inner, std::span<const Tensor> inputs, const RunOptions& options) {
-  sdk::SmallVector<const Tensor*> feeds;
-  for (const Tensor& input : inputs) {
-    if (input) feeds.push_back(&input);
+// Runs what the memo has for its signature, or else what `find` gives.
+template <class Find>
+void run(const Find& find, std::span<const Tensor> inputs, std::vector<Tensor>& outputs, const RunOptions& options,
+         BodyMemo& memo) {
+  auto entry = std::ranges::find_if(memo.known, [&](const auto& each) { return each.first == memo.signature; });
+  if (entry == memo.known.end()) {
+    if (memo.known.size() > 1) memo.known.pop_back();
+    entry = memo.known.emplace(memo.known.begin(), memo.signature, find());
   }
-  std::vector<Tensor> outputs(inner.graph.outputs.size());
-  inner.deployment->run(feeds, outputs, options);
-  return outputs;
+  auto& inner = *static_cast<Bodies::Inner*>(entry->second.get());
+  memo.feeds.clear();
+  for (const Tensor& input : inputs) {
+    if (input) memo.feeds.push_back(&input);
+  }
+  outputs.resize(inner.graph.outputs.size());
+  inner.deployment.value().run(memo.feeds, outputs, options);
 }
 
 // Ranks may be all that the lowering lacks. If not, the node is deferred again within the new graph.
@@ -26,8 +34,8 @@ bool lacks_ranks(const Node& node, const Graph& graph) {
 }
 
 // All that specialized() takes from the inputs.
-Dims signature_of(const Node& node, const Graph& outer, std::span<const Tensor> inputs) {
-  Dims signature;
+void write_signature(const Node& node, const Graph& outer, std::span<const Tensor> inputs, Dims& signature) {
+  signature.clear();
   for (size_t i = 0; i < inputs.size(); ++i) {
     signature.push_back(std::ssize(inputs[i].dims));
     if (!inputs[i] || lacks_ranks(node, outer)) continue;
@@ -37,7 +45,6 @@ Dims signature_of(const Node& node, const Graph& outer, std::span<const Tensor> 
     signature.resize(end + sdk::ceil_div(inputs[i].bytes(), sizeof(int64_t)));
     std::copy_n(inputs[i].data, inputs[i].bytes(), reinterpret_cast<std::byte*>(signature.data() + end));
   }
-  return signature;
 }
 
 Graph specialized(const Node& node, const Graph& outer, std::span<const Tensor> inputs) {
@@ -85,19 +92,29 @@ std::shared_ptr<Bodies::Inner> Bodies::deploy(Graph graph) const {
   return inner;
 }
 
-std::vector<Tensor> Bodies::run_body(const Node& node, const Body& body, std::span<const Tensor> inputs,
-                                     const RunOptions& options) {
-  std::unique_lock lock = lock_unless_cancelled(mutex_);
-  std::shared_ptr<Inner>& inner = bodies_[&body];
-  if (!inner) inner = deploy(graph_of(body, node, outer_.setup().graph));
-  lock.unlock();
-  return run(*inner, inputs, options);
+void Bodies::run_body(const Node& node, const Body& body, std::span<const Tensor> inputs, std::vector<Tensor>& outputs,
+                      const RunOptions& options, BodyMemo& memo) {
+  const auto find = [&] {
+    const std::unique_lock lock = lock_unless_cancelled(mutex_);
+    std::shared_ptr<Inner>& inner = bodies_[&body];
+    if (!inner) inner = deploy(graph_of(body, node, outer_.setup().graph));
+    return inner;
+  };
+  memo.signature = {reinterpret_cast<intptr_t>(&body)};
+  run(find, inputs, outputs, options, memo);
 }
 
-std::vector<Tensor> Bodies::run_deferred(const Node& node, std::span<const Tensor> inputs, const RunOptions& options) {
+void Bodies::run_deferred(const Node& node, std::span<const Tensor> inputs, std::vector<Tensor>& outputs,
+                          const RunOptions& options, BodyMemo& memo) {
+  write_signature(node, outer_.setup().graph, inputs, memo.signature);
+  run([&] { return variant_for(node, inputs, memo.signature); }, inputs, outputs, options, memo);
+}
+
+std::shared_ptr<Bodies::Inner> Bodies::variant_for(const Node& node, std::span<const Tensor> inputs,
+                                                   const Dims& signature) {
   const Graph& outer = outer_.setup().graph;
-  const Variant wanted{std::ranges::min(node.outputs), signature_of(node, outer, inputs)};
-  std::unique_lock lock = lock_unless_cancelled(mutex_);
+  const Variant wanted{std::ranges::min(node.outputs), signature};
+  const std::unique_lock lock = lock_unless_cancelled(mutex_);
   const auto found = std::ranges::find_if(variants_, [&](const auto& each) { return each.first == wanted; });
   if (found != variants_.end()) {
     variants_.splice(variants_.begin(), variants_, found);
@@ -106,14 +123,7 @@ std::vector<Tensor> Bodies::run_deferred(const Node& node, std::span<const Tenso
     int64_t count = 0;
     variants_.remove_if([&](const auto& each) { return each.first.first == wanted.first && ++count > kMostVariants; });
   }
-  const std::shared_ptr<Inner> inner = variants_.front().second;
-  lock.unlock();
-  std::vector<Tensor> results = run(*inner, inputs, options);
-  std::vector<Tensor> outputs;
-  outputs.reserve(node.outputs.size());
-  auto next = results.begin();
-  for (const ValueId id : node.outputs) outputs.push_back(id != kNoValue ? std::move(*next++) : Tensor());
-  return outputs;
+  return variants_.front().second;
 }
 
 void Bodies::trim() const {

@@ -11,10 +11,10 @@ class Bodies final : public BodyRunner {
  public:
   explicit Bodies(Deployment& outer) : outer_(outer) {}
 
-  std::vector<Tensor> run_body(const Node& node, const Body& body, std::span<const Tensor> inputs,
-                               const RunOptions& options) override;
-  std::vector<Tensor> run_deferred(const Node& node, std::span<const Tensor> inputs,
-                                   const RunOptions& options) override;
+  void run_body(const Node& node, const Body& body, std::span<const Tensor> inputs, std::vector<Tensor>& outputs,
+                const RunOptions& options, BodyMemo& memo) override;
+  void run_deferred(const Node& node, std::span<const Tensor> inputs, std::vector<Tensor>& outputs,
+                    const RunOptions& options, BodyMemo& memo) override;
 
   struct Inner {
     Graph graph;
@@ -31,6 +31,7 @@ class Bodies final : public BodyRunner {
   using Variant = std::pair<ValueId, Dims>;
 
   std::shared_ptr<Inner> deploy(Graph graph) const;
+  std::shared_ptr<Inner> variant_for(const Node& node, std::span<const Tensor> inputs, const Dims& signature);
 
   Deployment& outer_;
   mutable std::mutex mutex_;

@@ -26,7 +26,8 @@ class Repetition {
   // Returns the other outputs.
   Tensors step() {
     throw_if_cancelled();
-    Tensors outputs = bodies_.run_body(node_, body_, feeds, options_.derived(steps_++));
+    Tensors outputs;
+    bodies_.run_body(node_, body_, feeds, outputs, options_.derived(steps_++), memo_);
     for (size_t i = 0; i < kept.size(); ++i) kept[i].push_back(std::move(outputs[first_kept_ + i]));
     outputs.resize(first_kept_);
     return outputs;
@@ -53,13 +54,8 @@ class Repetition {
   const RunOptions& options_;
   size_t first_kept_;
   uint64_t steps_ = 0;
+  BodyMemo memo_;
 };
-
-Tensors branch(const Node& node, std::span<const Tensor> inputs, BodyRunner& bodies, const RunOptions& options) {
-  const Body& body = node.body(scalar_of(inputs[0]) != 0 ? "then_branch" : "else_branch");
-  if (!body.failure.empty()) invalid(body.failure);
-  return bodies.run_body(node, body, inputs.subspan(body.first_captured, body.graph.inputs.size()), options);
-}
 
 Tensors loop(const Node& node, std::span<const Tensor> inputs, BodyRunner& bodies, const RunOptions& options) {
   const Body& body = node.body();
@@ -131,18 +127,30 @@ Tensors sequence_map(const Node& node, std::span<const Tensor> inputs, BodyRunne
   return outputs;
 }
 
+Tensors results_of(const Node& node, std::span<const Tensor> inputs, BodyRunner& bodies, const RunOptions& options) {
+  if (node.op == "Loop") return loop(node, inputs, bodies, options);
+  if (node.op == "Scan") return scan(node, inputs, bodies, options);
+  if (node.op == "SequenceMap") return sequence_map(node, inputs, bodies, options);
+  if (node.op == "tenon.After") return {owned(inputs[0])};
+  return {run_container_op(node, inputs)};
+}
+
 }  // namespace
 
-Tensors run_control(const Node& node, std::span<const Tensor> inputs, BodyRunner& bodies, const RunOptions& options) {
-  if (node.deferred) return bodies.run_deferred(node, inputs, options);
-  return with_context([&] { return node.label(); },
-                      [&] {
-                        if (node.op == "If") return branch(node, inputs, bodies, options);
-                        if (node.op == "Loop") return loop(node, inputs, bodies, options);
-                        if (node.op == "Scan") return scan(node, inputs, bodies, options);
-                        if (node.op == "SequenceMap") return sequence_map(node, inputs, bodies, options);
-                        return Tensors{run_container_op(node, inputs)};
-                      });
+void run_control(const Node& node, std::span<const Tensor> inputs, Tensors& outputs, BodyRunner& bodies,
+                 const RunOptions& options, BodyMemo& memo) {
+  if (node.deferred) return bodies.run_deferred(node, inputs, outputs, options, memo);
+  with_context([&] { return node.label(); },
+               [&] {
+                 if (node.op != "If") {
+                   outputs = results_of(node, inputs, bodies, options);
+                   return;
+                 }
+                 const Body& body = node.body(scalar_of(inputs[0]) != 0 ? "then_branch" : "else_branch");
+                 if (!body.failure.empty()) invalid(body.failure);
+                 bodies.run_body(node, body, inputs.subspan(body.first_captured, body.graph.inputs.size()), outputs,
+                                 options, memo);
+               });
 }
 
 }  // namespace tenon::core

@@ -35,7 +35,7 @@ Deployment::Deployment(Setup setup, Aim aim)
 Deployment::~Deployment() = default;
 
 Aim Deployment::aim() const {
-  const std::lock_guard lock(current_mutex_);
+  const std::lock_guard lock(aim_mutex_);
   return aim_;
 }
 
@@ -43,11 +43,6 @@ RoutingSummary Deployment::routing() const {
   RoutingSummary summary = summarize(current()->plan().routed());
   for (const auto& inner : bodies_->prepared()) summary.append(inner->deployment->routing());
   return summary;
-}
-
-std::shared_ptr<ExecutionPool> Deployment::current() const {
-  const std::lock_guard lock(current_mutex_);
-  return current_;
 }
 
 // `passing` holds until the present run is over.
@@ -95,10 +90,7 @@ void Deployment::replan(Refusals& passing, std::optional<Refused> cause) {
     }
   }
   refusals_ = std::move(lasting);
-  const std::shared_ptr<ExecutionPool> before = [&] {
-    const std::lock_guard lock(current_mutex_);
-    return std::exchange(current_, next);
-  }();
+  const std::shared_ptr<ExecutionPool> before = current_.exchange(next);
   if (before || cause) announce(*next, cause);
 }
 
@@ -116,15 +108,34 @@ void Deployment::announce(const ExecutionPool& next, const std::optional<Refused
        warns ? TENON_LOG_WARNING : TENON_LOG_INFO});
 }
 
-void Deployment::reconsider(const std::optional<DeviceSelector>& preferred) {
+void Deployment::reconsider() {
   const std::unique_lock lock = lock_unless_cancelled(replan_mutex_);
-  if (preferred) {
-    const std::lock_guard change(current_mutex_);
-    aim_.preferred = *preferred;
-  }
   Refusals passing;
   replan(passing, std::nullopt);
-  for (const auto& inner : bodies_->prepared()) inner->deployment->reconsider(preferred);
+  for (const auto& inner : bodies_->prepared()) inner->deployment->reconsider();
+}
+
+void Deployment::aim_again(const std::function<void(Aim&)>& change) {
+  const std::unique_lock lock = lock_unless_cancelled(replan_mutex_);
+  Aim other = aim_;
+  change(other);
+  Refusals others;
+  const auto swap = [&] {
+    const std::lock_guard both(aim_mutex_);
+    std::swap(aim_, other);
+    refusals_.swap(others);
+  };
+  swap();
+  try {
+    Refusals passing;
+    replan(passing, std::nullopt);
+  } catch (...) {
+    swap();
+    throw;
+  }
+  // A body that can't follow still works where it is.
+  for (const auto& inner : bodies_->prepared())
+    sdk::catch_all([&] { inner->deployment->aim_again(change); }, [](tenon_status, const char*) {});
 }
 
 void Deployment::trim() const {
@@ -155,7 +166,7 @@ void Deployment::run(std::span<const Tensor* const> inputs, std::span<Tensor> ou
 // Of several devices, the one with the most nodes is left first.
 void Deployment::verify(ExecutionPool& pool, std::span<const Tensor* const> inputs, std::span<const Tensor> outputs,
                         RunOptions options) const {
-  options.profile = nullptr;
+  options = {.repeatable_seed = options.repeatable_seed, .fresh_seed = options.fresh_seed};
   std::vector<DevicePtr> suspects = devices_of(pool.plan());
   std::vector<Tensor> expected(outputs.size());
   std::string witness;
@@ -172,7 +183,7 @@ void Deployment::verify(ExecutionPool& pool, std::span<const Tensor* const> inpu
     suspects.clear();
   }
   for (size_t i = 0; i < outputs.size() && !suspects.empty(); ++i) {
-    const std::string difference = describe_difference(outputs[i], expected[i], kDeviceTolerance);
+    const std::string difference = describe_difference(in_host_memory(outputs[i]), expected[i], kDeviceTolerance);
     if (difference.empty()) continue;
     const Device& device = *suspects[0];
     const std::string why =

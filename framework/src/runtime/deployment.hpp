@@ -1,6 +1,7 @@
 // A graph on some devices, which moves to others when they fail it. Any number of threads may run it at once.
 #pragma once
 
+#include "base/published.hpp"
 #include "routing/summary.hpp"
 #include "runtime/execution_pool.hpp"
 #include "runtime/placer.hpp"
@@ -25,7 +26,7 @@ class Deployment {
 
   const Setup& setup() const { return setup_; }
   Aim aim() const;
-  std::shared_ptr<ExecutionPool> current() const;
+  std::shared_ptr<ExecutionPool> current() const { return current_.get(); }
 
   // With the bodies that have run so far.
   RoutingSummary routing() const;
@@ -33,8 +34,11 @@ class Deployment {
   // As Execution::run. A part that its device refuses moves on for good; one whose device is lost may come back.
   void run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, const RunOptions& options = {});
 
-  // Moves to better devices, if there are any, while the runs go on. With `preferred` it changes its aim first.
-  void reconsider(const std::optional<DeviceSelector>& preferred = std::nullopt);
+  // Moves to better devices, if there are any, while the runs go on.
+  void reconsider();
+
+  // The same with a changed aim, and no grudge against any device. If it throws, this graph's aim is as it was.
+  void aim_again(const std::function<void(Aim&)>& change);
 
   // Frees the memory that runs work in, but for the runs in progress.
   void trim() const;
@@ -53,8 +57,8 @@ class Deployment {
   Aim aim_;  // changes under both mutexes
   Refusals refusals_;
 
-  mutable std::mutex current_mutex_;
-  std::shared_ptr<ExecutionPool> current_;
+  mutable std::mutex aim_mutex_;
+  Published<ExecutionPool> current_;
 };
 
 }  // namespace tenon::core

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/progress.hpp"
 #include "base/text.hpp"
 #include "graph/inference.hpp"
 
@@ -23,38 +24,43 @@ Execution::Execution(const Plan& plan, BodyRunner* bodies)
 
 void Execution::run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, const RunOptions& options) {
   outputs_ = outputs;
-  cancel_ = CancelScope::flag();
+  cancel_ = CancelScope::current();
   options_ = options;
   texts_.clear();
   try {
-    for (size_t i = 0; i < inputs.size(); ++i) {
-      const ValueId id = plan_.graph().inputs[i].value;
-      if (is_container(values_[id].dtype)) {
-        hold(id, *inputs[i]);
-        continue;
-      }
-      set_shape(id, inputs[i]->dims);
-      places_[id].operand.data = inputs[i]->data;
-    }
+    Progress progress(Activity::kRunning, plan_.graph().nodes.size());
+    for (size_t i = 0; i < inputs.size(); ++i) take_input(i, *inputs[i]);
     for (size_t i = 0; i < states_.size(); ++i) {
       throw_if_cancelled();
       const Stage& stage = plan_.stages()[i];
       if (const Node& first = plan_.graph().nodes[stage.partition.begin]; first.is_control()) {
-        run_control_stage(first);
-        continue;
+        run_control_stage(first, states_[i]);
+      } else {
+        const int64_t start = options_.profile != nullptr ? options_.host->setup().now() : 0;
+        for (const ValueId id : stage.watched) watch(id);
+        if (stale_) bind(stage, states_[i]);
+        if (stage.device) run_stage(stage, states_[i], start);
       }
-      for (const ValueId id : stage.watched) watch(id);
-      if (stale_) bind(stage, states_[i]);
-      if (stage.device) run_stage(stage, states_[i]);
+      progress.reach(stage.partition.end);
     }
     stale_ = false;
     copy_remaining_outputs();
-    for (const ValueId id : held_) places_[id].whole = {};
-    held_.clear();
+    let_go();
   } catch (...) {
     stale_ = true;
+    let_go();
     throw;
   }
+}
+
+void Execution::take_input(size_t index, const Tensor& input) {
+  const Port& port = plan_.graph().inputs[index];
+  if (is_container(values_[port.value].dtype)) return hold(port.value, input);
+  set_shape(port.value, input.dims);
+  places_[port.value].operand.data = input.data;
+  places_[port.value].on_device = input.on_device;
+  if (input.on_device != nullptr)
+    with_context([&] { return "input " + quote(port.name); }, [&] { input.on_device->require_alive(); });
 }
 
 void Execution::set_shape(ValueId id, DimsView dims) {
@@ -72,31 +78,47 @@ void Execution::hold(ValueId id, Tensor whole) {
   held_.push_back(id);
 }
 
-// Borrowed, unless it is held whole.
-Tensor Execution::tensor_of(ValueId id) const {
-  const Value& value = values_[id];
-  if (places_[id].whole) return places_[id].whole;
-  const void* data = value.constant || value.on_host ? value.contents() : places_[id].operand.data;
-  return {value.dtype, value.dims, static_cast<std::byte*>(const_cast<void*>(data))};
+void Execution::let_go() {
+  for (const ValueId id : held_) {
+    Place& place = places_[id];
+    Tensor whole = std::exchange(place.whole, {});
+    if (place.keeps_spare && whole.owner.use_count() == 1 && !is_container(whole.dtype) && whole.dtype != TENON_STRING)
+      place.spare = std::move(whole);
+  }
+  held_.clear();
+  control_inputs_.clear();
+  control_outputs_.clear();
 }
 
-void Execution::run_control_stage(const Node& node) {
-  std::vector<Tensor> inputs;
+void Execution::run_control_stage(const Node& node, StageState& state) {
+  control_inputs_.clear();
   for (const ValueId id : node.inputs) {
-    Tensor& input = inputs.emplace_back(id != kNoValue ? tensor_of(id) : Tensor());
+    Tensor& input = control_inputs_.emplace_back(id != kNoValue ? tensor_of(id) : Tensor());
+    if (input.on_device != nullptr) input = {input.dtype, input.dims, static_cast<std::byte*>(host_data(id))};
     // A deferred node's graph has the constants themselves.
     if (!input.is_aligned() && !node.deferred) input = Tensor::copy_of(input.dtype, input.dims, input.data);
   }
-  std::vector<Tensor> outputs =
-      run_control(node, inputs, *bodies_, options_.derived(node.outputs.empty() ? 0 : node.outputs.back()));
-  for (size_t i = 0; i < node.outputs.size(); ++i) {
-    if (node.outputs[i] != kNoValue) hold(node.outputs[i], std::move(outputs[i]));
+  const auto has_entry = [&](ValueId id) { return id != kNoValue || !node.deferred; };
+  control_outputs_.clear();
+  for (const ValueId id : node.outputs) {
+    if (has_entry(id)) control_outputs_.push_back(id != kNoValue ? std::exchange(places_[id].spare, {}) : Tensor());
   }
+  run_control(node, control_inputs_, control_outputs_, *bodies_,
+              options_.derived(node.outputs.empty() ? 0 : node.outputs.back()), state.memo);
+  auto next = control_outputs_.begin();
+  for (const ValueId id : node.outputs) {
+    if (id != kNoValue) {
+      hold(id, std::move(*next));
+      places_[id].keeps_spare = node.deferred || node.op == "If";
+    }
+    if (has_entry(id)) ++next;
+  }
+  control_inputs_.clear();
 }
 
 void Execution::watch(ValueId id) {
   Value& value = values_[id];
-  const auto* data = static_cast<const std::byte*>(places_[id].operand.data);
+  const auto* data = static_cast<const std::byte*>(host_data(id));
   const size_t bytes = sdk::byte_count(value.dtype, value.dims);
   if (!stale_ && std::equal(data, data + bytes, static_cast<const std::byte*>(value.contents()))) return;
   std::copy_n(data, bytes, static_cast<std::byte*>(value.hold()));
@@ -128,19 +150,18 @@ void Execution::bind(const Stage& stage, StageState& state) {
   });
 }
 
-void Execution::run_stage(const Stage& stage, StageState& state) {
+void Execution::run_stage(const Stage& stage, StageState& state, int64_t start) {
   state.inputs.clear();
   state.outputs.clear();
-  for (const ValueId id : stage.inputs) state.inputs.push_back(places_[id].operand);
-  for (const ValueId id : stage.partition.outputs) {
-    if (!stage.dynamic) place_output(stage, id);
-    state.outputs.push_back(stage.dynamic ? tenon_operand{} : places_[id].operand);
-  }
+  for (const ValueId id : stage.inputs) state.inputs.push_back(input_operand(stage, id));
+  for (const ValueId id : stage.partition.outputs)
+    state.outputs.push_back(stage.dynamic ? tenon_operand{} : place_output(stage, id));
   running_ = &stage;
   allocated_.assign(stage.dynamic ? state.outputs.size() : 0, false);
+  spans_.clear();
 
   const tenon_run_control control = this->control();
-  const Clock::time_point start = next_span_ = options_.profile != nullptr ? Clock::now() : Clock::time_point();
+  const int64_t first_start = options_.profile != nullptr ? options_.host->setup().now() : 0;
   plan_.on_device(stage, [&] {
     const tenon_plugin& steps = stage.link->steps();
     try {
@@ -154,8 +175,13 @@ void Execution::run_stage(const Stage& stage, StageState& state) {
     if (std::ranges::count(allocated_, false) != 0) fail(TENON_FAILED, "the plugin did not allocate an output");
   });
   if (options_.profile == nullptr) return;
-  options_.profile->add({concat("partition ", &stage - plan_.stages().data() + 1), "", stage.device->label(), start,
-                         std::chrono::duration<double>(Clock::now() - start).count()});
+  const double seconds = static_cast<double>(options_.host->setup().now() - start) / 1e9;
+  if (spans_.empty()) {
+    for (size_t node = 0; node < stage.origins.size(); ++node) note_time(node, 0);
+  }
+  options_.profile->add(
+      {concat("partition ", &stage - plan_.stages().data() + 1), "", stage.device->label(), start, seconds}, spans_,
+      first_start);
 }
 
 tenon_run_control Execution::control() {
@@ -167,8 +193,7 @@ tenon_run_control Execution::control() {
       .struct_size = sizeof(tenon_run_control),
       .context = this,
       .is_cancelled = [](void* context) -> int32_t {
-        const CancelFlag* cancel = static_cast<Execution*>(context)->cancel_;
-        return cancel != nullptr && cancel->load(std::memory_order_relaxed) ? 1 : 0;
+        return CancelScope::is_set(static_cast<Execution*>(context)->cancel_) ? 1 : 0;
       },
       .allocate_output =
           [](void* context, size_t index, const tenon_shape* shape, void** out_data) {
@@ -177,7 +202,10 @@ tenon_run_control Execution::control() {
                 [&] { *out_data = self.allocate_dynamic(index, shape); },
                 [&](tenon_status, const char*) { self.allocation_error_ = std::current_exception(); });
           },
-      .note_progress = [](void* /*context*/) {},
+      .note_progress =
+          [](void* context, size_t node) {
+            if (static_cast<Execution*>(context)->options_.is_outermost) Progress::advance(node + 1);
+          },
       .note_time = options_.profile != nullptr ? +note_time : nullptr,
       .allocate_text =
           [](void* context, size_t bytes) {
@@ -189,31 +217,10 @@ tenon_run_control Execution::control() {
   };
 }
 
-// A plugin only tells lengths, so its nodes are laid end to end.
 void Execution::note_time(size_t node, double seconds) {
   if (node >= running_->origins.size() || !(seconds >= 0 && seconds < 1e6)) return;
   const Placement& placement = plan_.placements()[running_->origins[node]];
-  options_.profile->add({placement.name, placement.op, running_->device->label(), next_span_, seconds});
-  next_span_ += std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
-}
-
-void Execution::place_output(const Stage& stage, ValueId id) {
-  Place& place = places_[id];
-  const size_t bytes = sdk::byte_count(values_[id].dtype, values_[id].dims);
-  if (place.model_output) {
-    place.operand.data = model_output(*place.model_output).data;
-  } else if (!plan_.stays_on_device(id)) {
-    place.memory.reserve(bytes);
-    place.operand.data = place.memory.data();
-  } else if (bytes > place.buffer_bytes) {
-    const tenon_plugin& steps = stage.link->steps();
-    place = {};
-    plan_.on_device(stage, [&] {
-      place.buffer = create_in_plugin(steps.release_buffer, steps.create_buffer, stage.link->handle(), bytes);
-    });
-    place.buffer_bytes = bytes;
-    place.operand.buffer = place.buffer.get();
-  }
+  spans_.push_back({placement.name, placement.op, running_->device->label(), 0, seconds});
 }
 
 void* Execution::allocate_dynamic(size_t index, const tenon_shape* shape) {
@@ -227,37 +234,9 @@ void* Execution::allocate_dynamic(size_t index, const tenon_shape* shape) {
     fail(TENON_FAILED, "the plugin gave an output the shape ", dims, "; expected ", sdk::shape_text(declared.dims));
   }
   set_shape(id, dims);
-  place_output(*running_, id);
+  void* data = place_output(*running_, id).data;
   allocated_[index] = true;
-  return places_[id].operand.data;
-}
-
-Tensor& Execution::model_output(size_t index) {
-  const Port& port = plan_.graph().outputs[index];
-  const Value& value = values_[port.value];
-  Tensor& tensor = outputs_[index];
-  if (!tensor) tensor = Tensor::allocate(value.dtype, value.dims);
-  if (tensor.dtype != value.dtype || tensor.dims != value.dims) {
-    invalid("output ", quote(port.name), ": the result is ", sdk::type_text(value.dtype, value.dims),
-            ", but the tensor given for it is ", sdk::type_text(tensor.dtype, tensor.dims));
-  }
-  return tensor;
-}
-
-// Those that no plugin wrote in place: constants, shapes, inputs, control flow's, and a value's second appearance.
-void Execution::copy_remaining_outputs() {
-  for (size_t i = 0; i < outputs_.size(); ++i) {
-    const ValueId id = plan_.graph().outputs[i].value;
-    const Tensor& whole = places_[id].whole;
-    if (is_container(values_[id].dtype) || (!outputs_[i] && whole.owner.use_count() == 1)) {
-      outputs_[i] = whole;
-      continue;
-    }
-    const std::byte* source = tensor_of(id).data;
-    Tensor& target = model_output(i);
-    if (target.data != source) std::copy_n(source, target.bytes(), target.data);
-    target.own_text();
-  }
+  return data;
 }
 
 }  // namespace tenon::core

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/control.hpp"
+#include "runtime/device_memory.hpp"
 #include "runtime/plan.hpp"
 #include "tenon/sdk/memory.hpp"
 
@@ -20,10 +21,14 @@ class Execution {
   // Where a value that crosses a stage's edge lies in this run.
   struct Place {
     tenon_operand operand{};
+    DeviceMemory* on_device = nullptr;  // an input's or an output's own. `operand.data` may then be a copy.
     sdk::AlignedBytes memory;
     Owned<tenon_buffer> buffer;
-    size_t buffer_bytes = 0;
-    Tensor whole;                        // a sequence, an optional, or the result of a control node
+    size_t room = 0;  // in that memory or that buffer
+    std::unique_ptr<Charge> charge;
+    Tensor whole;  // a sequence, an optional, or the result of a control node
+    Tensor spare;  // the last result of a branch or a deferred node, if nobody else has it
+    bool keeps_spare = false;
     std::optional<size_t> model_output;  // the first that it is
   };
 
@@ -33,20 +38,29 @@ class Execution {
     std::vector<const void*> contents;
     std::vector<tenon_operand> inputs;
     std::vector<tenon_operand> outputs;
+    BodyMemo memo;
   };
 
+  void take_input(size_t index, const Tensor& input);
   void set_shape(ValueId id, DimsView dims);
   void hold(ValueId id, Tensor whole);
-  Tensor tensor_of(ValueId id) const;
-  void run_control_stage(const Node& node);
+  void let_go();
+  void run_control_stage(const Node& node, StageState& state);
   void watch(ValueId id);
   void bind(const Stage& stage, StageState& state);
-  void run_stage(const Stage& stage, StageState& state);
+  void run_stage(const Stage& stage, StageState& state, int64_t start);
   tenon_run_control control();
   void note_time(size_t node, double seconds);
-  void place_output(const Stage& stage, ValueId id);
   void* allocate_dynamic(size_t index, const tenon_shape* shape);
-  Tensor& model_output(size_t index);
+
+  // ---- execution_places.cpp
+
+  Tensor tensor_of(ValueId id);
+  void* host_data(ValueId id);
+  void* host_room(ValueId id);
+  tenon_operand input_operand(const Stage& stage, ValueId id);
+  tenon_operand place_output(const Stage& stage, ValueId id);
+  Tensor& model_output(size_t index, const Stage* stage = nullptr);
   void copy_remaining_outputs();
 
   const Plan& plan_;
@@ -58,11 +72,13 @@ class Execution {
 
   // Of the run in progress.
   std::span<Tensor> outputs_;
-  const CancelFlag* cancel_ = nullptr;
+  const CancelScope* cancel_ = nullptr;
   RunOptions options_;
   std::deque<std::string> texts_;  // of the strings that plugins have made
   std::vector<ValueId> held_;
-  Clock::time_point next_span_;
+  std::vector<Tensor> control_inputs_;
+  std::vector<Tensor> control_outputs_;
+  std::vector<Span> spans_;
   const Stage* running_ = nullptr;
   std::vector<bool> allocated_;
   std::exception_ptr allocation_error_;

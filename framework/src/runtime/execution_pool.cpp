@@ -3,44 +3,50 @@
 namespace tenon::core {
 
 void ExecutionPool::run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, const RunOptions& options) {
-  std::unique_ptr<Execution> execution = take();
+  Seat& seat = take();
   try {
-    if (!execution) execution = std::make_unique<Execution>(plan_, &bodies_);
-    execution->run(inputs, outputs, options);
+    if (!seat.execution) seat.execution = std::make_unique<Execution>(plan_, &bodies_);
+    seat.execution->run(inputs, outputs, options);
   } catch (...) {
-    give_back(std::move(execution));
+    give_back(seat);
     throw;
   }
-  give_back(std::move(execution));
+  give_back(seat);
 }
 
 void ExecutionPool::trim() {
-  // A worker may be slow to free one, so that happens outside the lock.
-  std::vector<std::unique_ptr<Execution>> dropped;
-  const std::lock_guard lock(mutex_);
-  std::ranges::move(idle_, std::back_inserter(dropped));
-  idle_.clear();
-}
-
-// Empty if the caller may make a new one.
-std::unique_ptr<Execution> ExecutionPool::take() {
-  std::unique_lock lock(mutex_);
-  while (taken_ == limit_) {
-    throw_if_cancelled();
-    freed_.wait_for(lock, kCancelCheck);
+  for (Seat& seat : seats_) {
+    if (seat.is_taken.exchange(true)) continue;
+    // A worker may be slow to free it, and the seat is free meanwhile.
+    const std::unique_ptr<Execution> dropped = std::move(seat.execution);
+    give_back(seat);
   }
-  ++taken_;
-  if (idle_.empty()) return nullptr;
-  // The last one used is the likeliest to be bound to the caller's shapes.
-  std::unique_ptr<Execution> execution = std::move(idle_.back());
-  idle_.pop_back();
-  return execution;
 }
 
-void ExecutionPool::give_back(std::unique_ptr<Execution> execution) {
+// Runs that don't overlap all get the first, which is then warm.
+ExecutionPool::Seat* ExecutionPool::try_to_take() {
+  const auto found =
+      std::ranges::find_if(seats_, [](Seat& seat) { return !seat.is_taken && !seat.is_taken.exchange(true); });
+  return found != seats_.end() ? &*found : nullptr;
+}
+
+ExecutionPool::Seat& ExecutionPool::take() {
+  Seat* seat = try_to_take();
+  while (seat == nullptr) {
+    throw_if_cancelled();
+    std::unique_lock lock(mutex_);
+    ++waiting_;
+    seat = try_to_take();
+    if (seat == nullptr) freed_.wait_for(lock, kCancelCheck);
+    --waiting_;
+  }
+  return *seat;
+}
+
+void ExecutionPool::give_back(Seat& seat) {
+  seat.is_taken = false;
+  if (waiting_ == 0) return;
   const std::lock_guard lock(mutex_);
-  --taken_;
-  if (execution) idle_.push_back(std::move(execution));
   freed_.notify_one();
 }
 

@@ -11,13 +11,11 @@ namespace tenon::core {
 class ExecutionPool {
  public:
   ExecutionPool(RoutedGraph routed, BodyRunner& bodies, size_t limit)
-      : plan_(std::move(routed)), bodies_(bodies), limit_(limit) {
-    idle_.reserve(limit);
-  }
+      : plan_(std::move(routed)), bodies_(bodies), seats_(std::min(limit, kMostSeats)) {}
 
   const Plan& plan() const { return plan_; }
 
-  // As Execution::run. Waits while `limit` other runs are in progress.
+  // As Execution::run. Waits while `limit` other runs are in progress, and otherwise takes no lock.
   void run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, const RunOptions& options);
 
   // Frees the executions that no run is using.
@@ -26,16 +24,23 @@ class ExecutionPool {
   std::atomic<bool> is_verified{false};
 
  private:
-  std::unique_ptr<Execution> take();
-  void give_back(std::unique_ptr<Execution> execution);
+  static constexpr size_t kMostSeats = 1024;
+
+  struct Seat {
+    std::atomic<bool> is_taken{false};
+    std::unique_ptr<Execution> execution;
+  };
+
+  Seat* try_to_take();
+  Seat& take();
+  void give_back(Seat& seat);
 
   Plan plan_;
   BodyRunner& bodies_;
-  size_t limit_;
+  std::vector<Seat> seats_;
+  std::atomic<size_t> waiting_{0};
   std::mutex mutex_;
   std::condition_variable freed_;
-  std::vector<std::unique_ptr<Execution>> idle_;
-  size_t taken_ = 0;
 };
 
 }  // namespace tenon::core

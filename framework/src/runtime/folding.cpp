@@ -1,5 +1,6 @@
 #include "runtime/folding.hpp"
 
+#include "base/progress.hpp"
 #include "graph/passes.hpp"
 #include "runtime/deployment.hpp"
 
@@ -63,9 +64,11 @@ std::optional<std::vector<size_t>> fold_once(Graph& graph, Host& host) {
       std::ranges::any_of(roster->devices, [](const DevicePtr& device) { return !device->is_isolated; });
   std::vector<Tensor> results(part.outputs.size());
   try {
+    const Progress silences_the_run(Activity::kPreparing, 0);
     Deployment({.host = host, .graph = part, .folds = false}, {.is_home_only = has_home}).run({}, results);
   } catch (const Error& error) {
-    if (error.status() == TENON_INVALID || error.status() == TENON_CANCELLED) throw;
+    if (error.status() == TENON_INVALID || error.status() == TENON_CANCELLED || error.status() == TENON_OVER_BUDGET)
+      throw;
     return std::nullopt;
   }
   for (size_t i = 0; i < results.size(); ++i) graph.values[part.outputs[i].value].set_constant(results[i]);

@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "formats/onnx_upgrade.hpp"
 #include "graph/passes.hpp"
 
 namespace tenon::core {
@@ -26,11 +27,18 @@ void describe_output(Port& port, const Value& value) {
 }  // namespace
 
 Model::Model(std::shared_ptr<ModelFiles> files) : files_(std::move(files)) {
-  with_context([&] { return name(); },
-               [&] {
-                 onnx_ = import_onnx(files_);
-                 if (!has_problems()) simplify(onnx_.graph);
-               });
+  with_context([&] { return name(); }, [&] { onnx_ = import_onnx(files_); });
+  finish();
+}
+
+Model::Model(Graph graph)
+    : files_(ModelFiles::of("the graph", std::make_unique<FileBytes>(std::string()))),
+      onnx_{std::move(graph), {kNewestOpset, "Tenon"}} {
+  finish();
+}
+
+void Model::finish() {
+  if (!has_problems()) with_context([&] { return name(); }, [&] { simplify(onnx_.graph); });
   for (Port& output : onnx_.graph.outputs) describe_output(output, graph().values[output.value]);
 }
 

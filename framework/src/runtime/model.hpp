@@ -10,10 +10,12 @@ class Model {
   // Errors name the file. A model with unsupported ops still loads, so that it can be inspected.
   explicit Model(std::shared_ptr<ModelFiles> files);
 
+  // Of a graph whose types and shapes have been inferred.
+  explicit Model(Graph graph);
+
   const std::string& name() const { return files_->name(); }
   const Graph& graph() const { return onnx_.graph; }
-  int64_t opset() const { return onnx_.opset; }
-  const std::string& producer() const { return onnx_.producer; }
+  const ModelInfo& info() const { return onnx_.info; }
   bool has_problems() const;
 
   void release_pages() const { files_->release_pages(); }
@@ -26,6 +28,8 @@ class Model {
   std::string describe_disagreement(std::span<const Tensor* const> inputs) const;
 
  private:
+  void finish();
+
   std::shared_ptr<ModelFiles> files_;
   OnnxModel onnx_;
 };

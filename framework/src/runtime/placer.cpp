@@ -12,7 +12,8 @@ bool suits(const DeviceSelector& selector, const DevicePtr& device) {
 
 RosterPtr roster_for(Host& host, const Aim& aim) {
   RosterPtr now = host.roster();
-  if (aim.is_home_only) return now;
+  if (aim.is_home_only && aim.preferred.backend.empty()) return now;
+  if (aim.is_home_only) return host.wait_for({Wish::Reach::kNamed, {aim.preferred}});
   if (aim.strict && !aim.preferred.backend.empty()) return host.wait_for({Wish::Reach::kNamed, {aim.preferred}});
   Wish wish;
   for (const Route& route : host.config().routes) wish.named.push_back(route.device);
@@ -34,10 +35,10 @@ RoutingPolicy policy_for(Host& host, const Roster& roster, const Aim& aim) {
       const auto type = device->facts.find("device_type");
       return type != device->facts.end() && type->second == "cpu" && !device->facts.contains("driver_name");
     });
-    return policy;
   }
   if (aim.strict) std::erase_if(policy.devices, [&](const DevicePtr& device) { return !suits(aim.preferred, device); });
   policy.preferred = aim.preferred;
+  if (aim.is_home_only) return policy;
   policy.routes = host.config().routes;
   policy.min_offload_flops = static_cast<double>(host.config().min_offload_flops);
   return policy;
@@ -58,28 +59,36 @@ RoutedGraph route_on(Host& host, const Roster& roster, const Graph& graph, const
 
 Aim settle_aim(Host& host, Aim aim) {
   aim.patient_until = Clock::now() + Milliseconds(host.config().startup_wait_ms);
+  if (aim.strict && aim.preferred.backend.empty() && !aim.is_home_only) aim.preferred = host.preferred();
   const bool is_named = !aim.preferred.backend.empty();
   if (!is_named && !aim.strict) return aim;
   RosterPtr roster = roster_for(host, aim);
   if (!is_named) {
     if (roster->devices.empty()) roster = host.wait_for({});
-    if (!roster->devices.empty()) aim.preferred = {canonical_key(roster->devices[0]->backend)};
+    const std::vector<DevicePtr> devices = policy_for(host, *roster, aim).devices;
+    if (!devices.empty()) aim.preferred = {canonical_key(devices[0]->backend)};
     return aim;
   }
   if (!roster->knows(aim.preferred)) fail(TENON_NOT_FOUND, roster->why_missing(aim.preferred));
   const bool is_ready =
       std::ranges::any_of(roster->devices, [&](const DevicePtr& device) { return suits(aim.preferred, device); });
+  const auto is_near = [&](const DevicePtr& device) { return suits(aim.preferred, device) && !device->is_isolated; };
+  if (is_ready && aim.is_home_only && std::ranges::none_of(roster->devices, is_near))
+    invalid(aim.preferred.backend, " runs in a worker, which a realtime session can't wait for");
   if (!is_ready && !aim.strict && !roster->awaits(aim.preferred))
     host.log()(TENON_LOG_WARNING,
                "using the next device, since the one asked for isn't ready: " + roster->why_missing(aim.preferred));
   return aim;
 }
 
-RoutedGraph place(Host& host, const Graph& graph, const Aim& aim, const Refusals& refusals) {
+RoutedGraph place(Host& host, const Graph& graph, Aim aim, const Refusals& refusals) {
+  if (aim.preferred.backend.empty() && !aim.is_home_only) aim.preferred = host.preferred();
+  if (aim.preferred.backend.empty()) aim.preferred = aim.fastest;
   const bool can_run = std::ranges::all_of(graph.nodes, [](const Node& node) { return node.problem.empty(); });
   for (RosterPtr roster = roster_for(host, aim);;) {
     RoutedGraph routed = route_on(host, *roster, graph, aim, refusals);
     const bool has_device = !policy_for(host, *roster, aim).devices.empty();
+    if (aim.is_home_only && !has_device) fail(TENON_NOT_FOUND, "no device is ready in this process");
     if (aim.is_home_only) return routed;
     if (host.roster()->times_stale != roster->times_stale) {
       roster = roster_for(host, aim);

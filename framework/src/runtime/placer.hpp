@@ -13,6 +13,7 @@ struct Aim {
   Clock::time_point patient_until;    // when startup_wait_ms is over
   bool is_home_only = false;          // only devices in this process, the processor's first, and no routes
   std::optional<double> known_flops;  // of the runs that it is for
+  DeviceSelector fastest;             // comes first if neither `preferred` nor the host names one
 };
 
 // Starts the wait. With `strict`, fills in the backend. Throws if the preferred one doesn't exist, and warns if it
@@ -20,6 +21,6 @@ struct Aim {
 Aim settle_aim(Host& host, Aim aim);
 
 // Some nodes may be left unsupported. Throws if there is no device at all.
-RoutedGraph place(Host& host, const Graph& graph, const Aim& aim, const Refusals& refusals = {});
+RoutedGraph place(Host& host, const Graph& graph, Aim aim, const Refusals& refusals = {});
 
 }  // namespace tenon::core

@@ -1,11 +1,17 @@
 #include "runtime/plan.hpp"
 
 #include "base/cancel.hpp"
+#include "base/progress.hpp"
 
 namespace tenon::core {
 
 Plan::Plan(RoutedGraph routed) : routed_(std::move(routed)) {
-  for (Partition& part : partition(graph(), routed_.device_numbers())) add_stage(std::move(part));
+  Progress progress(Activity::kPreparing, graph().nodes.size());
+  for (Partition& part : partition(graph(), routed_.device_numbers())) {
+    throw_if_cancelled();
+    add_stage(std::move(part));
+    progress.reach(stages_.back().partition.end);
+  }
   routed_.links.clear();
   offloads_by_choice_ = std::ranges::any_of(
       placements(), [](const Placement& node) { return node.device && node.device->is_isolated && !node.is_forced; });
@@ -57,7 +63,7 @@ void Plan::find_device_values() {
     for (const ValueId id : stage.inputs) {
       if (homes[id] != stage.device.get()) homes[id] = nullptr;
     }
-    if (stage.dynamic || stage.link->steps().create_buffer == nullptr) continue;
+    if (stage.dynamic || !stage.link->has_buffers()) continue;
     for (const ValueId id : stage.partition.outputs)
       homes[id] = graph().values[id].dtype != TENON_STRING ? stage.device.get() : nullptr;
   }
@@ -66,10 +72,11 @@ void Plan::find_device_values() {
 }
 
 void Plan::blame(const Stage& stage, const Error& error) {
-  // Bad data and a cancelled run are not the device's doing.
+  // Bad data, the budget and a cancelled run are not the device's doing.
   const tenon_status status = error.status();
+  if (status == TENON_OVER_BUDGET) fail(status, stage.device->label(), ": ", error.what());
   if (status == TENON_INVALID || (status == TENON_CANCELLED && is_cancelled())) throw error;
-  throw Refused(status == TENON_CANCELLED ? TENON_FAILED : status,
+  throw Refused(status == TENON_CANCELLED || status == TENON_DATA_LOST ? TENON_FAILED : status,
                 {stage.device, stage.link, stage.origins, error.what()});
 }
 

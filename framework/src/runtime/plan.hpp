@@ -57,6 +57,8 @@ class Plan {
   // Whether it sends a node to a worker that nobody named.
   bool offloads_by_choice() const { return offloads_by_choice_; }
 
+  bool uses(const DevicePtr& device) const { return std::ranges::count(stages_, device, &Stage::device) != 0; }
+
   // Whether a stage's output is only ever read on its own device, which has memory to keep it in.
   bool stays_on_device(ValueId id) const { return stays_on_device_[id]; }
 

@@ -32,9 +32,9 @@ Clock::duration time_of(Deployment& deployment, std::span<const Tensor* const> i
   auto least = Clock::duration::max();
   const auto first = Clock::now();
   for (int run = 0; run < kMostRuns && (run < kLeastRuns || Clock::now() < first + kEnoughTime); ++run) {
-    const auto start = Clock::now();
+    const int64_t start = deployment.setup().host.setup().now();
     deployment.run(inputs, outputs);
-    least = std::min(least, Clock::now() - start);
+    least = std::min<Clock::duration>(least, std::chrono::nanoseconds(deployment.setup().host.setup().now() - start));
     if (least / kHopelessFactor > to_beat) break;
   }
   return least;

@@ -5,12 +5,19 @@
 
 namespace tenon::core {
 
+class Host;
+
 struct RunOptions {
   Profile* profile = nullptr;
   int64_t repeatable_seed = 0;  // see Graph
   int64_t fresh_seed = 0;
+  Host* host = nullptr;  // for the app's runs, whose memory counts. A profile needs it.
 
-  // With seeds that have nothing to do with these, or with those for another `number`.
+  // The outputs are the app's. In another run, one that is given is only memory to use again if it fits.
+  bool is_outermost = false;
+  std::span<const int32_t> keep_on_device;  // empty, or by output
+
+  // For a body, with seeds that have nothing to do with these, or with those for another `number`.
   RunOptions derived(uint64_t number) const {
     const auto mixed = [number](int64_t seed) {
       uint64_t bits = static_cast<uint64_t>(seed) + (number + 1) * 0x9e3779b97f4a7c15;
@@ -18,7 +25,7 @@ struct RunOptions {
       bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
       return static_cast<int64_t>(bits ^ bits >> 31);
     };
-    return {profile, mixed(repeatable_seed), mixed(fresh_seed)};
+    return {profile, mixed(repeatable_seed), mixed(fresh_seed), host};
   }
 };
 

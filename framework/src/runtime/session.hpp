@@ -1,17 +1,10 @@
 // A model, ready to run on a host's devices. Any number of threads may run it at once.
 #pragma once
 
-#include "routing/summary.hpp"
-#include "runtime/deployment.hpp"
 #include "runtime/model.hpp"
+#include "runtime/runner.hpp"
 
 namespace tenon::core {
-
-struct SessionOptions {
-  DeviceSelector backend;          // comes first, unless it is empty
-  bool strict = false;             // no node may be computed on another backend
-  size_t max_concurrent_runs = 0;  // 0 for one on each processor
-};
 
 // Where each node would run. Nothing is prepared, and an unsupported node is no error.
 RoutingSummary preview_routing(Host& host, const Model& model, const SessionOptions& options);
@@ -26,8 +19,10 @@ class Session {
   RoutingSummary routing() const;
 
   // As Deployment::run, and checks the inputs.
-  void run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, const CancelFlag* cancel = nullptr,
-           Profile* profile = nullptr);
+  void run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, const AppOptions& given = {});
+
+  // As tenon_session_use_backend.
+  void use_backend(const DeviceSelector& backend);
 
   // As Deployment::trim.
   void trim();
@@ -38,15 +33,15 @@ class Session {
  private:
   Deployment::Setup deployment_setup() const;
   Deployment& deployment_for(std::span<const Tensor* const> inputs);
+  Deployment& variant(std::optional<Deployment>& own, double flops);
+  std::vector<Deployment*> deployments();
   void start_race(std::span<const Tensor* const> inputs);
   void reconsider_soon();
 
   std::shared_ptr<Host> host_;
   std::shared_ptr<const Model> model_;
-  size_t max_concurrent_runs_;
-  Aim aim_;
-  int64_t fresh_seed_;
-  std::atomic<uint64_t> run_count_{0};
+  SessionOptions options_;
+  Runner runner_;
   Graph graph_;
   std::optional<Deployment> usual_;
 
@@ -54,8 +49,9 @@ class Session {
   std::atomic<bool> weighs_runs_{false};
   std::atomic<size_t> largest_small_{0};
   std::atomic<size_t> smallest_large_{SIZE_MAX};
-  std::mutex small_mutex_;
+  std::mutex variants_mutex_;
   std::optional<Deployment> small_;
+  std::optional<Deployment> away_;  // for a small model whose inputs are on a worker's device
   std::atomic<Deployment*> last_used_{nullptr};
 
   std::atomic<bool> awaits_race_{false};

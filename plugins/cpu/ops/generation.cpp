@@ -15,11 +15,12 @@ void build_constant_of_shape(Builder& builder, NodeView node) {
 }
 
 template <class T>
-void range(T start, T delta, std::span<T> y) {
+void range(const Context& context, T start, T delta, T* y, int64_t count) {
   using Wide = std::conditional_t<std::is_integral_v<T>, int64_t, double>;
-  for (size_t i = 0; i < y.size(); ++i) {
-    y[i] = static_cast<T>(sdk::scalar::add<Wide>(start, sdk::scalar::multiply<Wide>(static_cast<Wide>(i), delta)));
-  }
+  context.serial_for(count, [=](int64_t begin, int64_t end) {
+    for (int64_t i = begin; i < end; ++i)
+      y[i] = static_cast<T>(sdk::scalar::add<Wide>(start, sdk::scalar::multiply<Wide>(static_cast<Wide>(i), delta)));
+  });
 }
 
 void build_range(Builder& builder, NodeView node) {
@@ -28,7 +29,7 @@ void build_range(Builder& builder, NodeView node) {
   const Slot y = builder.write(node.output());
   builder.add_step([=](const Frame& frame) {
     visit_number(y.dtype, [&]<class T>(T) {
-      range<T>(*frame.data<T>(start), *frame.data<T>(delta), {frame.data<T>(y), static_cast<size_t>(frame.count(y))});
+      range<T>(frame, *frame.data<T>(start), *frame.data<T>(delta), frame.data<T>(y), frame.count(y));
     });
   });
 }
@@ -44,7 +45,9 @@ void build_one_hot(Builder& builder, NodeView node) {
     const int64_t inner = element_count(dims.subspan(axis + 1));
     const size_t size = sdk::dtype_size(y.dtype);
     fill(frame, frame.data(values), frame.view(y));
+    auto check = frame.cancel_check();
     for (int64_t i = 0, count = frame.count(indices); i < count; ++i) {
+      check();
       const auto index = sdk::load_as<int64_t>(indices.dtype, frame.data(indices), static_cast<size_t>(i));
       if (index < -depth || index >= depth) continue;
       const int64_t at = (i / inner * depth + sdk::normalize_index(index, depth)) * inner + i % inner;

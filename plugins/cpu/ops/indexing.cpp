@@ -81,15 +81,19 @@ template <class T>
 void non_zero(const Frame& frame, const T* x, DimsView dims) {
   const auto is_set = [](T value) { return sdk::convert<sdk::Bool>(value).byte != 0; };
   const int64_t total = element_count(dims);
-  const int64_t found = std::count_if(x, x + total, is_set);
+  int64_t found = 0;
+  frame.serial_for(total, [&](int64_t begin, int64_t end) { found += std::count_if(x + begin, x + end, is_set); });
   auto* y = static_cast<int64_t*>(frame.allocate_output(0, Dims{static_cast<int64_t>(dims.size()), found}));
-  for (int64_t i = 0, column = 0; i < total && column < found; ++i) {
-    if (!is_set(x[i])) continue;
-    int64_t rest = i;
-    for (size_t axis = dims.size(); axis-- > 0; rest /= dims[axis])
-      y[static_cast<int64_t>(axis) * found + column] = rest % dims[axis];
-    ++column;
-  }
+  int64_t column = 0;
+  frame.serial_for(total, [&](int64_t begin, int64_t end) {
+    for (int64_t i = begin; i < end && column < found; ++i) {
+      if (!is_set(x[i])) continue;
+      int64_t rest = i;
+      for (size_t axis = dims.size(); axis-- > 0; rest /= dims[axis])
+        y[static_cast<int64_t>(axis) * found + column] = rest % dims[axis];
+      ++column;
+    }
+  });
 }
 
 void build_non_zero(Builder& builder, NodeView node) {

@@ -32,14 +32,14 @@ T fold(T a, T b) {
 struct Split {
   Loop kept;    // its operands are the input and the output
   Loop folded;  // the input alone
-  const Kernels& kernels;
+  const Context& context;
 };
 
 Split split_axes(const Context& context, const View& x, const sdk::AxisSet& axes) {
   Dims kept = x.dims;
   Dims folded = x.dims;
   for (size_t i = 0; i < axes.size(); ++i) (axes[i] != 0 ? kept : folded)[i] = 1;
-  return {Loop(kept, {x.strides, sdk::dense_strides(kept)}), Loop(folded, {x.strides}), context.kernels()};
+  return {Loop(kept, {x.strides, sdk::dense_strides(kept)}), Loop(folded, {x.strides}), context};
 }
 
 // Several results at once, which makes the loads contiguous or at least independent.
@@ -52,22 +52,24 @@ void fold_together(const Split& axes, const View& x, void* y, const Offsets& at,
   std::array<Wide<T>, kMostTogether> storage{};
   Wide<T>* results = storage.data();
   std::fill_n(results, width, identity<Kind, T>(x.dtype));
-  axes.folded.for_range(0, length, [&](const Offsets& row, int64_t count) {
+  const Kernels& kernels = axes.context.kernels();
+  const auto fold_piece = [&](const Offsets& row, int64_t count) {
     if constexpr (std::is_same_v<T, float> && Kind != Fold::kProduct) {
       const float* first = x.as<float>() + at[0] + row[0];
       const int64_t stride = axes.folded.inner().strides[0];
       if (stride == 1 && count >= 16) {
         for (int64_t i = 0; i < width; ++i)
-          results[i] = fold<Kind>(results[i], axes.kernels.fold_row(Kind, first + i * step[0], count));
+          results[i] = fold<Kind>(results[i], kernels.fold_row(Kind, first + i * step[0], count));
         return;
       }
-      if (step[0] == 1 && count >= 4) return axes.kernels.fold_columns(Kind, first, stride, {count, width}, results);
+      if (step[0] == 1 && count >= 4) return kernels.fold_columns(Kind, first, stride, {count, width}, results);
     }
     for (int64_t k = 0; k < count; ++k) {
       const T* from = x.as<T>() + at[0] + row[0] + k * axes.folded.inner().strides[0];
       for (int64_t i = 0; i < width; ++i) results[i] = fold<Kind, Wide<T>>(results[i], from[i * step[0]]);
     }
-  });
+  };
+  axes.context.serial_for(length, [&](int64_t begin, int64_t end) { axes.folded.for_range(begin, end, fold_piece); });
   for (int64_t i = 0; i < width; ++i) {
     if (Kind == Fold::kMean && (length != 0 || std::is_floating_point_v<T>)) results[i] /= static_cast<Wide<T>>(length);
     static_cast<T*>(y)[at[1] + i * step[1]] = static_cast<T>(results[i]);
@@ -117,9 +119,12 @@ void find_extremes(const Split& axes, const View& x, void* y, const Offsets& at,
   for (int64_t i = 0; i < width; ++i) {
     const T* line = x.as<T>() + at[0] + i * step[0];
     int64_t best = 0;
-    for (int64_t k = 1; k < axes.folded.inner().size; ++k) {
-      if (Last ? !beats(line[best * stride], line[k * stride]) : beats(line[k * stride], line[best * stride])) best = k;
-    }
+    axes.context.serial_for(axes.folded.inner().size, [&](int64_t begin, int64_t end) {
+      for (int64_t k = begin; k < end; ++k) {
+        if (Last ? !beats(line[best * stride], line[k * stride]) : beats(line[k * stride], line[best * stride]))
+          best = k;
+      }
+    });
     static_cast<int64_t*>(y)[at[1] + i * step[1]] = best;
   }
 }
@@ -139,13 +144,15 @@ void build_arg(Builder& builder, NodeView node) {
 }
 
 template <Fold Kind, class T>
-void scan(const T* x, T* y, int64_t stride, int64_t length, bool exclusive) {
+void scan(const Context& context, const T* x, T* y, int64_t stride, int64_t length, bool exclusive) {
   Wide<T> total = Kind == Fold::kProduct ? 1 : 0;
-  for (int64_t k = 0; k < length; ++k) {
-    const auto next = fold<Kind, Wide<T>>(total, x[k * stride]);
-    y[k * stride] = static_cast<T>(exclusive ? total : next);
-    total = next;
-  }
+  context.serial_for(length, [&](int64_t begin, int64_t end) {
+    for (int64_t k = begin; k < end; ++k) {
+      const auto next = fold<Kind, Wide<T>>(total, x[k * stride]);
+      y[k * stride] = static_cast<T>(exclusive ? total : next);
+      total = next;
+    }
+  });
 }
 
 template <Fold Kind>
@@ -160,7 +167,7 @@ void build_scan(Builder& builder, NodeView node) {
           for (int64_t line = begin; line < end; ++line) {
             const int64_t start = axis.start_of(line) + (reverse ? axis.size - 1 : 0) * axis.inner;
             visit_number(x.dtype, [&]<class T>(T) {
-              scan<Kind>(frame.data<T>(x) + start, frame.data<T>(y) + start, reverse ? -axis.inner : axis.inner,
+              scan<Kind>(frame, frame.data<T>(x) + start, frame.data<T>(y) + start, reverse ? -axis.inner : axis.inner,
                          axis.size, exclusive);
             });
           }

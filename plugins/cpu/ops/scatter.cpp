@@ -59,7 +59,7 @@ void build_scatter_elements(Builder& builder, NodeView node) {
     const size_t axis = sdk::normalize_axis(given, y.dims.size());
     const int64_t stride = std::exchange(y.strides[axis], 0);
     const Loop loop(frame.dims(op.updates), {frame.view(op.updates).strides, y.strides});
-    loop.for_range(0, loop.count(), [&](const Offsets& at, int64_t count) {
+    loop.for_all(frame.alone(), 20, [&](const Offsets& at, int64_t count) {
       for (int64_t i = 0; i < count; ++i) {
         const int64_t index = op.indices.dtype == TENON_I64 ? frame.data<int64_t>(op.indices)[at[0] + i]
                                                             : frame.data<int32_t>(op.indices)[at[0] + i];
@@ -75,10 +75,13 @@ void build_scatter_nd(Builder& builder, NodeView node) {
     copy(frame, frame.view(op.data), frame.view(op.y));
     const sdk::IndexTuples axes = sdk::index_tuples(frame.dims(op.y), frame.dims(op.indices));
     const int64_t length = element_count(axes.slice);
-    for (int64_t i = 0, count = element_count(axes.tuples); i < count; ++i) {
-      const int64_t* tuple = frame.data<int64_t>(op.indices) + i * std::ssize(axes.picked);
-      op.apply(frame, axes.slice_number([&](size_t k) { return tuple[k]; }) * length, i * length, length);
-    }
+    const double cost = 20 + static_cast<double>(length);
+    frame.alone().parallel_for(element_count(axes.tuples), cost, [&](int64_t begin, int64_t end, int64_t) {
+      for (int64_t i = begin; i < end; ++i) {
+        const int64_t* tuple = frame.data<int64_t>(op.indices) + i * std::ssize(axes.picked);
+        op.apply(frame, axes.slice_number([&](size_t k) { return tuple[k]; }) * length, i * length, length);
+      }
+    });
   });
 }
 

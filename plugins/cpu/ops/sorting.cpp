@@ -57,10 +57,13 @@ class TopK {
     frame_.parallel_for(
         from_.lines(), 20 * static_cast<double>(from_.size), [&](int64_t begin, int64_t end, int64_t worker) {
           int64_t* order = orders_ + worker * from_.size;
+          auto check = frame_.cancel_check();
           for (int64_t line = begin; line < end; ++line) {
             const int64_t start = from_.start_of(line);
-            std::iota(order, order + from_.size, 0);
+            frame_.serial_for(from_.size,
+                              [&](int64_t first, int64_t last) { std::iota(order + first, order + last, first); });
             std::partial_sort(order, order + to_.size, order + from_.size, [&](int64_t a, int64_t b) {
+              check();
               const int result = sign * order_of(frame_.data(op_.x), start + a * from_.inner, start + b * from_.inner);
               return result != 0 ? result < 0 : a < b;
             });
@@ -86,9 +89,13 @@ void build_top_k(Builder& builder, NodeView node) {
 }
 
 // The slices along an axis, in groups of equal ones. Each group is in the order of the input.
-std::vector<std::vector<int64_t>> group_slices(const void* data, Compare order_of, const sdk::AroundAxis& axis) {
+std::vector<std::vector<int64_t>> group_slices(const Frame& frame, Slot x, const sdk::AroundAxis& axis) {
+  const void* data = frame.data(x);
+  const Compare order_of = comparison_of(x.dtype);
+  auto check = frame.cancel_check();
   const auto before = [&](int64_t a, int64_t b) {
     for (int64_t line = 0; line < axis.lines(); ++line) {
+      check();
       const int result = order_of(data, axis.start_of(line) + a * axis.inner, axis.start_of(line) + b * axis.inner);
       if (result != 0) return result < 0;
     }
@@ -109,8 +116,9 @@ void unique(const Frame& frame, NodeView node, Slot x) {
   Dims dims = node.has("axis") ? Dims(frame.dims(x)) : Dims{frame.count(x)};
   const int64_t along = node.has("axis") ? node.integer("axis") : 0;
   const sdk::AroundAxis from = sdk::around_axis(dims, along);
-  auto groups = group_slices(frame.data(x), comparison_of(x.dtype), from);
-  if (node.integer("sorted") == 0) std::ranges::sort(groups);
+  auto groups = group_slices(frame, x, from);
+  auto check = frame.cancel_check();
+  if (node.integer("sorted") == 0) std::ranges::sort(groups, {}, [&](const auto& group) { return check(), group[0]; });
   const sdk::AroundAxis to{from.outer, std::ssize(groups), from.inner};
   dims[sdk::normalize_axis(along, dims.size())] = to.size;
   void* y = frame.allocate_output(0, dims);
@@ -123,6 +131,7 @@ void unique(const Frame& frame, NodeView node, Slot x) {
   int64_t* inverse = list(2, from.size);
   int64_t* counts = list(3, to.size);
   for (int64_t k = 0; k < to.size; ++k) {
+    check();
     const std::vector<int64_t>& group = groups[static_cast<size_t>(k)];
     for (int64_t line = 0; line < to.lines(); ++line)
       copy_element(frame, x, from.start_of(line) + group[0] * from.inner, y, to.start_of(line) + k * to.inner);
@@ -159,6 +168,7 @@ void suppress(const Frame& frame, const std::array<Slot, 5>& inputs, bool is_cen
   const float most_overlap = inputs[3] ? *frame.data<float>(inputs[3]) : 0;
   std::vector<std::vector<int64_t>> kept(static_cast<size_t>(dims[2] != 0 ? dims[0] * dims[1] : 0));
   frame.parallel_for(std::ssize(kept), 50 * static_cast<double>(dims[2]), [&](int64_t begin, int64_t end, int64_t) {
+    auto check = frame.cancel_check();
     for (int64_t row = begin; row < end; ++row) {
       const float* scores = frame.data<float>(inputs[1]) + row * dims[2];
       const float* boxes = frame.data<float>(inputs[0]) + row / dims[1] * dims[2] * 4;
@@ -167,10 +177,11 @@ void suppress(const Frame& frame, const std::array<Slot, 5>& inputs, bool is_cen
         if (inputs[4] ? scores[box] > *frame.data<float>(inputs[4]) : !std::isnan(scores[box]))
           candidates.push_back(box);
       }
-      std::ranges::stable_sort(candidates, [&](int64_t a, int64_t b) { return scores[a] > scores[b]; });
+      std::ranges::stable_sort(candidates, [&](int64_t a, int64_t b) { return check(), scores[a] > scores[b]; });
       std::vector<int64_t>& chosen = kept[static_cast<size_t>(row)];
       for (size_t i = 0; i < candidates.size() && std::ssize(chosen) < most; ++i) {
         const auto hides = [&](int64_t box) {
+          check();
           return overlap_of(boxes + 4 * box, boxes + 4 * candidates[i], is_centred) > most_overlap;
         };
         if (std::ranges::none_of(chosen, hides)) chosen.push_back(candidates[i]);

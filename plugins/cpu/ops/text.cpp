@@ -25,7 +25,9 @@ void build_concat(Builder& builder, NodeView node) {
     const DimsView dims = frame.dims(y);
     const Loop loop(dims, {frame.view(y).strides, frame.view(a).broadcast_to(dims).strides,
                            frame.view(b).broadcast_to(dims).strides});
+    auto check = frame.cancel_check();
     for (int64_t i = 0; i < loop.count(); ++i) {
+      check();
       const Offsets at = loop.at(i);
       frame.data<tenon_string>(y)[at[0]] = frame.make_string(
           sdk::concat(text_of(frame.data<tenon_string>(a)[at[1]]), text_of(frame.data<tenon_string>(b)[at[2]])));
@@ -40,7 +42,9 @@ void build_match(Builder& builder, NodeView node) {
   const Slot y = builder.write(node.output());
   builder.add_step([=](const Frame& frame) {
     int64_t index = 0;
+    auto check = frame.cancel_check();
     for (const tenon_string element : strings_in(frame, x)) {
+      check();
       sdk::decode_utf8(element, index);
       frame.data<uint8_t>(y)[index++] = RE2::FullMatch(re2::StringPiece(element.data, element.bytes), *pattern) ? 1 : 0;
     }
@@ -65,7 +69,9 @@ std::vector<tenon_string> pieces_of(std::string_view text, std::string_view deli
 void split(const Frame& frame, NodeView node, Slot x) {
   std::vector<std::vector<tenon_string>> rows;
   int64_t width = 0;
+  auto check = frame.cancel_check();
   for (const tenon_string element : strings_in(frame, x)) {
+    check();
     rows.push_back(pieces_of(text_of(element), node.has("delimiter") ? node.text("delimiter") : "",
                              node.has("maxsplit") ? node.integer("maxsplit") : -1));
     width = std::max(width, std::ssize(rows.back()));
@@ -114,7 +120,9 @@ void build_normalizer(Builder& builder, NodeView node) {
   builder.add_step([=](const Frame& frame) {
     std::vector<tenon_string> kept;
     int64_t index = 0;
+    auto check = frame.cancel_check();
     for (const tenon_string element : strings_in(frame, x)) {
+      check();
       if (!stop_words.contains(recased(element, index, folding, locale)))
         kept.push_back(frame.make_string(recased(element, index, node.text("case_change_action"), locale)));
       ++index;
@@ -149,12 +157,14 @@ class GramCounter {
     }
   }
 
-  void count(const std::vector<std::string>& tokens, std::span<float> row) const {
+  template <class Check>
+  void count(const std::vector<std::string>& tokens, std::span<float> row, Check& check) const {
     std::ranges::fill(row, 0.0F);
     const int64_t longest = std::min(node_.integer("max_gram_length"), std::ssize(node_.integers("ngram_counts")));
     for (size_t step = 1; step <= std::min(static_cast<size_t>(node_.integer("max_skip_count")) + 1, tokens.size());
          ++step) {
       for (size_t start = 0; start < tokens.size(); ++start) {
+        check();
         std::vector<std::string> gram;
         for (size_t at = start; at < tokens.size() && std::ssize(gram) < longest; at += step) {
           gram.push_back(tokens[at]);
@@ -186,13 +196,14 @@ void build_tf_idf(Builder& builder, NodeView node) {
   builder.add_step([=, counter = GramCounter(node, x.dtype == TENON_STRING)](const Frame& frame) {
     const auto width = static_cast<size_t>(frame.dims(y).back());
     std::vector<std::string> tokens(static_cast<size_t>(frame.dims(x).back()));
+    auto check = frame.cancel_check();
     for (size_t row = 0, next = 0; row < static_cast<size_t>(frame.count(y)) / width; ++row) {
       for (std::string& token : tokens) {
         token = x.dtype == TENON_STRING ? std::string(text_of(frame.data<tenon_string>(x)[next]))
                                         : sdk::concat(sdk::load_as<int64_t>(x.dtype, frame.data(x), next));
         ++next;
       }
-      counter.count(tokens, {frame.data<float>(y) + row * width, width});
+      counter.count(tokens, {frame.data<float>(y) + row * width, width}, check);
     }
   });
 }

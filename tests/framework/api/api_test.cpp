@@ -132,7 +132,7 @@ TEST(Api, CancellingEndsARunInsideALongOp) {
     cancel.request();
   });
   const Inputs large{{"x", Tensor(TENON_F32, {1, 1, 4000, 4000})}, {"w", Tensor(TENON_F32, {1, 1, 400, 400})}};
-  EXPECT_THAT(error_of([&] { session.run(large, &cancel); }), HasSubstr("cancelled"));
+  EXPECT_THAT(error_of([&] { session.run(large, {cancel}); }), HasSubstr("cancelled"));
   const Tensor small({1, 1, 1, 1}, std::vector<float>{3});
   EXPECT_THAT(session.run({{"x", small}, {"w", small}})[0].elements<float>(), ElementsAre(9));
 }

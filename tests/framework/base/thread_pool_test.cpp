@@ -11,7 +11,7 @@ namespace {
 using Body = std::function<void(size_t begin, size_t end, size_t worker)>;
 
 void parallel_for(core::ThreadPool& pool, size_t count, double cost, Body body) {
-  const tenon_task task = [](void* context, size_t begin, size_t end, size_t worker) {
+  const tenon_range_work task = [](void* context, size_t begin, size_t end, size_t worker) {
     (*static_cast<Body*>(context))(begin, end, worker);
   };
   pool.parallel_for(count, cost, task, &body);

@@ -115,6 +115,8 @@ void sequence_map(ShapeContext& context) {
   }
 }
 
+void after(ShapeContext& context) { give(context, 0, context.value(0)); }
+
 void sequence_construct(ShapeContext& context) {
   Value item = of_kind(context, 0, 0).outline();
   for (size_t i = 1; i < context.node().inputs.size(); ++i) item = either(item, of_kind(context, i, 0));

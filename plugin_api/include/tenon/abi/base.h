@@ -31,7 +31,9 @@ enum {
   TENON_DEVICE_LOST = 5,   /* everything on the device is gone; only release calls may follow */
   TENON_CANCELLED = 6,
   TENON_NOT_FOUND = 7, /* a file, a cache entry, a driver */
-  TENON_IO_ERROR = 8
+  TENON_IO_ERROR = 8,
+  TENON_DATA_LOST = 9,   /* a tensor was on a device that has been lost */
+  TENON_OVER_BUDGET = 10 /* the work needs more memory than the app allows */
 };
 
 /* An element type, numbered as in ONNX. Elements are in the machine's byte order; a bool is one byte, 0 or 1.

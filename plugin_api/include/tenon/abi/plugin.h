@@ -58,7 +58,8 @@ typedef struct tenon_plugin {
                                     const tenon_view* outputs, const tenon_run_control* control,
                                     tenon_message* message);
 
-  /* ---- The full form. Any failure but TENON_INVALID or TENON_CANCELLED makes the host try the next device. */
+  /* ---- The full form. A failure makes the host try the next device, unless it is TENON_INVALID, TENON_CANCELLED or
+   * TENON_OVER_BUDGET. */
 
   /* Fuses, packs and compiles a graph of accepted nodes.
    * Lifetime: `graph`, and all that it points to, stays valid until the program is released. */
@@ -86,7 +87,8 @@ typedef struct tenon_plugin {
    * outputs are written, and reports the run's errors. */
   tenon_status(TENON_CALL* wait)(tenon_execution* execution, tenon_message* message);
 
-  /* ---- Device memory: optional, as a group. It lets a tensor stay on the device between programs. */
+  /* ---- Device memory: optional, as a group. It lets a tensor stay on the device between programs and runs. A buffer
+   * holds elements as host memory does. */
 
   tenon_status(TENON_CALL* create_buffer)(tenon_device* device, uint64_t bytes, tenon_buffer** out_buffer,
                                           tenon_message* message);

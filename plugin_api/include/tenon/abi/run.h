@@ -42,9 +42,9 @@ typedef struct tenon_run_control {
    * such output. The host owns the memory. Threads: the one that called `run` or `compute`. */
   tenon_status(TENON_CALL* allocate_output)(void* context, size_t index, const tenon_shape* shape, void** out_data);
 
-  /* Says that a piece of the work has finished. An isolated run that goes `run_timeout_ms` without it counts as hung,
-   * so never call it while merely waiting. Cheap. Threads: any. */
-  void(TENON_CALL* note_progress)(void* context);
+  /* Says that a piece of that node's work has finished. An isolated run that goes `run_timeout_ms` without it counts
+   * as hung, so never call it while merely waiting. Cheap. Threads: any. */
+  void(TENON_CALL* note_progress)(void* context, size_t node);
 
   /* NULL unless the run is being profiled. Gives the time of a node, with that of any that are fused into it, in the
    * order in which they ran. Measuring may slow the run. Threads: the one that called `run` or `wait`. */

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "tenon/abi/ext/borrowing.h"
 #include "tenon/abi/ext/drivers.h"
 #include "tenon/abi/ext/options.h"
 #include "tenon/sdk/plugin.hpp"
@@ -68,6 +69,21 @@ const void* offer_drivers(std::string_view name, uint32_t revision) {
         return guard(message, [&] { kSelf(backend).select_driver(driver); });
       }};
   return name == TENON_DRIVERS_EXTENSION && revision <= TENON_DRIVERS_REVISION ? &kTable : nullptr;
+}
+
+// For a Backend class that has `void borrow_context(const tenon_native_context&)`.
+template <class Derived>
+const void* offer_borrowing(std::string_view name, uint32_t revision) {
+  static constexpr tenon_borrowing kTable{
+      sizeof(tenon_borrowing),
+      [](tenon_backend* backend, const tenon_native_context* context, tenon_message* message) {
+        return guard(message,
+                     [&] { static_cast<Derived&>(detail::object<Backend>(backend)).borrow_context(*context); });
+      },
+      [](tenon_device* device, const tenon_native_buffer* native, tenon_buffer** out, tenon_message* message) {
+        return guard(message, [&] { detail::give(out, detail::object<Device>(device).borrow_buffer(*native)); });
+      }};
+  return name == TENON_BORROWING_EXTENSION && revision <= TENON_BORROWING_REVISION ? &kTable : nullptr;
 }
 
 }  // namespace tenon::sdk

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "tenon/abi/native.h"
 #include "tenon/abi/plugin.h"
 #include "tenon/sdk/error.hpp"
 #include "tenon/sdk/graph.hpp"
@@ -77,6 +78,11 @@ class Device : public Pinned {
 
   // Called only if the backend's class sets kHasBuffers.
   virtual std::unique_ptr<Buffer> create_buffer(uint64_t /*bytes*/) { unsupported("this device has no memory"); }
+
+  // Called only if the backend offers borrowing; see extensions.hpp.
+  virtual std::unique_ptr<Buffer> borrow_buffer(const tenon_native_buffer& /*native*/) {
+    unsupported("this device can't borrow a buffer");
+  }
 };
 
 struct DeviceInfo {

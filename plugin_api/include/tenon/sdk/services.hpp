@@ -10,6 +10,7 @@
 
 #include "tenon/abi/ext/cache.h"
 #include "tenon/abi/ext/pages.h"
+#include "tenon/abi/ext/progress.h"
 #include "tenon/abi/run.h"
 #include "tenon/abi/services.h"
 #include "tenon/sdk/shape.hpp"
@@ -34,7 +35,7 @@ class Services {
       std::atomic<bool> failed{false};
       std::exception_ptr error{};
     } job{body};
-    const tenon_task task = [](void* context, size_t begin, size_t end, size_t worker) noexcept {
+    const tenon_range_work task = [](void* context, size_t begin, size_t end, size_t worker) noexcept {
       Job& self = *static_cast<Job*>(context);
       try {
         if (!self.failed) self.body(static_cast<int64_t>(begin), static_cast<int64_t>(end), worker);
@@ -62,15 +63,25 @@ class Services {
   }
 
   void done_reading(const void* constant, size_t bytes) const {
-    const void* table = services_->get_extension(services_->context, TENON_PAGES_EXTENSION, TENON_PAGES_REVISION);
-    if (table != nullptr) static_cast<const tenon_pages*>(table)->done_reading(services_->context, constant, bytes);
+    if (const auto* pages = extension<tenon_pages>(TENON_PAGES_EXTENSION, TENON_PAGES_REVISION))
+      pages->done_reading(services_->context, constant, bytes);
+  }
+
+  // For `prepare`. Throws if the app has cancelled it.
+  void note_prepared(size_t nodes) const {
+    const auto* table = extension<tenon_preparation>(TENON_PROGRESS_EXTENSION, TENON_PROGRESS_REVISION);
+    if (table != nullptr && table->advance(services_->context, nodes) != TENON_OK)
+      fail(TENON_CANCELLED, "the work was cancelled");
+  }
+
+  // NULL if the host lacks it.
+  template <class Table>
+  const Table* extension(const char* name, uint32_t revision) const {
+    return static_cast<const Table*>(services_->get_extension(services_->context, name, revision));
   }
 
  private:
-  const tenon_cache* cache() const {
-    return static_cast<const tenon_cache*>(
-        services_->get_extension(services_->context, TENON_CACHE_EXTENSION, TENON_CACHE_REVISION));
-  }
+  const tenon_cache* cache() const { return extension<tenon_cache>(TENON_CACHE_EXTENSION, TENON_CACHE_REVISION); }
 
   const tenon_services* services_;
 };
@@ -82,7 +93,7 @@ class RunControl {
   const tenon_run_control* abi() const { return control_; }
 
   void throw_if_cancelled() const {
-    if (control_->is_cancelled(control_->context) != 0) fail(TENON_CANCELLED, "the run was cancelled");
+    if (control_->is_cancelled(control_->context) != 0) fail(TENON_CANCELLED, "the work was cancelled");
   }
 
   bool is_profiled() const { return control_->note_time != nullptr; }
@@ -94,7 +105,7 @@ class RunControl {
     throw_if_cancelled();
     const Clock::time_point start = is_profiled() ? Clock::now() : Clock::time_point();
     body();
-    control_->note_progress(control_->context);
+    control_->note_progress(control_->context, node);
     if (is_profiled())
       control_->note_time(control_->context, node, std::chrono::duration<double>(Clock::now() - start).count());
   }

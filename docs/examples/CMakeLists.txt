@@ -1,0 +1,26 @@
+# Each example checks its own result, and is run in the folder of the digits model.
+function(tenon_add_example name source)
+  add_executable(example_${name} ${source})
+  target_link_libraries(example_${name} PRIVATE tenon ${ARGN})
+  target_compile_options(example_${name} PRIVATE -O0)
+  set_target_properties(example_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  add_dependencies(example_${name} tenon_plugins)
+endfunction()
+
+tenon_add_example(c first.c)
+foreach(name first eager async audio tiles)
+  tenon_add_example(${name} ${name}.cpp)
+endforeach()
+foreach(name c first eager async audio tiles)
+  add_test(NAME Example.${name} COMMAND example_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/examples/digits)
+  set_tests_properties(Example.${name} PROPERTIES TIMEOUT 300)
+endforeach()
+set_tests_properties(Example.c Example.first PROPERTIES PASS_REGULAR_EXPRESSION "^The last image is a 1\n$")
+
+# tests/gpu runs these two, under each API's checker.
+if(TENON_BUILD_GPU)
+  find_package(Vulkan 1.1 REQUIRED)
+  find_package(OpenCL REQUIRED)
+  tenon_add_example(vulkan vulkan.cpp Vulkan::Vulkan)
+  tenon_add_example(opencl opencl.cpp OpenCL::OpenCL)
+endif()

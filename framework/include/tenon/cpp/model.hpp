@@ -1,0 +1,62 @@
+// Models. See tenon/c/model.h.
+#pragma once
+
+#include "tenon/cpp/platform.hpp"
+#include "tenon/cpp/task.hpp"
+
+namespace tenon {
+
+struct DownloadOptions {
+  Platform platform{};
+  std::string sha256{};
+  std::string cache_dir{};
+};
+
+class Model : public detail::Handle<tenon_model, tenon_model_retain, tenon_model_release> {
+ public:
+  Model() = default;
+  explicit Model(const std::string& path) { detail::call(tenon_model_load, path.c_str(), receive()); }
+  explicit Model(std::span<const std::byte> bytes) {
+    detail::call(tenon_model_load_bytes, bytes.data(), bytes.size(), receive());
+  }
+
+  explicit Model(tenon_model* adopted) : Handle(adopted) {}
+
+  static Model fetch(const Request& request, const DownloadOptions& options = {}) {
+    const std::vector<tenon_pair> headers = detail::pairs_of(request.headers);
+    const tenon_request abi = detail::abi_of(request, headers);
+    const tenon_download_options download{sizeof(tenon_download_options), options.platform.get(),
+                                          options.sha256.c_str(), options.cache_dir.c_str()};
+    tenon_model* model = nullptr;
+    detail::call(tenon_model_fetch, &abi, &download, &model);
+    return Model(model);
+  }
+
+  static Task<Model> fetch_async(Request request, DownloadOptions options = {}, TaskOptions<Model> task = {}) {
+    return start_task([request = std::move(request), options = std::move(options)] { return fetch(request, options); },
+                      std::move(task));
+  }
+
+  // A port's text and shape live as long as the model.
+  std::vector<tenon_port> inputs() const { return ports(tenon_model_input); }
+  std::vector<tenon_port> outputs() const { return ports(tenon_model_output); }
+  int64_t opset() const { return tenon_model_opset(get()); }
+  std::string producer() const { return tenon_model_producer(get()); }
+  std::string description() const { return tenon_model_description(get()); }
+  int64_t version() const { return tenon_model_version(get()); }
+
+  std::map<std::string, std::string> metadata() const {
+    std::map<std::string, std::string> all;
+    for (size_t i = 0; const tenon_pair* entry = tenon_model_metadata(get(), i); ++i) all[entry->name] = entry->value;
+    return all;
+  }
+
+ private:
+  std::vector<tenon_port> ports(decltype(&tenon_model_input) at) const {
+    std::vector<tenon_port> list;
+    while (const tenon_port* port = at(get(), list.size())) list.push_back(*port);
+    return list;
+  }
+};
+
+}  // namespace tenon

@@ -1,0 +1,120 @@
+// The part of Execution that finds memory for values, and moves them between the host and devices.
+#include "base/text.hpp"
+#include "runtime/execution.hpp"
+
+namespace tenon::core {
+
+// Borrowed, unless it is held whole.
+Tensor Execution::tensor_of(ValueId id) {
+  const Value& value = values_[id];
+  const Place& place = places_[id];
+  if (place.whole) return place.whole;
+  const void* data = value.constant || value.on_host ? value.contents() : place.operand.data;
+  return {value.dtype, value.dims, static_cast<std::byte*>(const_cast<void*>(data)), nullptr,
+          data == nullptr ? place.on_device : nullptr};
+}
+
+void* Execution::host_data(ValueId id) {
+  Place& place = places_[id];
+  if (place.on_device != nullptr && place.operand.data == nullptr) {
+    void* data = host_room(id);
+    place.on_device->download(data);
+    place.operand.data = data;
+  }
+  return place.operand.data;
+}
+
+void* Execution::host_room(ValueId id) {
+  Place& place = places_[id];
+  const size_t bytes = sdk::byte_count(values_[id].dtype, values_[id].dims);
+  if (bytes > place.room && options_.host != nullptr) {
+    if (!place.charge) place.charge = std::make_unique<Charge>(options_.host->own_memory());
+    place.charge->resize(bytes);
+    place.room = bytes;
+  }
+  place.memory.reserve(bytes);
+  return place.memory.data();
+}
+
+tenon_operand Execution::input_operand(const Stage& stage, ValueId id) {
+  const Place& place = places_[id];
+  if (place.on_device == nullptr) return place.operand;
+  if (place.on_device->is_on(stage.link)) return {place.on_device->buffer(), nullptr};
+  return {nullptr, host_data(id)};
+}
+
+tenon_operand Execution::place_output(const Stage& stage, ValueId id) {
+  Place& place = places_[id];
+  if (place.model_output) {
+    const Tensor& target = model_output(*place.model_output, stage.dynamic ? nullptr : &stage);
+    const bool is_direct = target.on_device == nullptr || (target.on_device->is_on(stage.link) && !stage.dynamic);
+    place.on_device = is_direct ? target.on_device : nullptr;
+    place.operand.data = is_direct ? target.data : host_room(id);
+    return input_operand(stage, id);
+  }
+  if (!plan_.stays_on_device(id)) return place.operand = {nullptr, host_room(id)};
+  const size_t bytes = sdk::byte_count(values_[id].dtype, values_[id].dims);
+  if (bytes > place.room) {
+    const tenon_plugin& steps = stage.link->steps();
+    place = {};
+    auto charge = std::make_unique<Charge>(
+        options_.host != nullptr ? options_.host->ledger().account(stage.device->label()) : nullptr);
+    charge->resize(bytes);
+    plan_.on_device(stage, [&] {
+      place.buffer = create_in_plugin(steps.release_buffer, steps.create_buffer, stage.link->handle(), bytes);
+    });
+    place.room = bytes;
+    place.charge = std::move(charge);
+    place.operand.buffer = place.buffer.get();
+  }
+  return place.operand;
+}
+
+// `stage` is about to write it, and can do so in a buffer if it has those.
+Tensor& Execution::model_output(size_t index, const Stage* stage) {
+  const Port& port = plan_.graph().outputs[index];
+  const Value& value = values_[port.value];
+  Tensor& tensor = outputs_[index];
+  const auto name = [&] { return "output " + quote(port.name); };
+  if (tensor.dtype == value.dtype && tensor.dims == value.dims) {
+    if (tensor.on_device != nullptr) with_context(name, [&] { tensor.on_device->require_alive(); });
+    return tensor;
+  }
+  if (!options_.is_outermost) return tensor = Tensor::allocate(value.dtype, value.dims);
+  if (tensor) {
+    invalid(name(), ": the result is ", sdk::type_text(value.dtype, value.dims), ", but the tensor given for it is ",
+            sdk::type_text(tensor.dtype, tensor.dims));
+  }
+  Host& host = *options_.host;
+  const bool is_kept = !options_.keep_on_device.empty() && options_.keep_on_device[index] != 0;
+  if (is_kept && stage != nullptr && stage->link->has_buffers() && fits_a_buffer(value.dtype, value.dims)) {
+    plan_.on_device(
+        *stage, [&] { tensor = DeviceMemory::allocate(host, stage->device, stage->link, value.dtype, value.dims); });
+  } else {
+    with_context(name, [&] { tensor = Tensor::allocate(value.dtype, value.dims, host.own_memory()); });
+  }
+  return tensor;
+}
+
+// Those that no plugin wrote in place: constants, shapes, inputs, control flow's, and a value's second appearance.
+void Execution::copy_remaining_outputs() {
+  for (size_t i = 0; i < outputs_.size(); ++i) {
+    const ValueId id = plan_.graph().outputs[i].value;
+    const Place& place = places_[id];
+    Tensor& output = outputs_[i];
+    const bool is_given = output && options_.is_outermost;
+    if ((is_container(values_[id].dtype) && !is_given) ||
+        (!output && options_.is_outermost && place.whole.owner.use_count() == 1)) {
+      output = place.whole;
+      if (options_.is_outermost) output.count_in(options_.host->own_memory());
+      continue;
+    }
+    if (output.data == nullptr || output.data != place.operand.data) {
+      const Tensor& target = model_output(i);
+      copy_elements(tensor_of(id), target);
+    }
+    output.own_text();
+  }
+}
+
+}  // namespace tenon::core

@@ -1,0 +1,8 @@
+# test_buffers.py runs this under each API's checker.
+find_package(Vulkan 1.1 REQUIRED)
+find_package(OpenCL REQUIRED)
+add_executable(buffer_tests device_tensors_test.cpp lent_context_test.cpp)
+target_include_directories(buffer_tests PRIVATE ${PROJECT_SOURCE_DIR}/docs/examples)
+target_link_libraries(buffer_tests PRIVATE tenon_test_support tenon Vulkan::Vulkan OpenCL::OpenCL)
+set_target_properties(buffer_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_dependencies(buffer_tests tenon_plugins)

@@ -11,7 +11,7 @@ from tests.conformance.harness import NO_GPUS
 from tests.models import Graph
 from tools.tenon_ctypes import Session, TenonError, borrow, call, create, make_host, to_numpy
 
-TYPES = "? i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 c8 c16".split()
+TYPES = ["?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8", "c8", "c16"]
 FRESH, USED = b"dltensor_versioned", b"used_dltensor_versioned"
 capsule_pointer = c.PYFUNCTYPE(c.c_void_p, c.py_object, c.c_char_p)(("PyCapsule_GetPointer", c.pythonapi))
 rename_capsule = c.PYFUNCTYPE(c.c_int, c.py_object, c.c_char_p)(("PyCapsule_SetName", c.pythonapi))

@@ -24,15 +24,18 @@ std::string_view without_plus(std::string_view text) {
   return text.starts_with('+') ? text.substr(1) : text;
 }
 
+// Two letters that have changed places count as one edit.
 size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<size_t> row(b.size() + 1);
+  std::array<std::vector<size_t>, 3> rows;
+  rows.fill(std::vector<size_t>(b.size() + 1));
+  auto& [older, above, row] = rows;
   std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    size_t diagonal = row[0]++;
+  for (size_t i = 1; i <= a.size(); ++i) {
+    std::ranges::rotate(rows, rows.begin() + 1);
+    row[0] = i;
     for (size_t j = 1; j <= b.size(); ++j) {
-      const size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
-      diagonal = row[j];
-      row[j] = std::min({row[j] + 1, row[j - 1] + 1, replaced});
+      row[j] = std::min({above[j] + 1, row[j - 1] + 1, above[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) row[j] = std::min(row[j], older[j - 2] + 1);
     }
   }
   return row.back();
@@ -99,7 +102,7 @@ std::optional<int64_t> parse_integer(std::string_view text) {
 std::optional<double> parse_real(std::string_view text) { return parse_whole_text<double>(without_plus(text)); }
 
 std::string suggest(std::string_view word, const std::vector<std::string>& choices) {
-  constexpr size_t kMostListed = 20;
+  constexpr size_t kMostListed = 32;
   const std::string* best = nullptr;
   size_t best_distance = std::max<size_t>(word.size() / 3, word.size() > 3 ? 2 : 1) + 1;
   for (const std::string& choice : choices) {

@@ -17,7 +17,7 @@ void initialize(const LinkedPlugin& linked, Milliseconds timeout) {
   while (end.wait_for(kCancelCheck) != std::future_status::ready) {
     if (!is_cancelled() && Clock::now() < deadline) continue;
     thread.detach();
-    fail(TENON_FAILED, "its initialiser has not ended within ", timeout.count(), " ms");
+    fail(TENON_FAILED, "its initialiser has not ended within ", timeout.count(), " ms (probe_timeout_ms)");
   }
   thread.join();
   end.get();

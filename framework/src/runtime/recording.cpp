@@ -18,7 +18,7 @@ void require_covered(const Body& body, size_t input, const Value& fed) {
   const Value& declared = body.input(input);
   if (declared.dtype == (fed.dtype | (declared.dtype & kOptional)) && !declared.outline().generalize(fed)) return;
   invalid("its body's input ", quote(declared.name), " is ", port_of(declared, 0).type_text(), ", and would get ",
-          port_of(fed, 0).type_text());
+          port_of(fed, 0).type_text(), "; a body must leave unknown each size and rank that may vary");
 }
 
 void check_feedback(const Node& node, std::span<const Value> values, const Body& body) {

@@ -94,7 +94,7 @@ TEST(Switching, ASessionMovesWhenTold) {
     EXPECT_EQ(backends_of(session), backend == "cpu" ? "cpu" : "mine");
   }
   EXPECT_EQ(status_of([&] { session.use_backend("vulkan"); }), TENON_NOT_FOUND);
-  EXPECT_THAT(error_of([&] { session.use_backend("vulkan"); }), HasSubstr("disabled"));
+  EXPECT_THAT(error_of([&] { session.use_backend("vulkan"); }), HasSubstr("enabled is false"));
   EXPECT_EQ(backends_of(session), "mine");
 }
 

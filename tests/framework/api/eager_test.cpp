@@ -71,7 +71,10 @@ TEST(Eager, HasSequencesOptionalsAndBodies) {
   const Tensor sequence = op("SequenceInsert", {op("SequenceConstruct", {floats({1})}), floats({2, 3})});
   EXPECT_EQ(sequence.dtype(), TENON_F32 | TENON_SEQUENCE);
   EXPECT_THAT(error_of([&] { sequence.bytes(); }), HasSubstr("sequence"));
-  const Tensor negated = op("SequenceMap", {sequence}, {{"body", unary_model("Neg")}});
+  const auto map = [&](const Model& body) { return op("SequenceMap", {sequence}, {{"body", body}}); };
+  EXPECT_THAT(error_of([&] { map(unary_model("Neg")); }), HasSubstr("is f32[?], and would get f32[...]"));
+  const Scope body = Scope::graph();
+  const Tensor negated = map(body.build({{"", body("Neg", {body.input("x", TENON_F32)})}}));
   EXPECT_THAT(values_of(op("ConcatFromSequence", {negated}, {{"axis", 0}})), ElementsAre(-1, -2, -3));
   const Tensor maybe = op("Optional", {floats({4})});
   EXPECT_TRUE(op("OptionalHasElement", {maybe}).elements<bool>()[0]);

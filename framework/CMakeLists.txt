@@ -8,7 +8,8 @@ add_library(tenon_base STATIC
   src/config/yaml_parser.cpp
   src/config/yaml_values.cpp
   src/platform/files_posix.cpp
-  src/platform/handle_posix.cpp)
+  src/platform/handle_posix.cpp
+  src/platform/pages_posix.cpp)
 target_include_directories(tenon_base PUBLIC src)
 target_link_libraries(tenon_base PUBLIC tenon_plugin_api PRIVATE yaml-cpp)
 

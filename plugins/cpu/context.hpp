@@ -94,7 +94,7 @@ class Context {
     if (control_) control_->throw_if_cancelled();
   }
 
-  static constexpr double kCyclesBetweenChecks = 1e7;
+  static constexpr double kCyclesBetweenChecks = 3e6;
   static constexpr int64_t kItemsBetweenChecks = 1 << 15;
   static constexpr uint32_t kCallsBetweenChecks = 256;
   static constexpr size_t kLeastReleasedBytes = size_t{128} << 10;

@@ -28,27 +28,31 @@ void copy_rows(const Context& context, const Loop& loop, const std::byte* from, 
 template <class T>
 void copy_tiles(const Context& context, Loop loop, size_t source_axis, const std::byte* from, T* to) {
   constexpr int64_t kSide = 16;
+  constexpr int64_t kMostColumns = 4096;
   const Loop::Axis across = loop.extract(loop.axes().size() - 1);
   const Loop::Axis down = loop.extract(source_axis);
   const int64_t band = std::max(kSide, kSide * kSide / across.size);
   const int64_t bands = ceil_div(down.size, band);
-  const auto cost = static_cast<double>(band * across.size);
-  context.parallel_for(loop.count() * bands, cost, [&](int64_t begin, int64_t end, int64_t) {
+  const int64_t pieces = ceil_div(across.size, kMostColumns);
+  const auto cost = static_cast<double>(band * std::min(across.size, kMostColumns));
+  context.parallel_for(loop.count() * pieces * bands, cost, [&](int64_t begin, int64_t end, int64_t) {
     for (int64_t item = begin; item < end; ++item) {
-      const Offsets at = loop.at(item / bands);
+      const Offsets at = loop.at(item / bands / pieces);
       const int64_t top = item % bands * band;
-      const int64_t height = std::min(band, down.size - top);
+      const int64_t left = item / bands % pieces * kMostColumns;
+      const Extent extent{std::min(kMostColumns, across.size - left), std::min(band, down.size - top)};
       const int64_t row_step = down.strides[0];
-      if (sizeof(T) == 4 && across.strides[0] == 1 && across.size >= 4) {
-        context.kernels().transpose(from + (at[1] + top) * 4, across.strides[1], to + at[0] + top * row_step, row_step,
-                                    {across.size, height});
+      const std::byte* source = from + (at[1] + top + left * across.strides[1]) * static_cast<int64_t>(sizeof(T));
+      T* target = to + at[0] + top * row_step + left * across.strides[0];
+      if (sizeof(T) == 4 && across.strides[0] == 1 && extent.rows >= 4) {
+        context.kernels().transpose(source, across.strides[1], target, row_step, extent);
         continue;
       }
-      for (int64_t column = 0; column < across.size; ++column) {
-        const std::byte* source = from + (at[1] + top + column * across.strides[1]) * static_cast<int64_t>(sizeof(T));
-        T* target = to + at[0] + top * row_step + column * across.strides[0];
-        for (int64_t row = 0; row < height; ++row)
-          target[row * row_step] = sdk::load<T>(source, static_cast<size_t>(row));
+      for (int64_t column = 0; column < extent.rows; ++column) {
+        for (int64_t row = 0; row < extent.count; ++row) {
+          target[row * row_step + column * across.strides[0]] =
+              sdk::load<T>(source, static_cast<size_t>(row + column * across.strides[1]));
+        }
       }
     }
   });

@@ -30,7 +30,8 @@ class WindowWalk {
   void for_each(const Body& body) const {
     const int64_t width = window_.back().output;
     const int64_t pieces = ceil_div(width, kPiece);
-    const auto cost = static_cast<double>(std::min(width, kPiece)) * static_cast<double>(channels_ * most_taps_) / 4;
+    const int64_t lanes = std::max<int64_t>(channels_, 16);  // few channels take as long as a whole vector
+    const auto cost = static_cast<double>(std::min(width, kPiece)) * static_cast<double>(lanes * most_taps_) / 4;
     context_.parallel_for(row_count_ * pieces, cost, [&](int64_t begin, int64_t end, int64_t worker) {
       for (int64_t item = begin; item < end; ++item) {
         const int64_t stop = std::min((item % pieces + 1) * kPiece, width);

@@ -39,7 +39,9 @@ void compare(const std::string& op, size_t input_count, int threads) {
   const std::string bytes = builder.finish({output});
 
   static const Ort::Env environment(ORT_LOGGING_LEVEL_ERROR);
-  Ort::Session peer(environment, bytes.data(), bytes.size(), Ort::SessionOptions().SetIntraOpNumThreads(threads));
+  Ort::SessionOptions settings;
+  settings.SetIntraOpNumThreads(threads);
+  Ort::Session peer(environment, bytes.data(), bytes.size(), settings);
   const Ort::RunOptions options;
   const char* wanted = output.c_str();
   const auto run_peer = [&] { return peer.Run(options, names.data(), peer_inputs.data(), input_count, &wanted, 1); };

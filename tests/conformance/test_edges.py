@@ -4,7 +4,7 @@ import unittest
 
 import numpy as np
 
-from tests.conformance.harness import SEEDS, Case, hosts, open_session
+from tests.conformance.harness import SEEDS, Case, Comparison, hosts, open_session
 from tests.conformance.plain_ops import OPS, check
 
 
@@ -42,3 +42,14 @@ class Edges(unittest.TestCase):
 
     def test_nan_and_infinity(self):
         self.check_every_op(with_specials)
+
+
+class LongRows(Comparison):
+    def test_rows_too_long_for_one_kernel(self):
+        case = Case(0)
+        x = case.array([1, 2**22 + 5])
+        wide = x.astype(np.float64)
+        row = case.input(x)
+        results = [case.op("Softmax", row), case.op("LayerNormalization", row, case.input(np.ones_like(x[0])))]
+        right = [np.exp(wide) / np.exp(wide).sum(), (wide - wide.mean()) / np.sqrt(wide.var() + 1e-5)]
+        self.compare(case, results, [each.astype(np.float32) for each in right])

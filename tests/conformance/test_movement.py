@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tests.conformance.harness import Comparison, seeded
+from tests.conformance.harness import Case, Comparison, seeded
 
 TYPES = (np.float32, np.float32, np.float32, np.int64, np.uint8, np.float16)
 
@@ -12,6 +12,12 @@ class Movement(Comparison):
     def test_transpose(self, case):
         shape = [int(size) for size in case.rng.permutation([*case.shape(0, 4), case.pick(0, 17, 40, 40), 19])]
         return case.op("Transpose", case.data(shape, case.pick(*TYPES)), perm=case.rng.permutation(len(shape)))
+
+    def test_transpose_of_very_many_rows(self):
+        for dtype in TYPES:
+            case = Case(0)
+            x = case.array([2, 2 * 4096 + 3, 19], dtype)
+            self.compare(case, [case.op("Transpose", case.input(x), perm=[0, 2, 1])], [x.transpose(0, 2, 1)])
 
     @seeded
     def test_concat_then_split(self, case):

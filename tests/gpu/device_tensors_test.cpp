@@ -19,7 +19,7 @@ class DeviceTensors : public testing::TestWithParam<std::tuple<std::string, std:
   void expect_reversed(std::vector<T> values) const {
     const Tensor up = host.upload(Tensor::list(values), backend);
     const Tensor reversed = op("Slice", {up, integers({-1}), integers({-99}), integers({0}), integers({-1})});
-    EXPECT_THAT(reversed.device(), testing::StartsWith(backend));
+    EXPECT_EQ(reversed.device().starts_with(backend), !values.empty());
     EXPECT_EQ(values_of<T>(up), values);
     std::ranges::reverse(values);
     EXPECT_EQ(values_of<T>(reversed), values);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/cancel.hpp"
+#include "platform/pages.hpp"
 #include "tenon/sdk/memory.hpp"
 #include "tenon/sdk/strings.hpp"
 
@@ -14,8 +16,10 @@ Tensor Tensor::allocate(tenon_dtype dtype, DimsView dims, const AccountPtr& acco
     Charge charge;
     sdk::AlignedBytes memory;
   };
-  auto block = std::make_shared<Block>(account, sdk::byte_count(dtype, dims));
+  const size_t bytes = sdk::byte_count(dtype, dims);
+  auto block = std::make_shared<Block>(account, bytes);
   std::byte* const data = block->memory.data();
+  prefer_huge_pages(data, bytes);
   Tensor tensor{dtype, dims, data, std::move(block)};
   if (dtype == TENON_STRING) std::ranges::fill(tensor.strings(), tenon_string{});
   return tensor;
@@ -50,7 +54,10 @@ void Tensor::count_in(const AccountPtr& account) {
 void Tensor::own_text() {
   if (dtype != TENON_STRING) return;
   const auto both = std::make_shared<std::pair<std::shared_ptr<const void>, std::string>>(owner, "");
-  for (const tenon_string element : strings()) both->second += sdk::text_of(element);
+  for (size_t count = 0; const tenon_string element : strings()) {
+    if (++count % 4096 == 0) throw_if_cancelled();
+    both->second += sdk::text_of(element);
+  }
   const char* next = both->second.data();
   for (tenon_string& element : strings()) element.data = std::exchange(next, next + element.bytes);
   owner = both;

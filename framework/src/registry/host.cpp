@@ -99,9 +99,9 @@ void Host::add_backend(const PluginFile& file, std::optional<LinkedPlugin> linke
   backends_.emplace_back(std::move(blank), std::move(source), config());
 }
 
-void Host::post(Event event) const {
+void Host::post(const Event& event) const {
+  setup_.events->push(event);
   log()(event.level, event.message);
-  setup_.events->push(std::move(event));
 }
 
 RosterPtr Host::roster() const {
@@ -116,7 +116,7 @@ void Host::change(const std::function<void(Events&)>& body) {
   publish();
   pursue({});
   lock.unlock();
-  for (Event& event : events) post(std::move(event));
+  for (const Event& event : events) post(event);
   changed_.notify_all();
 }
 

@@ -57,7 +57,7 @@ class Host final : public Connector, public std::enable_shared_from_this<Host> {
   ThreadPool& pool() const { return *pool_; }
   Ledger& ledger() const { return *setup_.ledger; }
   const AccountPtr& own_memory() const { return own_memory_; }
-  void post(Event event) const;
+  void post(const Event& event) const;
 
   RosterPtr roster() const;
 

@@ -26,7 +26,7 @@ void Execution::run(std::span<const Tensor* const> inputs, std::span<Tensor> out
   outputs_ = outputs;
   cancel_ = CancelScope::current();
   options_ = options;
-  texts_.clear();
+  texts_.release();
   try {
     Progress progress(Activity::kRunning, plan_.graph().nodes.size());
     for (size_t i = 0; i < inputs.size(); ++i) take_input(i, *inputs[i]);
@@ -210,8 +210,9 @@ tenon_run_control Execution::control() {
       .allocate_text =
           [](void* context, size_t bytes) {
             char* text = nullptr;
-            sdk::catch_all([&] { text = static_cast<Execution*>(context)->texts_.emplace_back(bytes, '\0').data(); },
-                           [](tenon_status, const char*) {});
+            sdk::catch_all(
+                [&] { text = static_cast<char*>(static_cast<Execution*>(context)->texts_.allocate(bytes + 1, 1)); },
+                [](tenon_status, const char*) {});
             return text;
           },
   };

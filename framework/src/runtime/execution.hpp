@@ -1,6 +1,8 @@
 // What one run of a plan needs for itself: shapes, the tensors between stages, and the plugins' executions.
 #pragma once
 
+#include <memory_resource>
+
 #include "runtime/control.hpp"
 #include "runtime/device_memory.hpp"
 #include "runtime/plan.hpp"
@@ -74,7 +76,7 @@ class Execution {
   std::span<Tensor> outputs_;
   const CancelScope* cancel_ = nullptr;
   RunOptions options_;
-  std::deque<std::string> texts_;  // of the strings that plugins have made
+  std::pmr::monotonic_buffer_resource texts_{std::pmr::new_delete_resource()};  // of the strings that plugins have made
   std::vector<ValueId> held_;
   std::vector<Tensor> control_inputs_;
   std::vector<Tensor> control_outputs_;

@@ -40,7 +40,9 @@ void store_number(std::string_view text, tenon_dtype dtype, void* data, size_t i
 void cast_slowly(const Frame& frame, NodeView node, Slot x, Slot y) {
   const bool saturates = node.integer("saturate") != 0;
   const std::string_view rounding = node.text("round_mode");
+  auto check = frame.cancel_check();
   for (size_t i = 0, count = static_cast<size_t>(frame.count(x)); i < count; ++i) {
+    check();
     if (x.dtype == TENON_STRING) {
       store_number(sdk::text_of(frame.data<tenon_string>(x)[i]), y.dtype, frame.data(y), i);
     } else if (y.dtype == TENON_STRING) {

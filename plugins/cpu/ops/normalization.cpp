@@ -18,10 +18,18 @@ void for_rows(const Frame& frame, Slot x, Slot y, int64_t axis, const Row& row) 
                      });
 }
 
+// A kernel takes a row whole. The lowering can be cancelled within one, and shares it between threads.
+std::string check_rows(GraphView graph, NodeView node) {
+  constexpr int64_t kLongestRow = int64_t{1} << 22;
+  const DimsView dims = graph.dims(node.input(0));
+  const DimsView row = dims.empty() ? dims : dims.subspan(sdk::normalize_axis(node.integer("axis"), dims.size()));
+  return sdk::all_known(row) && element_count(row) > kLongestRow ? "its rows are very long" : only_f32(graph, node);
+}
+
 std::string check_softmax(GraphView graph, NodeView node) {
   const int64_t axis = node.integer("axis");
   const bool is_last = axis == -1 || (axis >= 0 && axis == graph.rank(node.input(0)) - 1);
-  return is_last ? only_f32(graph, node) : "the axis is not the last";
+  return is_last ? check_rows(graph, node) : "the axis is not the last";
 }
 
 void build_softmax(Builder& builder, NodeView node) {
@@ -49,7 +57,7 @@ std::string check_layer_norm(GraphView graph, NodeView node) {
   for (const ValueId value : node.inputs().subspan(1)) {
     if (value != kNoValue && !spans_row(graph, node, value)) return "the scale or the bias may broadcast";
   }
-  return only_f32(graph, node);
+  return check_rows(graph, node);
 }
 
 void build_layer_norm(Builder& builder, NodeView node) {

@@ -88,8 +88,8 @@ void build_top_k(Builder& builder, NodeView node) {
       TopK::Operands{node, builder.read(node.input(0)), builder.write(node.output(0)), builder.write(node.output(1))});
 }
 
-// The slices along an axis, in groups of equal ones. Each group is in the order of the input.
-std::vector<std::vector<int64_t>> group_slices(const Frame& frame, Slot x, const sdk::AroundAxis& axis) {
+// The slices along an axis, in groups of equal ones. Each group is a part of `order`, in the order of the input.
+std::vector<DimsView> group_slices(const Frame& frame, Slot x, const sdk::AroundAxis& axis, std::span<int64_t> order) {
   const void* data = frame.data(x);
   const Compare order_of = comparison_of(x.dtype);
   auto check = frame.cancel_check();
@@ -101,13 +101,12 @@ std::vector<std::vector<int64_t>> group_slices(const Frame& frame, Slot x, const
     }
     return false;
   };
-  std::vector<int64_t> order(static_cast<size_t>(axis.size));
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, before);
-  std::vector<std::vector<int64_t>> groups;
-  for (const int64_t slice : order) {
-    if (groups.empty() || before(groups.back()[0], slice)) groups.emplace_back();
-    groups.back().push_back(slice);
+  std::vector<DimsView> groups;
+  for (const int64_t& slice : order) {
+    if (groups.empty() || before(groups.back()[0], slice)) groups.emplace_back(&slice, 0);
+    groups.back() = {groups.back().data(), groups.back().size() + 1};
   }
   return groups;
 }
@@ -116,7 +115,8 @@ void unique(const Frame& frame, NodeView node, Slot x) {
   Dims dims = node.has("axis") ? Dims(frame.dims(x)) : Dims{frame.count(x)};
   const int64_t along = node.has("axis") ? node.integer("axis") : 0;
   const sdk::AroundAxis from = sdk::around_axis(dims, along);
-  auto groups = group_slices(frame, x, from);
+  std::vector<int64_t> order(static_cast<size_t>(from.size));
+  std::vector<DimsView> groups = group_slices(frame, x, from, order);
   auto check = frame.cancel_check();
   if (node.integer("sorted") == 0) std::ranges::sort(groups, {}, [&](const auto& group) { return check(), group[0]; });
   const sdk::AroundAxis to{from.outer, std::ssize(groups), from.inner};
@@ -132,7 +132,7 @@ void unique(const Frame& frame, NodeView node, Slot x) {
   int64_t* counts = list(3, to.size);
   for (int64_t k = 0; k < to.size; ++k) {
     check();
-    const std::vector<int64_t>& group = groups[static_cast<size_t>(k)];
+    const DimsView group = groups[static_cast<size_t>(k)];
     for (int64_t line = 0; line < to.lines(); ++line)
       copy_element(frame, x, from.start_of(line) + group[0] * from.inner, y, to.start_of(line) + k * to.inner);
     if (firsts != nullptr) firsts[k] = group[0];

@@ -66,7 +66,7 @@ TENON_API tenon_status TENON_CALL tenon_host_ops(const tenon_host* host, tenon_t
 TENON_API void TENON_CALL tenon_host_retain(tenon_host* host);
 TENON_API void TENON_CALL tenon_host_release(tenon_host* host);
 
-/* ---- Events. Each is logged too. A host keeps the latest 256. */
+/* ---- Events. Each is logged once it can be taken. A host keeps the latest 256. */
 
 typedef int32_t tenon_event_kind; /* ignore one that you don't know */
 enum {

@@ -1,0 +1,11 @@
+// Hints to the system about memory.
+#pragma once
+
+#include <cstddef>
+
+namespace tenon::core {
+
+// For a large block that is about to be filled. Huge pages take far less time to touch first, and to free.
+void prefer_huge_pages(std::byte* data, size_t bytes);
+
+}  // namespace tenon::core

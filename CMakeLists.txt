@@ -7,6 +7,7 @@ option(TENON_WERROR "Treat compiler warnings as errors" OFF)
 set(TENON_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize")
 
 include(cmake/Build.cmake)
+include(cmake/TenonDeploy.cmake)
 
 find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS program_options)
 find_package(CURL 7.87 REQUIRED)  # its headers alone
@@ -34,6 +35,8 @@ if(TENON_BUILD_GPU)
 endif()
 add_subdirectory(apps/cli)
 add_subdirectory(examples/digits)
+add_subdirectory(bindings/java)
+add_subdirectory(bindings/node)
 
 if(TENON_BUILD_TESTS)
   enable_testing()

@@ -7,6 +7,7 @@ add_library(tenon_base STATIC
   src/base/text.cpp
   src/config/yaml_parser.cpp
   src/config/yaml_values.cpp
+  src/graph/definition.cpp
   src/platform/files_posix.cpp
   src/platform/handle_posix.cpp
   src/platform/pages_posix.cpp)
@@ -16,8 +17,8 @@ target_link_libraries(tenon_base PUBLIC tenon_plugin_api PRIVATE yaml-cpp)
 file(GLOB op_definitions CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/plugin_api/ops/*.yaml)
 add_custom_command(
   OUTPUT ${generated}/op_table.cpp
-  COMMAND tenon-opgen --ops ${PROJECT_SOURCE_DIR}/plugin_api/ops --host-table ${generated}/op_table.cpp
-  DEPENDS tenon-opgen ${op_definitions})
+  COMMAND tenon-optable ${PROJECT_SOURCE_DIR}/plugin_api/ops ${generated}/op_table.cpp
+  DEPENDS tenon-optable ${op_definitions})
 
 set(shipped ${PROJECT_SOURCE_DIR}/config)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shipped}/tenon.yaml ${shipped}/compatibility.yaml)
@@ -172,12 +173,15 @@ add_library(tenon SHARED
   src/api/session_api.cpp
   src/api/task_api.cpp
   src/api/tensor_api.cpp)
+add_library(Tenon::tenon ALIAS tenon)
 tenon_precompile_standard_headers(tenon src/api/handles.hpp)
 target_compile_definitions(tenon PRIVATE TENON_BUILDING_LIBRARY)
 target_include_directories(tenon PUBLIC include ${PROJECT_BINARY_DIR}/include)
 target_link_libraries(tenon PUBLIC tenon_plugin_api PRIVATE tenon_core nlohmann_json::nlohmann_json)
 # A thread may be left waiting for a worker that is stuck in the kernel.
 target_link_options(tenon PRIVATE LINKER:-z,nodelete)
+set_target_properties(tenon PROPERTIES BUILD_RPATH $ORIGIN/tenon INSTALL_RPATH $ORIGIN/tenon)
+tenon_carry_library(yaml-cpp)
 tenon_export_only(tenon ${CMAKE_CURRENT_SOURCE_DIR}/tenon.map)
 
 install(TARGETS tenon LIBRARY DESTINATION lib)

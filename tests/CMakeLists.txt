@@ -69,7 +69,9 @@ tenon_add_tests(api_tests tenon
   framework/api/memory_test.cpp
   framework/api/platform_test.cpp
   framework/api/task_test.cpp
+  framework/api/typed_ops_test.cpp
   plugin_api/layout_test.c)
+add_dependencies(api_tests tenon_ops)
 tenon_add_tests(fault_tests tenon
   faults/choice_test.cpp
   faults/every_call_test.cpp

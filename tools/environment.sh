@@ -66,3 +66,25 @@ need_python() {
   "$python" -m pip install -q --disable-pip-version-check --root-user-action ignore -r "tools/requirements-$name.txt"
   echo "$stamp" >"$folder/stamp"
 }
+
+has_node() { command -v npm >/dev/null && node -e 'process.exit(Symbol.dispose ? 0 : 1)' 2>/dev/null; }
+has_java() { command -v javac >/dev/null && command -v mvn >/dev/null; }
+
+# Debian 12's Node is too old.
+need_bindings_tools() {
+  has_java || need_packages java
+  has_node && return
+  need_conda node nodejs=20 || {
+    say "The Node package needs Node 20.5 or later, with npm"
+    return 1
+  }
+  PATH=$cache/node/bin:$PATH
+}
+
+need_npm() {
+  local folder=bindings/node stamp
+  stamp=$(cksum <$folder/package-lock.json)
+  [[ $(cat $folder/node_modules/stamp 2>/dev/null) != "$stamp" ]] || return 0
+  say "Installing the Node package's build tools into $folder/node_modules"
+  npm ci --prefix $folder --silent --ignore-scripts --no-audit --no-fund && echo "$stamp" >$folder/node_modules/stamp
+}

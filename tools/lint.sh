@@ -21,7 +21,7 @@ tidy_sources() {
   local base changed header
   base=$(lint_base)
   changed=$([[ $base == all ]] && echo .clang-tidy || git diff --name-only "$base" && git ls-files --others --exclude-standard)
-  if grep -q '\.clang-tidy$' <<<"$changed"; then
+  if grep -qx '\.clang-tidy' <<<"$changed"; then
     tracked '*.c' '*.cpp'
     return
   fi
@@ -31,17 +31,27 @@ tidy_sources() {
   done || true
 }
 
+node_tool() { (cd bindings/node && "node_modules/.bin/$1" "${@:2}"); }
+spotless() { mvn -B -q -Dstyle.color=never -f bindings/java "spotless:$1"; }
+scripts=(--ignore-path ../../.gitignore '**/*.{ts,mts,mjs}')
+
 mapfile -t native < <(tracked '*.c' '*.h' '*.cpp' '*.hpp')
 if [[ ${3:-} == --fix ]]; then
   clang-format-16 -i "${native[@]}"
   "$python" -m ruff check -q --fix-only .
   "$python" -m ruff format -q .
+  node_tool prettier --log-level warn --write "${scripts[@]}"
+  spotless apply
 fi
 
 clang-format-16 --dry-run -Werror "${native[@]}"
 "$python" -m ruff format -q --check .
 "$python" -m ruff check -q .
 "$python" -m mypy
+node_tool prettier --log-level warn --check "${scripts[@]}"
+node_tool eslint .
+node_tool tsc --noEmit
+spotless check
 tracked dev .ci/run '*.sh' | xargs shellcheck -x
 # Clang can't read GCC's precompiled headers, and without them it finds an include that a file lacks.
 mkdir -p build/lint

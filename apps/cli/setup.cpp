@@ -100,7 +100,7 @@ InputFiles::InputFiles(const Arguments& arguments, const Model& model) : model_f
   }
 }
 
-std::vector<Tensor> InputFiles::run(const Session& session, const std::optional<Profile>& profile) const {
+Outputs InputFiles::run(const Session& session, const std::optional<Profile>& profile) const {
   try {
     return session.run(tensors_, {.profile = profile});
   } catch (const Error& error) {

@@ -32,7 +32,7 @@ class InputFiles {
   Inputs& tensors() { return tensors_; }
 
   // An error names the model's file, and that of each input that it mentions.
-  std::vector<Tensor> run(const Session& session, const std::optional<Profile>& profile = {}) const;
+  Outputs run(const Session& session, const std::optional<Profile>& profile = {}) const;
 
  private:
   std::string model_file_;

@@ -64,8 +64,8 @@ ops:
     outputs: {output: V}
     attributes: {}
     shape: sequence_construct
-  - {<<: *sequence, name: SequenceEmpty, doc: A sequence of no tensors., inputs: {}, attributes: {dtype: {type: int, default: 1}}, shape: sequence_empty}
-  - {<<: *sequence, name: SequenceLength, doc: The number of tensors., inputs: {input_sequence: V}, shape: sequence_length}
+  - {<<: *sequence, name: SequenceEmpty, doc: A sequence of no tensors., inputs: {}, outputs: {output: {type_from: dtype}}, attributes: {dtype: {type: int, default: 1}}, shape: sequence_empty}
+  - {<<: *sequence, name: SequenceLength, doc: The number of tensors., inputs: {input_sequence: V}, outputs: {length: i64}, shape: sequence_length}
   - {<<: *sequence, name: SequenceAt, doc: The tensor at a position., inputs: {input_sequence: V, position: i64}, shape: sequence_at}
 
   - <<: *sequence
@@ -105,6 +105,20 @@ ops:
     version: 18
     doc: Whether the input is there, and is no empty optional.
     inputs: {input: {type: V, optional: true}}
+    outputs: {output: bool}
     shape: optional_has_element
-  - {<<: *optional, name: OptionalGetElement, doc: What an optional holds., inputs: {input: V}, shape: optional_get_element}
-  - {<<: *optional, name: Optional, version: 15, doc: "An optional that holds the input, or nothing.", attributes: {type: {type: int}}, shape: optional}
+
+  - <<: *optional
+    name: OptionalGetElement
+    doc: What an optional holds.
+    inputs: {input: V}
+    outputs: {output: V}
+    shape: optional_get_element
+
+  - <<: *optional
+    name: Optional
+    version: 15
+    doc: An optional that holds the input, or nothing.
+    outputs: {output: V}
+    attributes: {type: {type: int}}
+    shape: optional

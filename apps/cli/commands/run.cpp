@@ -17,7 +17,7 @@ void run(const Arguments& arguments) {
   const Session session = make_session(host, model, arguments);
   const InputFiles inputs(arguments, model);
   progress->set("Running");
-  const std::vector<Tensor> outputs = inputs.run(session);
+  const Outputs outputs = inputs.run(session);
   const BackendCounts counts = nodes_by_backend(session.nodes());
   if (host.flag("policy") == "fastest") {
     progress->set("Timing the devices");

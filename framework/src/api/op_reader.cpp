@@ -50,10 +50,10 @@ const tenon_model& body_of(const tenon_attribute& given) {
   return required(static_cast<const tenon_model*>(given.data), "its model");
 }
 
-bool wants_reals(const char* op, std::string_view attribute) {
+bool wants(const char* op, std::string_view attribute, std::initializer_list<tenon_attribute_kind> kinds) {
   const OpSchema* schema = find_op(op);
   return schema != nullptr && std::ranges::any_of(schema->attributes, [&](const AttributeSchema& each) {
-           return each.name == attribute && (each.kind == TENON_ATTRIBUTE_FLOAT || each.kind == TENON_ATTRIBUTE_FLOATS);
+           return each.name == attribute && std::ranges::count(kinds, each.kind) != 0;
          });
 }
 
@@ -65,7 +65,10 @@ Attribute attribute_of(const char* op, const tenon_attribute& given) {
     attribute.tensor = Tensor::copy_of(items.dtype, items.dims, items.data);
   } else if (given.kind == TENON_ATTRIBUTE_TEXT) {
     attribute.text.assign(reinterpret_cast<const char*>(items.data), count);
-  } else if (items.dtype == TENON_I64 && !wants_reals(op, given.name)) {
+  } else if (count == 0 && wants(op, given.name, {kTextsAttribute})) {
+    attribute.kind = kTextsAttribute;
+    attribute.tensor = Tensor::allocate(TENON_STRING, Dims{0});
+  } else if (items.dtype == TENON_I64 && !wants(op, given.name, {TENON_ATTRIBUTE_FLOAT, TENON_ATTRIBUTE_FLOATS})) {
     attribute.integers = DimsView(reinterpret_cast<const int64_t*>(items.data), count);
   } else {
     const bool is_single = given.kind == TENON_ATTRIBUTE_INT || given.kind == TENON_ATTRIBUTE_FLOAT;

@@ -1,4 +1,4 @@
-// The op definitions of plugin_api/ops/, as tables. tenon-opgen writes op_schemas().
+// The op definitions of plugin_api/ops/, as tables. tenon-optable writes op_schemas().
 #pragma once
 
 #include <cstdint>

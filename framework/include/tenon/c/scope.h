@@ -41,7 +41,7 @@ typedef struct tenon_op {
   const char* name;                  /* of the node; by default the op's */
   const tenon_tensor* const* inputs; /* NULL for an absent one */
   size_t input_count;
-  const tenon_attribute* const* attributes; /* whole numbers will do for floats */
+  const tenon_attribute* const* attributes; /* integers will do for floats, and for an empty list of texts */
   size_t attribute_count;
 } tenon_op;
 

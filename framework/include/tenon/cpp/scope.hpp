@@ -59,7 +59,7 @@ class Attribute {
 
  private:
   std::string name_;
-  tenon_attribute_kind kind_;
+  tenon_attribute_kind kind_ = 0;
   std::vector<int64_t> integers_;
   std::vector<float> reals_;
   std::string text_;

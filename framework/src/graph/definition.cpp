@@ -1,18 +1,14 @@
+#include "graph/definition.hpp"
+
 #include <algorithm>
 #include <map>
 
 #include "base/text.hpp"
-#include "config/yaml.hpp"
-#include "op_model.hpp"
 #include "platform/files.hpp"
 #include "tenon/sdk/dtype.hpp"
 
-namespace tenon::opgen {
+namespace tenon::core {
 namespace {
-
-using core::quote;
-using core::YamlFields;
-using core::YamlNode;
 
 // Each element type by itself, and the groups.
 std::map<std::string, std::vector<tenon_dtype>> type_names() {
@@ -39,16 +35,6 @@ std::vector<tenon_dtype> read_types(const YamlNode& node) {
   return names.at(node.as_choice("a type", choices));
 }
 
-// Writers paste these into source code.
-std::string read_identifier(const YamlNode& node, std::string_view what) {
-  const std::string& name = node.as_text(what);
-  const size_t bad = core::to_lower(name).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_");
-  if (name.empty() || bad != std::string::npos || name[0] <= '9') {
-    node.reject(what, " must be an identifier, got ", quote(name));
-  }
-  return name;
-}
-
 bool read_flag(const YamlFields& fields, const char* key) {
   const YamlNode* value = fields.find(key);
   return value != nullptr && value->as_bool(key);
@@ -59,7 +45,7 @@ std::string read_doc(const YamlFields& fields) {
   return value != nullptr ? value->as_text("doc") : "";
 }
 
-void read_argument_type(Argument& argument, const YamlNode& node, const Op& op) {
+void read_argument_type(ArgumentDefinition& argument, const YamlNode& node, const OpDefinition& op) {
   const auto variable = std::ranges::find(op.types, node.as_text("type"), &TypeVariable::name);
   if (variable != op.types.end()) {
     argument.variable = static_cast<size_t>(variable - op.types.begin());
@@ -70,11 +56,11 @@ void read_argument_type(Argument& argument, const YamlNode& node, const Op& op) 
   argument.fixed = types[0];
 }
 
-std::vector<Argument> read_arguments(const YamlNode& map, const std::string& what, const Op& op) {
-  std::vector<Argument> arguments;
+std::vector<ArgumentDefinition> read_arguments(const YamlNode& map, const std::string& what, const OpDefinition& op) {
+  std::vector<ArgumentDefinition> arguments;
   for (const auto& [key, value] : map.as_map(what)) {
     if (!arguments.empty() && arguments.back().variadic) key->reject("nothing may follow a variadic argument");
-    Argument& argument = arguments.emplace_back();
+    ArgumentDefinition& argument = arguments.emplace_back();
     argument.name = read_identifier(*key, "an argument's name");
     if (value->kind == YamlNode::Kind::kScalar) {
       read_argument_type(argument, *value, op);
@@ -83,9 +69,11 @@ std::vector<Argument> read_arguments(const YamlNode& map, const std::string& wha
     const YamlFields fields(*value, what, {"type", "type_from", "optional", "variadic", "mixed", "at_bind", "doc"});
     if (const YamlNode* source = fields.find("type_from")) {
       argument.type_from = source->as_text("type_from");
-      if (std::ranges::find(op.attributes, argument.type_from, &Attribute::name) == op.attributes.end()) {
-        source->reject(op.name, " has no attribute ", quote(argument.type_from));
-      }
+      const auto found = std::ranges::find(op.attributes, argument.type_from, &AttributeDefinition::name);
+      if (found == op.attributes.end()) source->reject(op.name, " has no attribute ", quote(argument.type_from));
+      const int64_t usual = parse_integer(found->default_value.value_or("0")).value_or(0);
+      if ((found->type != "int" && found->type != "tensor") || usual < 0 || usual > std::ssize(sdk::kDtypes))
+        source->reject("attribute ", quote(found->name), " must be a tensor, or an int that is an element type");
     }
     if (argument.type_from.empty() || fields.find("type") != nullptr)
       read_argument_type(argument, fields.require("type"), op);
@@ -101,14 +89,14 @@ std::vector<Argument> read_arguments(const YamlNode& map, const std::string& wha
 std::string read_default(const YamlNode& node, const std::string& type) {
   if (type == "text") return read_identifier(node, "default");
   if (type == "int") return sdk::concat(node.as_integer("default", INT32_MIN, INT32_MAX));
-  const std::optional<double> real = core::parse_real(node.as_text("default"));
+  const std::optional<double> real = parse_real(node.as_text("default"));
   if (type != "float" || !real) node.reject(quote(node.text), " is no default for an attribute of type ", type);
   return sdk::concat(*real);
 }
 
-Attribute read_attribute(const YamlNode& key, const YamlNode& node) {
+AttributeDefinition read_attribute(const YamlNode& key, const YamlNode& node) {
   const YamlFields fields(node, "attributes." + key.text, {"type", "default", "required", "values", "doc"});
-  Attribute attribute;
+  AttributeDefinition attribute;
   attribute.name = read_identifier(key, "an attribute's name");
   attribute.doc = read_doc(fields);
   attribute.type =
@@ -122,18 +110,20 @@ Attribute read_attribute(const YamlNode& key, const YamlNode& node) {
   return attribute;
 }
 
-Op read_op(const YamlNode& node) {
+OpDefinition read_op(const YamlNode& node) {
   const YamlFields fields(node, "ops",
                           {"name", "version", "doc", "types", "inputs", "outputs", "attributes", "shape", "lowering",
                            "dynamic", "domain", "host", "never_folded", "example"});
-  Op op;
+  OpDefinition op;
   op.name = read_identifier(fields.require("name"), "name");
-  if (const YamlNode* domain = fields.find("domain"))
-    op.domain = domain->as_choice("domain", {"com.microsoft", "tenon"});
+  op.where = node.where;
+  if (const YamlNode* domain = fields.find("domain")) {
+    op.domain = domain->as_text("domain");
+    if (!is_dotted_name(op.domain)) domain->reject("a domain must be like com.example, got ", quote(op.domain));
+  }
   op.version = fields.require("version").as_integer("version", 1, INT32_MAX);
   op.doc = fields.require("doc").as_text("doc");
-  const bool goes_by_lowering = fields.find("lowering") != nullptr && fields.find("shape") == nullptr;
-  op.shape = goes_by_lowering ? "as_lowered" : read_identifier(fields.require("shape"), "shape");
+  if (const YamlNode* shape = fields.find("shape")) op.shape = read_identifier(*shape, "shape");
   if (const YamlNode* example = fields.find("example")) op.example = example->as_text("example");
   op.host = read_flag(fields, "host");
   op.never_folded = read_flag(fields, "never_folded");
@@ -145,6 +135,9 @@ Op read_op(const YamlNode& node) {
       for (const YamlNode* item : value->as_list("a type variable")) {
         std::ranges::copy(read_types(*item), std::back_inserter(allowed));
       }
+      std::ranges::sort(allowed);
+      allowed.erase(std::ranges::unique(allowed).begin(), allowed.end());
+      if (allowed.empty()) key->reject("a type variable needs at least one type");
       op.types.push_back({read_identifier(*key, "a type variable"), allowed});
     }
   }
@@ -153,33 +146,57 @@ Op read_op(const YamlNode& node) {
       op.attributes.push_back(read_attribute(*key, *value));
   }
   op.inputs = read_arguments(fields.require("inputs"), "inputs", op);
+  if (fields.require("outputs").as_map("outputs").empty()) fields.require("outputs").reject("an op needs an output");
   op.outputs = read_arguments(fields.require("outputs"), "outputs", op);
   return op;
 }
 
 }  // namespace
 
-std::vector<Op> read_ops(const std::filesystem::path& folder) {
-  std::vector<std::filesystem::path> files;
-  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+bool is_identifier(std::string_view name) {
+  return !name.empty() && name[0] > '9' &&
+         to_lower(name).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos;
+}
+
+bool is_dotted_name(std::string_view name) {
+  return !name.empty() && std::ranges::all_of(split(name, '.'), is_identifier);
+}
+
+std::string read_identifier(const YamlNode& node, std::string_view what) {
+  if (!is_identifier(node.as_text(what))) node.reject(what, " must be an identifier, got ", quote(node.text));
+  return node.text;
+}
+
+std::vector<Path> yaml_files_in(const Path& folder) {
+  std::error_code error;
+  std::vector<Path> files;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
     if (entry.path().extension() == ".yaml") files.push_back(entry.path());
   }
+  if (error) fail(TENON_NOT_FOUND, to_utf8(folder), ": ", error.message());
   std::ranges::sort(files);
+  return files;
+}
 
-  std::vector<Op> ops;
-  for (const auto& file : files) {
-    const core::YamlPtr root = core::parse_yaml(core::read_file(file), core::to_utf8(file));
-    const YamlFields fields(*root, "", {"ops"});
-    for (const YamlNode* node : fields.require("ops").as_list("ops")) {
-      Op op = read_op(*node);
-      if (std::ranges::find(ops, op.full_name(), &Op::full_name) != ops.end())
-        node->reject(op.name, " is defined twice");
-      op.family = core::to_utf8(file.stem());
-      ops.push_back(std::move(op));
-    }
+void read_ops(const YamlNode& document, const std::string& family, std::vector<OpDefinition>& ops) {
+  const YamlFields fields(document, "", {"ops"});
+  for (const YamlNode* node : fields.require("ops").as_list("ops")) {
+    OpDefinition op = read_op(*node);
+    const auto first = std::ranges::find(ops, op.full_name(), &OpDefinition::full_name);
+    if (first != ops.end()) node->reject(op.name, " is defined at ", first->where, " too");
+    op.family = family;
+    ops.push_back(std::move(op));
   }
-  std::ranges::sort(ops, {}, &Op::full_name);
+}
+
+std::vector<OpDefinition> read_ops(const std::vector<Path>& folders) {
+  std::vector<OpDefinition> ops;
+  for (const Path& folder : folders) {
+    for (const Path& file : yaml_files_in(folder))
+      read_ops(*parse_yaml(read_file(file), to_utf8(file)), to_utf8(file.stem()), ops);
+  }
+  std::ranges::sort(ops, {}, &OpDefinition::full_name);
   return ops;
 }
 
-}  // namespace tenon::opgen
+}  // namespace tenon::core

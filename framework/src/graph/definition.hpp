@@ -1,4 +1,4 @@
-// The op definitions, as every writer sees them.
+// Op definitions, as they are read from YAML. docs/ops.md has the format.
 #pragma once
 
 #include <filesystem>
@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "tenon/abi/base.h"
+#include "config/yaml.hpp"
 
-namespace tenon::opgen {
+namespace tenon::core {
 
 struct TypeVariable {
   std::string name;
@@ -16,10 +16,10 @@ struct TypeVariable {
 };
 
 // An input or an output. `type_from` gives its element type if the node has that attribute; else `variable` or `fixed`.
-struct Argument {
+struct ArgumentDefinition {
   std::string name;
   std::string doc;
-  std::optional<size_t> variable;  // an index into Op::types
+  std::optional<size_t> variable;  // an index into OpDefinition::types
   tenon_dtype fixed = TENON_DTYPE_NONE;
   std::string type_from;  // an attribute
   bool optional = false;
@@ -28,7 +28,7 @@ struct Argument {
   bool at_bind = false;
 };
 
-struct Attribute {
+struct AttributeDefinition {
   std::string name;
   std::string doc;
   std::string type;  // int, ints, float, floats, text, texts, tensor or graph
@@ -37,16 +37,17 @@ struct Attribute {
   std::vector<std::string> values;  // the legal ones, for text
 };
 
-struct Op {
+struct OpDefinition {
   std::string name;
   std::string domain;  // empty for ONNX's own
   std::string family;  // its file's name
+  std::string where;   // its file and line
   int64_t version = 0;
   std::string doc;
   std::vector<TypeVariable> types;
-  std::vector<Argument> inputs;
-  std::vector<Argument> outputs;
-  std::vector<Attribute> attributes;
+  std::vector<ArgumentDefinition> inputs;
+  std::vector<ArgumentDefinition> outputs;
+  std::vector<AttributeDefinition> attributes;
   std::string shape;     // the host's shape rule
   std::string lowering;  // the host's lowering, for a composite
   bool dynamic = false;  // an output's shape depends on the data
@@ -57,7 +58,18 @@ struct Op {
   std::string full_name() const { return domain.empty() ? name : domain + '.' + name; }
 };
 
-// Reads every .yaml file in `folder`. The result is sorted by full name. An error gives the file and the line.
-std::vector<Op> read_ops(const std::filesystem::path& folder);
+// Adds a document's ops. An error gives the file and the line.
+void read_ops(const YamlNode& document, const std::string& family, std::vector<OpDefinition>& ops);
 
-}  // namespace tenon::opgen
+// Reads every .yaml file in the folders. The result is sorted by full name.
+std::vector<OpDefinition> read_ops(const std::vector<std::filesystem::path>& folders);
+
+// By name.
+std::vector<std::filesystem::path> yaml_files_in(const std::filesystem::path& folder);
+
+// Names are pasted into source code.
+bool is_identifier(std::string_view name);
+bool is_dotted_name(std::string_view name);
+std::string read_identifier(const YamlNode& node, std::string_view what);
+
+}  // namespace tenon::core

@@ -1,0 +1,12 @@
+# Lists the native files in FOLDER for RuntimeFiles.java.
+file(GLOB_RECURSE files RELATIVE ${FOLDER} ${FOLDER}/*)
+list(REMOVE_ITEM files index)
+foreach(file ${files})
+  file(SIZE ${FOLDER}/${file} size)
+  file(SHA256 ${FOLDER}/${file} checksum)
+  string(APPEND lines "${size} ${file}\n")
+  string(APPEND checksums ${checksum})
+endforeach()
+string(SHA256 checksum "${lines}${checksums}")
+string(SUBSTRING ${checksum} 0 20 checksum)
+file(WRITE ${FOLDER}/index "${checksum}\n${lines}")

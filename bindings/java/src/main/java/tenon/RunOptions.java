@@ -1,0 +1,33 @@
+package tenon;
+
+import java.util.HashMap;
+import java.util.Map;
+
+/** What one run does with its outputs. */
+public final class RunOptions {
+  final Map<String, Tensor<?>> targets = new HashMap<>();
+  String[] kept = {};
+  Profile profile;
+
+  /**
+   * Has an output written into a tensor of the caller's, such as one that wraps a direct buffer.
+   */
+  public RunOptions into(String output, Tensor<?> target) {
+    if (target.isReadOnly())
+      throw new IllegalArgumentException(
+          "output \"" + output + "\" can't go into a read-only buffer");
+    targets.put(output, target);
+    return this;
+  }
+
+  /** These outputs stay where they were computed, to feed later runs with no copy. */
+  public RunOptions keepOnDevice(String... outputs) {
+    kept = outputs.clone();
+    return this;
+  }
+
+  public RunOptions profile(Profile profile) {
+    this.profile = profile;
+    return this;
+  }
+}

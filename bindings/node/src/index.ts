@@ -1,0 +1,2 @@
+export * from './core';
+export { functions, Ops } from './generated/ops';

@@ -1,0 +1,125 @@
+// The addon, whose source is in native/.
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+
+import { errorOf } from './errors';
+
+declare const brand: unique symbol;
+export interface Handle {
+  readonly [brand]: true;
+}
+
+/** A tensor's type by number, its shape, and its elements or a handle. */
+export type Parcel = readonly [number, number[] | undefined, ArrayBuffer | string[] | Handle];
+export type Sent = readonly [number, readonly number[], ArrayBufferView | readonly string[]] | Handle;
+export type SentAttribute = readonly [name: string, kind: number, value: unknown];
+
+/** The addon adds `cancel`, unless the work has ended already. */
+export interface Watch {
+  cancel?: () => void;
+  onProgress?: ((activity: number, done: number, total: number) => void) | undefined;
+}
+type Watched = Watch | undefined;
+
+export interface RawPort {
+  name: string;
+  type: number;
+  shape: number[] | undefined;
+  dimNames: string[];
+}
+export interface RawModel {
+  inputs: RawPort[];
+  outputs: RawPort[];
+  opset: number;
+  producer: string;
+  description: string;
+  metadata: [string, string][];
+}
+interface RawDevice {
+  backend: string;
+  id: string;
+  status: number;
+  priority: number;
+  reason: string;
+  rules: string[];
+  facts: [string, string][];
+}
+interface RawEvent {
+  kind: number;
+  backend: string;
+  deviceId: string;
+  message: string;
+}
+
+interface Addon {
+  readonly version: string;
+  setErrorMaker(make: (status: number, message: string) => Error): void;
+  dispose(handle: Handle): void;
+
+  allocate(type: number, shape: readonly number[]): Handle;
+  write(tensor: Handle, offset: number, bytes: Uint8Array): void;
+  read(tensor: Handle, offset: number, bytes: Uint8Array): void;
+  device(tensor: Handle): string;
+  download(watch: Watched, tensor: Handle): Promise<Parcel>;
+  loadTensor(watch: Watched, path: string): Promise<Parcel>;
+  saveTensor(watch: Watched, tensor: Sent | undefined, path: string): Promise<void>;
+
+  createHost(watch: Watched, config: object, log: (level: number, text: string) => void): Promise<Handle>;
+  rescan(watch: Watched, host: Handle, config: object | undefined): Promise<void>;
+  devices(watch: Watched, host: Handle, timeoutMs: number): Promise<RawDevice[]>;
+  explainDevices(watch: Watched, host: Handle): Promise<string>;
+  flag(watch: Watched, host: Handle, key: string): Promise<string>;
+  useBackend(watch: Watched, host: Handle, backend: string | undefined): Promise<void>;
+  nextEvent(host: Handle): RawEvent | undefined;
+  memoryUse(host: Handle, place: string | undefined): import('./host').MemoryUse;
+  resetPeaks(host: Handle): void;
+  upload(watch: Watched, host: Handle, tensor: Sent | undefined, backend: string | undefined): Promise<Parcel>;
+
+  loadModel(watch: Watched, source: string | Sent | undefined): Promise<Handle>;
+  describeModel(model: Handle): RawModel;
+  createSession(watch: Watched, host: Handle, model: Handle, options: object): Promise<Handle>;
+  run(
+    watch: Watched,
+    session: Handle,
+    names: string[],
+    inputs: (Sent | undefined)[],
+    profile: Handle | undefined,
+    kept: readonly string[] | undefined,
+  ): Promise<Parcel[]>;
+  nodes(watch: Watched, session: Handle): Promise<import('./session').NodeReport[]>;
+  explainNodes(watch: Watched, session: Handle): Promise<string>;
+  moveSession(watch: Watched, session: Handle, backend: string | undefined): Promise<void>;
+  settle(watch: Watched, session: Handle): Promise<void>;
+  trim(watch: Watched, session: Handle): Promise<void>;
+
+  eagerScope(host: Handle, options: object): Handle;
+  graphScope(outer?: Handle): Handle;
+  within(scope: Handle, name: string): Handle;
+  after(scope: Handle, tensors: Sent[]): Handle;
+  apply(
+    watch: Watched,
+    scope: Handle,
+    op: string,
+    inputs: (Sent | undefined)[],
+    attributes: SentAttribute[],
+    count: number,
+    profile: Handle | undefined,
+    isKept: boolean,
+  ): Promise<Parcel[]>;
+  record(scope: Handle, op: string, inputs: (Sent | undefined)[], attributes: SentAttribute[], count: number): Parcel[];
+  addInput(scope: Handle, name: string, type: number, shape: readonly number[] | undefined): Parcel;
+  build(watch: Watched, scope: Handle, outputs: [string, Sent][]): Promise<Handle>;
+
+  createProfile(): Handle;
+  timings(profile: Handle): import('./profile').Timing[];
+  trace(profile: Handle): string;
+}
+
+// Nothing can be run from inside an asar, so Electron's packagers put native files in a folder beside it.
+const folder = join(__dirname, '..', 'runtime', `${process.platform}-${process.arch}`).replace(
+  /\.asar(?=[\\/])/,
+  '.asar.unpacked',
+);
+
+export const native = createRequire(__filename)(join(folder, 'tenon.node')) as Addon;
+native.setErrorMaker(errorOf);

@@ -8,15 +8,17 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 set(CMAKE_INSTALL_RPATH $ORIGIN/../lib)
 set(Boost_USE_STATIC_LIBS ON)
 
-if(NOT CMAKE_BUILD_TYPE)
-  set(CMAKE_BUILD_TYPE Release)
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release)
+  endif()
 endif()
 
 find_program(TENON_CCACHE ccache)
@@ -28,8 +30,8 @@ endif()
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffunction-sections -fdata-sections)
 add_link_options(LINKER:--gc-sections)
-# The hot loops are vectorised by hand, so -O3 would only add size and build time.
-add_compile_options($<$<CONFIG:Release>:-O2>)
+# The hot loops are vectorised by hand, so -O3 would only add size and build time. An outer project may name no build type.
+add_compile_options($<$<OR:$<CONFIG:Release>,$<CONFIG:>>:-O2>)
 if(TENON_WERROR)
   add_compile_options(-Werror)
 endif()
@@ -54,12 +56,27 @@ function(tenon_export_only target script)
   set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${script})
 endfunction()
 
-# tenon_add_plugin(NAME FOLDER SOURCE...) builds FOLDER/libtenon_NAME.so, which sees plugin_api/ and nothing else.
-function(tenon_add_plugin name folder)
-  add_library(tenon_${name} MODULE ${ARGN})
-  target_link_libraries(tenon_${name} PRIVATE tenon_plugin_api)
-  set_target_properties(tenon_${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${folder})
-  tenon_export_only(tenon_${name} ${PROJECT_SOURCE_DIR}/plugin_api/plugin.map)
+# As install(). Within another project it does nothing, since tenon_deploy installs what an app needs.
+function(tenon_install)
+  if(Tenon_IS_TOP_LEVEL)
+    install(${ARGN})
+  endif()
+endfunction()
+
+# Puts a program that the library starts into lib/tenon/.
+function(tenon_install_helper target)
+  set_target_properties(${target} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/tenon BUILD_RPATH $ORIGIN INSTALL_RPATH $ORIGIN)
+  tenon_install(TARGETS ${target} RUNTIME DESTINATION lib/tenon COMPONENT runtime)
+endfunction()
+
+# tenon_ship_plugin(NAME COMPONENT SOURCE...) builds lib/tenon/plugins/libtenon_NAME.so, for that package.
+function(tenon_ship_plugin name component)
+  tenon_add_plugin(${name} ${ARGN})
+  set_target_properties(tenon_${name} PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/tenon/plugins BUILD_RPATH $ORIGIN/.. INSTALL_RPATH $ORIGIN/..)
+  add_dependencies(tenon_plugins tenon_${name})
+  tenon_install(TARGETS tenon_${name} LIBRARY DESTINATION lib/tenon/plugins COMPONENT ${component})
 endfunction()
 
 # Puts a copy of a shared library that users' systems may lack into lib/tenon/. `library` is a file or an imported target.
@@ -72,6 +89,7 @@ function(tenon_carry_library library)
     set(copy ${PROJECT_BINARY_DIR}/lib/tenon/${CMAKE_MATCH_1})
     file(REAL_PATH ${library} library)
     configure_file(${library} ${copy} COPYONLY)
-    install(FILES ${copy} DESTINATION lib/tenon COMPONENT carried)
+    tenon_install(FILES ${copy} DESTINATION lib/tenon COMPONENT carried)
+    set_property(GLOBAL APPEND PROPERTY TENON_CARRIED ${CMAKE_MATCH_1})
   endif()
 endfunction()

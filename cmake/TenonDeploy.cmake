@@ -1,13 +1,47 @@
-# tenon_deploy(TARGET) copies what Tenon needs at run time beside TARGET, after each build of it: the library, and the folder
-# `tenon` with the worker, the plugins and the libraries that they use. TARGET then finds them wherever that folder is moved.
+# tenon_deploy(TARGET [PLUGINS NAME...] [CONFIG FILE] [DESTINATION DIR])
+#
+# After each build of TARGET, copies what Tenon needs at run time beside it: the library, and the folder `tenon` with the
+# worker, the plugins, the libraries that they use, a config and the notices. TARGET finds them wherever that is moved.
+#   PLUGINS      Only these of Tenon's plugins.
+#   CONFIG       The app's own tenon.yaml, in place of a copy of the defaults.
+#   DESTINATION  Also install those files there. Install TARGET to the same place.
 function(tenon_deploy target)
-  set(folder $<TARGET_FILE_DIR:${target}>)
+  cmake_parse_arguments(PARSE_ARGV 1 given "" "CONFIG;DESTINATION" PLUGINS)
+  if(given_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "tenon_deploy: unexpected ${given_UNPARSED_ARGUMENTS}")
+  endif()
+  get_target_property(config Tenon::c TENON_DEFAULT_CONFIG)
+  get_target_property(carried Tenon::c TENON_SYSTEM_LIBRARIES)
+  if(given_CONFIG)
+    get_filename_component(config "${given_CONFIG}" ABSOLUTE)
+  endif()
+  set(name $<TARGET_SONAME_FILE_NAME:Tenon::c>)
+  if(WIN32)
+    set(name $<TARGET_FILE_NAME:Tenon::c>)
+  endif()
+  set(script "${CMAKE_CURRENT_BINARY_DIR}/tenon-deploy-${target}-$<CONFIG>.cmake")
+  file(GENERATE OUTPUT "${script}" CONTENT "set(library [[$<TARGET_FILE:Tenon::c>]])
+set(library_name [[${name}]])
+set(plugins [[${given_PLUGINS}]])
+set(config [[${config}]])
+set(system_libraries [[$<$<BOOL:${carried}>:${carried}>]])
+include([[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/TenonCopy.cmake]])
+")
   add_custom_command(TARGET ${target} POST_BUILD
-    COMMAND ${CMAKE_COMMAND} -E copy_if_different $<TARGET_FILE:Tenon::tenon> ${folder}/$<TARGET_SONAME_FILE_NAME:Tenon::tenon>
-    COMMAND ${CMAKE_COMMAND} -E copy_directory $<TARGET_FILE_DIR:Tenon::tenon>/tenon ${folder}/tenon
-    VERBATIM)
-  set_target_properties(${target} PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
-  set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH $ORIGIN)
+    COMMAND ${CMAKE_COMMAND} "-Dfolder=$<TARGET_FILE_DIR:${target}>" -P "${script}" VERBATIM)
+  if(given_DESTINATION)
+    install(CODE "get_filename_component(folder [[${given_DESTINATION}]] ABSOLUTE BASE_DIR \"\${CMAKE_INSTALL_PREFIX}\")
+set(folder \"\$ENV{DESTDIR}\${folder}\")
+include([[${script}]])")
+  endif()
+
+  set(here $ORIGIN)
+  if(APPLE)
+    set(here @loader_path)
+  endif()
+  set_property(TARGET ${target} APPEND PROPERTY BUILD_RPATH ${here})
+  set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH ${here})
+  set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS "${config}")
   if(TARGET tenon_plugins)
     add_dependencies(${target} tenon_plugins)
     get_target_property(parts tenon_plugins MANUALLY_ADDED_DEPENDENCIES)

@@ -48,6 +48,7 @@ add_library(tenon_core STATIC
   src/formats/onnx_tensor.cpp
   src/formats/onnx_upgrade.cpp
   src/formats/tensor_file.cpp
+  src/graph/custom_op.cpp
   src/graph/evaluator.cpp
   src/graph/example.cpp
   src/graph/feedback.cpp
@@ -75,6 +76,7 @@ add_library(tenon_core STATIC
   src/graph/lowerings/signal.cpp
   src/graph/recognize.cpp
   src/graph/rewriter.cpp
+  src/graph/shape_expression.cpp
   src/graph/shapes/control.cpp
   src/graph/shapes/elementwise.cpp
   src/graph/shapes/indexing.cpp
@@ -104,6 +106,7 @@ add_library(tenon_core STATIC
   src/platform/processors_posix.cpp
   src/platform/shared_memory_posix.cpp
   src/platform/system_posix.cpp
+  src/platform/usage_posix.cpp
   src/registry/backend.cpp
   src/registry/discovery.cpp
   src/registry/events.cpp
@@ -115,6 +118,7 @@ add_library(tenon_core STATIC
   src/registry/trial.cpp
   src/remote/graph_transfer.cpp
   src/remote/lane.cpp
+  src/remote/plugin_check.cpp
   src/remote/proxy.cpp
   src/remote/remote_source.cpp
   src/remote/worker.cpp
@@ -173,16 +177,34 @@ add_library(tenon SHARED
   src/api/session_api.cpp
   src/api/task_api.cpp
   src/api/tensor_api.cpp)
-add_library(Tenon::tenon ALIAS tenon)
+add_library(Tenon::c ALIAS tenon)
 tenon_precompile_standard_headers(tenon src/api/handles.hpp)
 target_compile_definitions(tenon PRIVATE TENON_BUILDING_LIBRARY)
-target_include_directories(tenon PUBLIC include ${PROJECT_BINARY_DIR}/include)
+target_include_directories(tenon PUBLIC
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
 target_link_libraries(tenon PUBLIC tenon_plugin_api PRIVATE tenon_core nlohmann_json::nlohmann_json)
 # A thread may be left waiting for a worker that is stuck in the kernel.
 target_link_options(tenon PRIVATE LINKER:-z,nodelete)
-set_target_properties(tenon PROPERTIES BUILD_RPATH $ORIGIN/tenon INSTALL_RPATH $ORIGIN/tenon)
+set_target_properties(tenon PROPERTIES
+  BUILD_RPATH $ORIGIN/tenon
+  INSTALL_RPATH $ORIGIN/tenon
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}
+  EXPORT_NAME c
+  TENON_DEFAULT_CONFIG ${shipped}/tenon.yaml)
 tenon_carry_library(yaml-cpp)
 tenon_export_only(tenon ${CMAKE_CURRENT_SOURCE_DIR}/tenon.map)
 
-install(TARGETS tenon LIBRARY DESTINATION lib)
-install(DIRECTORY include/ ${PROJECT_BINARY_DIR}/include/ DESTINATION include PATTERN *.in EXCLUDE)
+# The same, with the standard that tenon.hpp needs.
+add_library(tenon_cpp INTERFACE)
+add_library(Tenon::tenon ALIAS tenon_cpp)
+target_link_libraries(tenon_cpp INTERFACE tenon)
+target_compile_features(tenon_cpp INTERFACE cxx_std_20)
+set_target_properties(tenon_cpp PROPERTIES EXPORT_NAME tenon)
+
+tenon_install(TARGETS tenon tenon_cpp EXPORT Tenon
+  RUNTIME DESTINATION bin COMPONENT runtime
+  ARCHIVE DESTINATION lib COMPONENT dev
+  LIBRARY DESTINATION lib COMPONENT runtime NAMELINK_COMPONENT dev)
+tenon_install(DIRECTORY include/ ${PROJECT_BINARY_DIR}/include/ DESTINATION include COMPONENT dev PATTERN *.in EXCLUDE)
+tenon_install(DIRECTORY ${shipped} DESTINATION share/tenon COMPONENT runtime)

@@ -2,7 +2,9 @@ find_package(GTest REQUIRED CONFIG)
 include(GoogleTest)
 
 # Plugins as files, each in a folder that the host only searches when a test names it.
-tenon_add_plugin(example ${CMAKE_CURRENT_BINARY_DIR}/example ${PROJECT_SOURCE_DIR}/plugin_api/example/example.c)
+tenon_add_plugin(example ${PROJECT_SOURCE_DIR}/plugin_api/example/example.c)
+target_link_libraries(tenon_example PRIVATE m)
+set_target_properties(tenon_example PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/example)
 foreach(fault no_entry missing_symbol refuses_host)
   string(TOUPPER ${fault} macro)
   add_library(tenon_${fault} MODULE support/broken_plugin.c)
@@ -12,11 +14,15 @@ foreach(fault no_entry missing_symbol refuses_host)
   set_target_properties(tenon_${fault} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/broken)
 endforeach()
 
-tenon_add_plugin(fault ${CMAKE_CURRENT_BINARY_DIR}/faults faults/fault_plugin.cpp)
+tenon_add_plugin(sdk plugin_kit/sdk_plugin.cpp)  # for the linter; its test builds it
+set_target_properties(tenon_sdk PROPERTIES EXCLUDE_FROM_ALL ON)
+
+tenon_add_plugin(fault faults/fault_plugin.cpp)
+set_target_properties(tenon_fault PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/faults)
 target_compile_definitions(tenon_fault PRIVATE TENON_CPU_PLUGIN="$<TARGET_FILE:tenon_cpu>")
 target_link_libraries(tenon_fault PRIVATE ${CMAKE_DL_LIBS})
 
-if(TENON_BUILD_GPU)
+if(TENON_BUILD_OPENCL AND TENON_BUILD_VULKAN)
   add_library(fake_drivers MODULE faults/fake_drivers.c)
   target_link_libraries(fake_drivers PRIVATE tenon_plugin_api ${CMAKE_DL_LIBS})
   set_target_properties(fake_drivers PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
@@ -63,6 +69,7 @@ tenon_add_tests(host_tests tenon_core
 tenon_add_tests(api_tests tenon
   framework/api/api_test.cpp
   framework/api/backends_test.cpp
+  framework/api/custom_ops_test.cpp
   framework/api/eager_test.cpp
   framework/api/graph_test.cpp
   framework/api/lifetime_test.cpp
@@ -71,7 +78,7 @@ tenon_add_tests(api_tests tenon
   framework/api/task_test.cpp
   framework/api/typed_ops_test.cpp
   plugin_api/layout_test.c)
-add_dependencies(api_tests tenon_ops)
+add_dependencies(api_tests tenon_example tenon_ops)
 tenon_add_tests(fault_tests tenon
   faults/choice_test.cpp
   faults/every_call_test.cpp
@@ -83,6 +90,9 @@ foreach(target api_tests fault_tests)
   target_precompile_headers(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${CMAKE_CURRENT_SOURCE_DIR}/support/apps.hpp>)
 endforeach()
 add_subdirectory(guest)
+if(TARGET tenon_studio)
+  add_subdirectory(studio)
+endif()
 tenon_add_tests(kernel_tests tenon_cpu_kernels plugins/cpu/kernels_test.cpp)
 set_source_files_properties(plugin_api/layout_test.c PROPERTIES COMPILE_OPTIONS -pedantic-errors)
 

@@ -114,9 +114,9 @@ def to_numpy(tensor: c.c_void_p) -> NDArray[Any]:
 class Session:
     def __init__(self, host: c.c_void_p, model: bytes | Path, backend: str = "cpu", strict: bool = True) -> None:
         if isinstance(model, Path):
-            loaded = create("model", "load", bytes(model))
+            loaded = create("model", "load", bytes(model), None)
         else:
-            loaded = create("model", "load_bytes", model, c.c_size_t(len(model)))
+            loaded = create("model", "load_bytes", model, c.c_size_t(len(model)), None)
         self.output_count: int = library.tenon_model_output_count(loaded)
         self.handle = create(
             "session",

@@ -1,6 +1,9 @@
+find_package(CURL 7.87 REQUIRED)  # its headers alone
+
 add_executable(tenon_cli
   arguments.cpp
   commands/bench.cpp
+  commands/check_plugin.cpp
   commands/devices.cpp
   commands/explain.cpp
   commands/inspect.cpp
@@ -24,4 +27,4 @@ target_link_libraries(tenon_cli PRIVATE
 target_include_directories(tenon_cli SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
 # It does no heavy work of its own, and its libraries are slow to optimise.
 target_compile_options(tenon_cli PRIVATE $<$<CONFIG:Release>:-O1>)
-install(TARGETS tenon_cli RUNTIME DESTINATION bin)
+tenon_install(TARGETS tenon_cli RUNTIME DESTINATION bin COMPONENT runtime)

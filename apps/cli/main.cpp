@@ -11,7 +11,7 @@
 namespace tenon::cli {
 namespace {
 
-constexpr std::array<Command, 8> kCommands{{
+constexpr std::array<Command, 9> kCommands{{
     {"devices", "", "Rank this machine's devices, the winner first.", "tenon devices --set backends.cpu.priority=50",
      kDeviceInfo | kRetest, devices},
     {"run", " MODEL -i NAME=FILE... -o DIR", "Run an ONNX model, and write its outputs to files.",
@@ -27,6 +27,8 @@ constexpr std::array<Command, 8> kCommands{{
      flags},
     {"check-config", " [FILE]", "Look for mistakes in a config or rule file.", "tenon check-config my.yaml",
      kOptionalFile, check_config},
+    {"check-plugin", " FILE", "Run the conformance kit on a plugin, and say what to mend.",
+     "tenon check-plugin libtenon_example.so", kOptionalFile, check_plugin},
 }};
 
 void print_overview(std::ostream& out) {

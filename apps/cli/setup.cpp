@@ -63,11 +63,11 @@ std::string model_name(const Arguments& arguments) {
 Model load_model(const Host& host, const Arguments& arguments) {
   if (arguments.model.find("://") == std::string::npos && arguments.sha256.empty()) {
     const Progress progress("Loading the model");
-    return Model(arguments.model);
+    return Model(arguments.model, make_config(arguments));
   }
   const std::string cache = host.flag("cache_dir");
   const DownloadOptions options{Platform({.fetch = fetch_with_curl}), arguments.sha256,
-                                cache.empty() ? "" : cache + "/downloads"};
+                                cache.empty() ? "" : cache + "/downloads", make_config(arguments)};
   const Uninterrupted held;
   Progress progress("Loading the model");
   const Task<Model> task = Model::fetch_async({arguments.model}, options);

@@ -36,5 +36,5 @@ set(reference ${PROJECT_BINARY_DIR}/share/doc/tenon/op-reference.md)
 tenon_generate_ops("${header};${reference}" --cpp ${header} --markdown ${reference})
 add_custom_target(tenon_ops ALL DEPENDS ${header} ${reference})
 
-install(TARGETS tenon-opgen RUNTIME DESTINATION bin)
-install(FILES ${reference} DESTINATION share/doc/tenon)
+tenon_install(TARGETS tenon-opgen RUNTIME DESTINATION bin COMPONENT dev)
+tenon_install(FILES ${reference} DESTINATION share/doc/tenon COMPONENT dev)

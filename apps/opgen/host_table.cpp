@@ -22,13 +22,9 @@ std::string define_array(std::string& out, const char* type, const std::string& 
 std::vector<std::string> argument_rows(const OpDefinition& op, const std::vector<ArgumentDefinition>& arguments) {
   std::vector<std::string> rows;
   for (const ArgumentDefinition& argument : arguments) {
-    uint64_t allowed = argument.fixed == TENON_DTYPE_NONE ? 0 : uint64_t{1} << argument.fixed;
-    if (argument.variable) {
-      for (const tenon_dtype dtype : op.types[*argument.variable].allowed) allowed |= uint64_t{1} << dtype;
-    }
-    rows.push_back(fmt::format(R"({{"{}", {:#x}, {}, "{}", {}, {}, {}}})", argument.name, allowed,
-                               argument.variable && !argument.mixed ? static_cast<int>(*argument.variable) : -1,
-                               argument.type_from, argument.optional, argument.variadic, argument.at_bind));
+    rows.push_back(fmt::format(R"({{"{}", {:#x}, {}, "{}", {}, {}, {}}})", argument.name, allowed_types(op, argument),
+                               type_variable_of(argument), argument.type_from, argument.optional, argument.variadic,
+                               argument.at_bind));
   }
   return rows;
 }
@@ -36,13 +32,9 @@ std::vector<std::string> argument_rows(const OpDefinition& op, const std::vector
 std::vector<std::string> attribute_rows(const OpDefinition& op) {
   std::vector<std::string> rows;
   for (const AttributeDefinition& attribute : op.attributes) {
-    std::string kind = attribute.type;
-    std::ranges::transform(kind, kind.begin(), [](char letter) { return static_cast<char>(letter - 'a' + 'A'); });
-    kind = kind == "GRAPH"   ? "kGraphAttribute"
-           : kind == "TEXTS" ? "kTextsAttribute"
-                             : fmt::format("TENON_ATTRIBUTE_{}", kind);
-    rows.push_back(fmt::format(R"({{"{}", {}, {}, "{}", "{}"}})", attribute.name, kind, attribute.required,
-                               attribute.default_value.value_or(""), fmt::join(attribute.values, " ")));
+    rows.push_back(fmt::format(R"({{"{}", {}, {}, "{}", "{}"}})", attribute.name, kind_of(attribute),
+                               attribute.required, attribute.default_value.value_or(""),
+                               fmt::join(attribute.values, " ")));
   }
   return rows;
 }

@@ -19,7 +19,8 @@ add_library(tenon_jni MODULE EXCLUDE_FROM_ALL
   native/scopes.cpp
   native/sessions.cpp
   native/tensors.cpp)
-set_target_properties(tenon_jni PROPERTIES INSTALL_RPATH "" LIBRARY_OUTPUT_DIRECTORY ${runtime})
+set_target_properties(tenon_jni PROPERTIES INSTALL_RPATH "" BUILD_WITH_INSTALL_RPATH ON
+  LIBRARY_OUTPUT_DIRECTORY ${runtime})
 target_precompile_headers(tenon_jni PRIVATE native/bridge.hpp)
 target_link_libraries(tenon_jni PRIVATE tenon JNI::JNI)
 target_link_options(tenon_jni PRIVATE LINKER:-z,nodelete)

@@ -15,7 +15,8 @@ add_library(tenon_addon MODULE EXCLUDE_FROM_ALL
   native/threads.cpp
   native/values.cpp)
 set_target_properties(tenon_addon PROPERTIES
-  PREFIX "" OUTPUT_NAME tenon SUFFIX .node INSTALL_RPATH "" LIBRARY_OUTPUT_DIRECTORY ${package}/runtime/${platform})
+  PREFIX "" OUTPUT_NAME tenon SUFFIX .node INSTALL_RPATH "" BUILD_WITH_INSTALL_RPATH ON
+  LIBRARY_OUTPUT_DIRECTORY ${package}/runtime/${platform})
 target_include_directories(tenon_addon SYSTEM PRIVATE
   node_modules/node-addon-api node_modules/node-api-headers/include)
 target_compile_definitions(tenon_addon PRIVATE

@@ -18,7 +18,7 @@ endforeach()
 set_tests_properties(Example.c Example.first PROPERTIES PASS_REGULAR_EXPRESSION "^The last image is a 1\n$")
 
 # tests/gpu runs these two, under each API's checker.
-if(TENON_BUILD_GPU)
+if(TENON_BUILD_OPENCL AND TENON_BUILD_VULKAN)
   find_package(Vulkan 1.1 REQUIRED)
   find_package(OpenCL REQUIRED)
   tenon_add_example(vulkan vulkan.cpp Vulkan::Vulkan)

@@ -11,7 +11,7 @@ int main(void) {
   tenon_tensor* result = NULL; /* a run fills in an output that is NULL */
 
   tenon_status status = tenon_host_create(NULL, &host, &error);
-  if (status == TENON_OK) status = tenon_model_load("digits.onnx", &model, &error);
+  if (status == TENON_OK) status = tenon_model_load("digits.onnx", NULL, &model, &error);
   if (status == TENON_OK) status = tenon_session_create(host, model, NULL, &session, &error);
   if (status == TENON_OK) status = tenon_tensor_load("images.npy", &images, &error);
   const tenon_input input = {"images", images};

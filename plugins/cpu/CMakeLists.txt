@@ -3,7 +3,7 @@ add_library(tenon_cpu_kernels STATIC kernels/kernels.cpp)
 target_include_directories(tenon_cpu_kernels PUBLIC .)
 target_link_libraries(tenon_cpu_kernels PUBLIC tenon_plugin_api PRIVATE hwy::hwy)
 
-tenon_add_plugin(cpu ${PROJECT_BINARY_DIR}/lib/tenon/plugins
+tenon_ship_plugin(cpu runtime
   builder.cpp
   byte_weights.cpp
   chain.cpp
@@ -47,8 +47,5 @@ tenon_precompile_standard_headers(tenon_cpu)
 target_include_directories(tenon_cpu SYSTEM PRIVATE ${RE2_INCLUDE_DIR})
 target_link_libraries(tenon_cpu PRIVATE tenon_cpu_kernels ${RE2_LIBRARY} Threads::Threads)
 target_compile_definitions(tenon_cpu PRIVATE TENON_CPU_VERSION="${PROJECT_VERSION}")
-set_target_properties(tenon_cpu PROPERTIES BUILD_RPATH $ORIGIN/.. INSTALL_RPATH $ORIGIN/..)
 tenon_carry_library(hwy::hwy)
 tenon_carry_library(${RE2_LIBRARY})
-add_dependencies(tenon_plugins tenon_cpu)
-install(TARGETS tenon_cpu LIBRARY DESTINATION lib/tenon/plugins)

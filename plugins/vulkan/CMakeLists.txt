@@ -36,9 +36,7 @@ foreach(name IN LISTS gpu_variants)
 endforeach()
 file(CONFIGURE OUTPUT shader_list.inc CONTENT "${modules}")
 
-tenon_add_plugin(vulkan ${PROJECT_BINARY_DIR}/lib/tenon/plugins
+tenon_ship_plugin(vulkan vulkan
   adapters.cpp commands.cpp device.cpp matrices.cpp memory.cpp plugin.cpp shaders.cpp ${spirv_files})
 target_include_directories(tenon_vulkan PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(tenon_vulkan PRIVATE tenon_gpu_common Vulkan::Vulkan)
-add_dependencies(tenon_plugins tenon_vulkan)
-install(TARGETS tenon_vulkan LIBRARY DESTINATION lib/tenon/plugins)

@@ -143,10 +143,12 @@ class Opgen(ToolTest):
             self.assertNotIn("First.", self.written()[name])
         self.assertIn("@deprecated Use image.soften.", self.written()["ops.mts"])
         self.compile_typescript(
-            "export const f = (o: acme.Ops<'graph'>, x: tenon.Tensor<'f32'>) => o.photo.blur(o.image.soften(x, 1), 2, {width: 1});"
+            "export const f = (o: acme.Ops<'graph'>, x: tenon.Tensor<'f32'>) =>"
+            "o.photo.blur(o.image.soften(x, 1), 2, {width: 1});"
         )
         cpp = "void f(acme::Ops o, tenon::Tensor x) { o.%s.blur(o.image.soften(x, 1), 2, {.width = 1}); }"
-        java = "void f(acme.Ops o, tenon.Tensor<tenon.Types.F32> x) { o.%s.blur(x, 2, acme.image.Soften.options().width(1)).softPicture(); }"
+        java = "void f(acme.Ops o, tenon.Tensor<tenon.Types.F32> x) {"
+        java += "o.%s.blur(x, 2, acme.image.Soften.options().width(1)).softPicture(); }"
         self.compile_cpp(cpp % "photo")
         self.compile_java(java % "photo")
         self.assertIn("deprecated: use image.soften", self.compile_cpp(cpp % "old", status=1))

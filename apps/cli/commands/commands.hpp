@@ -6,6 +6,7 @@ namespace tenon::cli {
 
 void bench(const Arguments& arguments);
 void check_config(const Arguments& arguments);
+void check_plugin(const Arguments& arguments);
 void devices(const Arguments& arguments);
 void explain(const Arguments& arguments);
 void flags(const Arguments& arguments);

@@ -70,6 +70,20 @@ tenon_status TENON_CALL tenon_device_list_explain(const tenon_device_list* list,
                     [&] { return std::make_unique<tenon_text>(devices_document(required(list, "the list").reports)); });
 }
 
+tenon_status TENON_CALL tenon_device_list_report(const tenon_device_list* list, tenon_text** out_json,
+                                                 tenon_error** error) {
+  return api_create(out_json, error,
+                    [&] { return std::make_unique<tenon_text>(report_document(required(list, "the list").reports)); });
+}
+
+tenon_status TENON_CALL tenon_config_check_plugin(const tenon_config* config, const char* path, tenon_text** out_json,
+                                                  tenon_error** error) {
+  return api_create(out_json, error, [&] {
+    return std::make_unique<tenon_text>(
+        check_document(check_plugin(required(config, "the config").config, required_path(path))));
+  });
+}
+
 tenon_status TENON_CALL tenon_config_rank_devices(const tenon_config* config, const tenon_device_report* const* reports,
                                                   size_t count, tenon_device_list** out_list, tenon_error** error) {
   return api_create(out_list, error, [&] {

@@ -9,6 +9,8 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
+constexpr std::array kStatuses{"ready", "denied", "disabled", "failed", "pending"};
+
 std::string text_of(const Json& document) { return document.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
 int64_t whole(double number) { return static_cast<int64_t>(std::min(number, 9e18)); }
@@ -33,10 +35,56 @@ Json typed(const Flag& flag, const std::string& text) {
   return text;
 }
 
+// Facts are text. In JSON, some are numbers and `features` is a list.
+Json fact_json(std::string_view name, const std::string& text) {
+  constexpr std::array<std::string_view, 4> kNumeric{"memory_mb", "compute_units", "vendor_id", "device_id"};
+  if (name == "features") {
+    std::vector<std::string> words = split(text, ' ');
+    std::erase(words, "");
+    return words;
+  }
+  const std::optional<int64_t> number = parse_integer(text);
+  return number && concat(*number) == text && std::ranges::count(kNumeric, name) != 0 ? Json(*number) : Json(text);
+}
+
 }  // namespace
 
+std::string report_document(std::span<const DeviceReport> reports) {
+  Json devices = Json::array();
+  for (const DeviceReport& report : reports) {
+    Json facts = Json::object();
+    for (const auto& [name, value] : report.facts) facts[name] = fact_json(name, value);
+    Json rules = Json::array();
+    for (const FiredRule& rule : report.rules) rules.push_back(rule.id);
+    devices.push_back({{"backend", report.backend},
+                       {"id", report.id},
+                       {"status", kStatuses.at(static_cast<size_t>(report.status))},
+                       {"priority", report.priority},
+                       {"default_priority", report.default_priority},
+                       {"rules", rules},
+                       {"reason", report.reason},
+                       {"same_as", report.same_as},
+                       {"plugin_file", report.plugin_file},
+                       {"facts", facts}});
+  }
+  return text_of({{"devices", devices}});
+}
+
+std::string check_document(const PluginCheck& check) {
+  static constexpr std::array kVerdicts{"passed", "skipped", "warning", "failed"};
+  Json findings = Json::array();
+  for (const CheckNote& each : check.findings) {
+    findings.push_back(
+        {{"device", each.device},
+         {"check", each.check},
+         {"status", kVerdicts.at(static_cast<size_t>(each.kind) - static_cast<size_t>(CheckNote::Kind::kPassed))},
+         {"detail", each.text},
+         {"mend", each.mend}});
+  }
+  return text_of({{"backend", check.name}, {"passed", check.has_passed()}, {"findings", findings}});
+}
+
 std::string devices_document(std::span<const DeviceReport> reports) {
-  static constexpr std::array kStatuses{"ready", "denied", "disabled", "failed", "pending"};
   Json devices = Json::array();
   for (const DeviceReport& report : reports) {
     Json rules = Json::array();
@@ -117,7 +165,8 @@ std::string ops_document(const OpSurvey& survey) {
   Json devices = Json::array();
   for (const DevicePtr& device : survey.devices) devices.push_back({{"backend", device->backend}, {"id", device->id}});
   Json ops = Json::array();
-  for (const OpSchema& op : op_schemas()) {
+  for (const Definition& definition : survey.ops) {
+    const OpSchema& op = *definition.schema;
     Json backends = Json::object();
     for (const OpSurvey::Answer& answer : survey.answers[ops.size()]) {
       const std::string& backend = survey.devices[backends.size()]->backend;

@@ -3,6 +3,7 @@
 
 #include "config/flag_values.hpp"
 #include "registry/ranking.hpp"
+#include "remote/plugin_check.hpp"
 #include "routing/summary.hpp"
 #include "runtime/op_survey.hpp"
 #include "runtime/profile.hpp"
@@ -10,6 +11,8 @@
 namespace tenon::core {
 
 std::string devices_document(std::span<const DeviceReport> reports);
+std::string report_document(std::span<const DeviceReport> reports);
+std::string check_document(const PluginCheck& check);
 std::string routing_document(const RoutingSummary& summary);
 std::string flags_document(std::span<const FlagValue> flags);
 std::string ops_document(const OpSurvey& survey);

@@ -8,7 +8,8 @@ namespace {
 
 std::atomic<int64_t> last_model_serial{0};
 
-std::unique_ptr<tenon_model> read_model(std::shared_ptr<ModelFiles> files) {
+std::unique_ptr<tenon_model> read_model(std::shared_ptr<ModelFiles> files, const tenon_config* config) {
+  files->limits = config != nullptr ? static_cast<const Limits&>(config->config) : Limits();
   return std::make_unique<tenon_model>(std::make_shared<const Model>(std::move(files)));
 }
 
@@ -31,14 +32,15 @@ const std::shared_ptr<const Model>& tenon_model::whole() const {
   return model;
 }
 
-tenon_status TENON_CALL tenon_model_load(const char* path, tenon_model** out_model, tenon_error** error) {
-  return api_create(out_model, error, [&] { return read_model(ModelFiles::open(required_path(path))); });
+tenon_status TENON_CALL tenon_model_load(const char* path, const tenon_config* config, tenon_model** out_model,
+                                         tenon_error** error) {
+  return api_create(out_model, error, [&] { return read_model(ModelFiles::open(required_path(path)), config); });
 }
 
-tenon_status TENON_CALL tenon_model_load_bytes(const void* data, size_t bytes, tenon_model** out_model,
-                                               tenon_error** error) {
+tenon_status TENON_CALL tenon_model_load_bytes(const void* data, size_t bytes, const tenon_config* config,
+                                               tenon_model** out_model, tenon_error** error) {
   return api_create(out_model, error,
-                    [&] { return read_model(ModelFiles::copy_of(required_bytes(data, bytes, "data"))); });
+                    [&] { return read_model(ModelFiles::copy_of(required_bytes(data, bytes, "data")), config); });
 }
 
 tenon_status TENON_CALL tenon_model_fetch(const tenon_request* request, const tenon_download_options* options,
@@ -48,7 +50,7 @@ tenon_status TENON_CALL tenon_model_fetch(const tenon_request* request, const te
     std::unique_ptr<tenon_model> model;
     fetch_model({fetcher_of(given.platform), request_of(request), std::string(text_or_empty(given.sha256)),
                  path_from_utf8(text_or_empty(given.cache_dir))},
-                [&](std::shared_ptr<ModelFiles> files) { model = read_model(std::move(files)); });
+                [&](std::shared_ptr<ModelFiles> files) { model = read_model(std::move(files), given.config); });
     return model;
   });
 }

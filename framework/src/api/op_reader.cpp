@@ -1,6 +1,7 @@
 #include "api/op_reader.hpp"
 
 #include "base/text.hpp"
+#include "formats/onnx_upgrade.hpp"
 #include "tenon/sdk/strings.hpp"
 
 namespace tenon::core {
@@ -50,14 +51,14 @@ const tenon_model& body_of(const tenon_attribute& given) {
   return required(static_cast<const tenon_model*>(given.data), "its model");
 }
 
-bool wants(const char* op, std::string_view attribute, std::initializer_list<tenon_attribute_kind> kinds) {
-  const OpSchema* schema = find_op(op);
+bool wants(const OpCall& op, std::string_view attribute, std::initializer_list<tenon_attribute_kind> kinds) {
+  const OpSchema* schema = op.custom ? &op.custom->schema() : find_op(op.op);
   return schema != nullptr && std::ranges::any_of(schema->attributes, [&](const AttributeSchema& each) {
            return each.name == attribute && std::ranges::count(kinds, each.kind) != 0;
          });
 }
 
-Attribute attribute_of(const char* op, const tenon_attribute& given) {
+Attribute attribute_of(const OpCall& op, const tenon_attribute& given) {
   const Tensor items = elements_of(given);
   const auto count = static_cast<size_t>(sdk::element_count(items.dims));
   Attribute attribute{given.name, given.kind};
@@ -86,13 +87,15 @@ Operand operand_of(const tenon_tensor* tensor) {
   return {{}, tensor->is_plain() ? tensor->tensor : tensor->elements()};
 }
 
-OpCall read_op(const tenon_op& op) {
+OpCall read_op(const tenon_op& op, Host* host) {
   OpCall call{required_name(op.op, "the op")};
+  if (host != nullptr && !is_importable(call.op) && call.op.find('.') != std::string::npos)
+    call.custom = host->custom_ops({call.op}).find(call.op);
   for (const tenon_tensor* input : std::span(op.inputs, op.input_count)) call.inputs.push_back(operand_of(input));
   std::set<std::string_view> names;
   for_each_attribute(op, [&](const tenon_attribute& given) {
     if (!names.insert(given.name).second) invalid("it is given twice");
-    if (given.kind != TENON_ATTRIBUTE_GRAPH) return call.attributes.push_back(attribute_of(op.op, given));
+    if (given.kind != TENON_ATTRIBUTE_GRAPH) return call.attributes.push_back(attribute_of(call, given));
     const tenon_model& body = body_of(given);
     if (body.model->has_problems()) unsupported(body.model->name(), " has ops that Tenon can't run");
     call.bodies[given.name] = {body.model->graph(), body.captured};

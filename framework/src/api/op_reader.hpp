@@ -10,7 +10,8 @@ namespace tenon::core {
 Operand operand_of(const tenon_tensor* tensor);
 
 // All but its name, its number of outputs, and what it comes after.
-OpCall read_op(const tenon_op& op);
+// `host` may be NULL. Its plugins may define the op.
+OpCall read_op(const tenon_op& op, Host* host);
 
 // Adds the op, its attributes, and which of its inputs are absent.
 void write_key(const tenon_op& op, KeyWriter& key);

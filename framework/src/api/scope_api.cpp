@@ -13,6 +13,7 @@ struct ScopeView {
   std::shared_ptr<Recording> recording;
   std::string prefix;
   std::vector<Symbol> after;
+  std::shared_ptr<Host> host;  // that of the eager scope that it is or is in, if any
 };
 
 Recording& recording_of(const ScopeView& scope) {
@@ -26,7 +27,7 @@ std::string node_name(const ScopeView& scope, const tenon_op& op) {
 
 void record_op(const ScopeView& scope, const tenon_op& op, std::span<tenon_tensor*> outputs) {
   if (std::ranges::count(outputs, nullptr) != std::ssize(outputs)) invalid("in a graph, no output can be given");
-  OpCall call = read_op(op);
+  OpCall call = read_op(op, scope.host.get());
   call.name = scope.recording->unique_name(node_name(scope, op));
   call.output_count = outputs.size();
   call.after = scope.after;
@@ -54,7 +55,7 @@ void run_op(const ScopeView& scope, const tenon_op& op, std::span<tenon_tensor*>
   key.add_text(text_or_empty(op.name));
   key.add_number(std::ssize(outputs));
   const auto describe = [&] {
-    OpCall described = read_op(op);
+    OpCall described = read_op(op, scope.host.get());
     described.name = node_name(scope, op);
     described.output_count = outputs.size();
     return described;
@@ -73,8 +74,9 @@ struct tenon_scope : Counted {
 tenon_status TENON_CALL tenon_scope_create_eager(const tenon_host* host, const tenon_session_options* options,
                                                  tenon_scope** out_scope, tenon_error** error) {
   return api_create(out_scope, error, [&] {
+    const std::shared_ptr<Host> current = required(host, "the host").current();
     return std::make_unique<tenon_scope>(
-        ScopeView{std::make_shared<Eager>(required(host, "the host").current(), session_options(options))});
+        ScopeView{.eager = std::make_shared<Eager>(current, session_options(options)), .host = current});
   });
 }
 
@@ -83,7 +85,7 @@ tenon_status TENON_CALL tenon_scope_create_graph(const tenon_scope* outer, tenon
   return api_create(out_scope, error, [&] {
     const ScopeView around = outer != nullptr ? outer->view : ScopeView();
     return std::make_unique<tenon_scope>(
-        ScopeView{nullptr, std::make_shared<Recording>(around.recording), around.prefix});
+        ScopeView{nullptr, std::make_shared<Recording>(around.recording), around.prefix, {}, around.host});
   });
 }
 

@@ -28,6 +28,16 @@ constexpr auto kNumberKeys = std::to_array<NumberKey>({
     {"min_offload_flops", &Config::min_offload_flops, 0, INT64_MAX, "Less work than this stays in the app's process."},
     {"memory_budget_mb", &Config::memory_budget_mb, 0, 1'000'000'000,
      "The most memory on all devices together; 0 is no limit."},
+    {"max_config_mb", &Config::max_config_mb, 1, 1024, "The size of a later config file."},
+    {"max_config_depth", &Config::max_config_depth, 8, 256, "How deep a later config may nest."},
+    {"max_config_values", &Config::max_config_values, 100, 1'000'000'000,
+     "How many values a later config may have, with its aliases expanded."},
+    {"max_graph_depth", &Config::max_graph_depth, 1, 256,
+     "How deep a model's branches, loops and calls of functions may nest."},
+    {"max_nodes", &Config::max_nodes, 1, 1'000'000'000,
+     "How many nodes a model may have, with its functions written out."},
+    {"max_rank", &Config::max_rank, 8, 4096, "How many dimensions a tensor may have."},
+    {"max_tensor_mb", &Config::max_tensor_mb, 1, 1'000'000'000, "The size of one tensor."},
 });
 
 constexpr auto kChoiceKeys = std::to_array<ChoiceKey>({
@@ -192,11 +202,12 @@ BackendConfig Config::backend(const std::string& name) const {
 }
 
 void Config::apply_text(std::string_view yaml, const std::string& source, const Path& folder) {
-  apply_layer(*this, *parse_yaml(yaml, source), folder);
+  apply_layer(*this, *parse_yaml(yaml, source, *this), folder);
 }
 
 void Config::apply_file(const Path& file) {
-  apply_text(read_file(file), to_utf8(file), std::filesystem::absolute(file).parent_path());
+  apply_text(read_file(file, static_cast<size_t>(max_config_mb << 20) + 1), to_utf8(file),
+             std::filesystem::absolute(file).parent_path());
 }
 
 void Config::apply_setting(std::string_view key_equals_value, const Path& folder) {
@@ -207,7 +218,7 @@ void Config::apply_setting(std::string_view key_equals_value, const Path& folder
   if (equals == std::string_view::npos || parts.size() > kMostParts || std::ranges::count(parts, "") != 0) {
     invalid(source, ": expected KEY=VALUE, such as backends.NAME.priority=50");
   }
-  YamlPtr tree = parse_yaml(key_equals_value.substr(equals + 1), source, false);
+  YamlPtr tree = parse_yaml(key_equals_value.substr(equals + 1), source, *this, false);
   for (auto part = parts.rbegin(); part != parts.rend(); ++part) {
     const auto key =
         std::make_shared<YamlNode>(YamlNode{.kind = YamlNode::Kind::kScalar, .where = source, .text = *part});

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "base/limits.hpp"
 #include "config/flag.hpp"
 #include "platform/files.hpp"
 #include "rules/rule.hpp"
@@ -50,7 +51,7 @@ struct AppFlag {
   bool operator==(const AppFlag& other) const { return flag == other.flag; }
 };
 
-struct Config {
+struct Config : Limits {
   std::vector<Path> plugin_dirs;
   Path cache_dir;
   Path worker_path;  // empty for the one beside the library

@@ -77,7 +77,8 @@ std::vector<FlagValue> host_flags(const Config& config) {
   flags.push_back(fixed(config, {"worker_path", TENON_FLAG_TEXT, "The program that holds an isolated plugin."},
                         to_utf8(config.worker_path)));
   if (config.worker_path.empty())
-    flags.back() = {flags.back().flag, [] { return to_utf8(default_worker_path(library_folder())); }, "computed"};
+    flags.back() = {flags.back().flag, [] { return to_utf8(helper_path(library_folder(), "tenon-worker")); },
+                    "computed"};
   return flags;
 }
 

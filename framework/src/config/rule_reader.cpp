@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "graph/schema.hpp"
+#include "graph/definition.hpp"
 
 namespace tenon::core {
 namespace {
@@ -133,6 +133,9 @@ std::string read_op_name(const YamlNode& node) {
     names.emplace_back(schema.name);
     if (to_lower(schema.name) == wanted) return names.back();
   }
+  // It may be a plugin's.
+  const bool is_ours = wanted.starts_with("tenon.") || wanted.find('.') == std::string::npos;
+  if (!is_ours && is_dotted_name(wanted)) return std::string(trim(node.text));
   node.reject("unknown op ", quote(node.text), suggest(node.text, names));
 }
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/error.hpp"
+#include "base/limits.hpp"
 
 namespace tenon::core {
 
@@ -46,7 +46,8 @@ struct YamlNode {
 };
 
 // `bytes` may be UTF-8 or UTF-16. `source` starts each message. Without `with_lines`, it alone says where.
-YamlPtr parse_yaml(std::string_view bytes, const std::string& source, bool with_lines = true);
+YamlPtr parse_yaml(std::string_view bytes, const std::string& source, const Limits& limits = {},
+                   bool with_lines = true);
 
 // The entries of a map that has a fixed set of keys. A key's letter case doesn't matter, nor does - against _.
 class YamlFields {

@@ -13,8 +13,6 @@
 namespace tenon::core {
 namespace {
 
-constexpr size_t kMaxDepth = 64;
-constexpr size_t kMaxNodes = 1'000'000;  // with aliases expanded
 constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
 using Kind = YamlNode::Kind;
 
@@ -52,8 +50,12 @@ size_t closing_quote(std::string_view text, size_t open) {
 
 class TreeBuilder : public YAML::EventHandler {
  public:
-  TreeBuilder(std::string text, std::string source, bool with_lines)
-      : text_(std::move(text)), source_(std::move(source)), with_lines_(with_lines) {}
+  TreeBuilder(std::string text, std::string source, const Limits& limits, bool with_lines)
+      : text_(std::move(text)),
+        source_(std::move(source)),
+        most_depth_(static_cast<size_t>(limits.max_config_depth)),
+        most_values_(static_cast<size_t>(limits.max_config_values)),
+        with_lines_(with_lines) {}
 
   YamlPtr parse() {
     std::istringstream stream(text_);
@@ -78,7 +80,7 @@ class TreeBuilder : public YAML::EventHandler {
     const auto found = anchors_.find(anchor);
     if (found == anchors_.end()) invalid(where(mark), ": this alias refers to a node that contains it");
     found->second.node->aliased = true;
-    if (open_.size() + found->second.depth > kMaxDepth) too_deep(mark);
+    if (open_.size() + found->second.depth > most_depth_) too_deep(mark);
     finish(found->second);
   }
 
@@ -122,11 +124,11 @@ class TreeBuilder : public YAML::EventHandler {
     return node;
   }
   [[noreturn]] void too_deep(const YAML::Mark& mark) const {
-    invalid(where(mark), ": nested more than ", kMaxDepth, " levels deep");
+    invalid(where(mark), ": nested more than ", most_depth_, " levels deep (max_config_depth)");
   }
 
   void open(Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor) {
-    if (open_.size() == kMaxDepth) too_deep(mark);
+    if (open_.size() == most_depth_) too_deep(mark);
     open_.push_back({make(kind, mark), anchor});
   }
 
@@ -152,7 +154,8 @@ class TreeBuilder : public YAML::EventHandler {
     parent.node->items.push_back(built.node);
     parent.size += built.size;
     parent.depth = std::max(parent.depth, built.depth + 1);
-    if (parent.size > kMaxNodes) parent.node->reject("more than ", kMaxNodes, " values, with aliases expanded");
+    if (parent.size > most_values_)
+      parent.node->reject("more than ", most_values_, " values, with aliases expanded (max_config_values)");
   }
 
   // A map's keys and values arrive as alternating items.
@@ -206,6 +209,8 @@ class TreeBuilder : public YAML::EventHandler {
 
   std::string text_;
   std::string source_;
+  size_t most_depth_;
+  size_t most_values_;
   bool with_lines_;
   YAML::Mark document_start_;
   YAML::Mark long_quote_ = YAML::Mark::null_mark();
@@ -216,10 +221,12 @@ class TreeBuilder : public YAML::EventHandler {
 
 }  // namespace
 
-YamlPtr parse_yaml(std::string_view bytes, const std::string& source, bool with_lines) {
+YamlPtr parse_yaml(std::string_view bytes, const std::string& source, const Limits& limits, bool with_lines) {
+  if (std::ssize(bytes) > limits.max_config_mb << 20)
+    invalid(source, ": it is over ", limits.max_config_mb, " MB (max_config_mb)");
   std::string text = with_plain_spaces(decode_text_file(bytes));
   if (text.find('\0') != std::string::npos) invalid(source, ": not a text file; save it as UTF-8");
-  return TreeBuilder(std::move(text), source, with_lines).parse();
+  return TreeBuilder(std::move(text), source, limits, with_lines).parse();
 }
 
 }  // namespace tenon::core

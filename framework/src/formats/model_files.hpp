@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include "base/limits.hpp"
 #include "platform/files.hpp"
 
 namespace tenon::core {
@@ -40,6 +41,8 @@ class ModelFiles {
   std::string_view external(const std::string& location);
 
   void release_pages() const;
+
+  Limits limits;  // for reading them
 
   // For a model that has no folder on this machine.
   std::function<std::unique_ptr<FileBytes>(const std::string& location)> fetch_beside;

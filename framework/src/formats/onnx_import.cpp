@@ -19,19 +19,20 @@ void check_port(Graph& graph, const Port& port, const char* noun, tenon_dtype dt
 
 }  // namespace
 
-OnnxModel import_onnx(const std::shared_ptr<ModelFiles>& files) {
+OnnxModel import_onnx(const std::shared_ptr<ModelFiles>& files, const CustomOps* custom_ops) {
   const RawModel raw = read_onnx(files);
   OnnxModel model{{.inputs = raw.graph.inputs, .outputs = raw.graph.outputs}, raw.info};
   Graph& graph = model.graph;
   std::vector<ValueId> inputs;
   for (Port& input : graph.inputs) {
-    with_context([&] { return "input " + quote(input.name); }, [&] { sdk::element_count(input.dims); });
+    with_context([&] { return "input " + quote(input.name); },
+                 [&] { files->limits.check_tensor(input.dtype, input.dims); });
     check_port(graph, input, "input", input.dtype);
     input.value = inputs.emplace_back(graph.add_value(""));
     graph.values.back() = {.name = input.name, .dtype = input.dtype, .ranked = input.ranked, .dims = input.dims};
   }
   Progress progress(Activity::kReading, raw.graph.nodes.size());
-  ImportState state{raw};
+  ImportState state{raw, files->limits, custom_ops, model.foreign_ops};
   const std::vector<ValueId> outputs = Scope(state, graph).add_graph(raw.graph, inputs);
   if (outputs.empty()) invalid("the model has no outputs");
   for (size_t i = 0; i < outputs.size(); ++i) {

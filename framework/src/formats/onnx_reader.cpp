@@ -155,6 +155,8 @@ class Reader {
     const std::string_view graph = field_or_empty(bytes, model_field::kGraph);
     if (graph.empty()) throw Malformed();
     RawModel model{read_graph(graph, 0), read_info(bytes)};
+    for (const std::string_view import : all_of_field(bytes, model_field::kOpsetImport))
+      model.domains[field_or_empty(import, 1)] = integer_field(import, 2).value_or(0);
     for (const std::string_view function : all_of_field(bytes, model_field::kFunction)) {
       const auto field = [&](uint32_t number) { return field_or_empty(function, number); };
       model.functions[{op_in(field(function_field::kDomain), field(function_field::kName)),
@@ -165,7 +167,7 @@ class Reader {
 
  private:
   RawGraph read_graph(std::string_view bytes, int depth) const {
-    if (depth > kMaxGraphDepth) invalid("graphs are nested more than ", kMaxGraphDepth, " deep");
+    files_->limits.check_graph_depth(depth);
     RawGraph graph;
     for (Message message(bytes); message.next();) {
       switch (message.field()) {
@@ -204,6 +206,7 @@ class Reader {
   }
 
   RawNode read_node(std::string_view bytes, int depth) const {
+    files_->limits.check_nodes(++node_count_);
     RawNode node{.op = op_in(field_or_empty(bytes, node_field::kDomain), field_or_empty(bytes, node_field::kOpType))};
     for (Message message(bytes); message.next();) {
       switch (message.field()) {
@@ -258,6 +261,7 @@ class Reader {
   }
 
   std::shared_ptr<ModelFiles> files_;
+  mutable int64_t node_count_ = 0;
 };
 
 }  // namespace

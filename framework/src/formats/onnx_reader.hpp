@@ -54,11 +54,9 @@ struct ModelInfo {
 struct RawModel {
   RawGraph graph;
   ModelInfo info;
+  std::map<std::string_view, int64_t> domains;                                // with their versions
   std::map<std::pair<std::string, std::string_view>, RawFunction> functions;  // by op and overload
 };
-
-// Of graphs within graphs, and of calls within functions.
-inline constexpr int kMaxGraphDepth = 64;
 
 RawModel read_onnx(const std::shared_ptr<ModelFiles>& files);
 

@@ -4,6 +4,7 @@
 #include "base/progress.hpp"
 #include "base/text.hpp"
 #include "formats/onnx_upgrade.hpp"
+#include "graph/custom_op.hpp"
 #include "graph/inference.hpp"
 
 namespace tenon::core {
@@ -39,7 +40,7 @@ Scope::Scope(Scope& outer, Graph& graph)
       depth_(outer.depth_ + 1),
       arguments_(outer.arguments_),
       prefix_(outer.prefix_) {
-  if (depth_ > kMaxGraphDepth) invalid("graphs and functions are nested more than ", kMaxGraphDepth, " deep");
+  state_.limits.check_graph_depth(depth_);
 }
 
 std::optional<ValueId> Scope::find(std::string_view name) {
@@ -61,7 +62,7 @@ std::vector<ValueId> Scope::add_graph(const RawGraph& raw, std::span<const Value
   for (size_t i = 0; i < raw.inputs.size(); ++i) names_[raw.inputs[i].name] = i < inputs.size() ? inputs[i] : kNoValue;
   for (const NamedTensor& weight : raw.weights) names_[weight.name] = graph_.add_constant(weight.tensor, weight.name);
   for (const RawNode& node : raw.nodes) {
-    if (--state_.nodes_left < 0) unsupported("the model has over a million nodes, with its functions written out");
+    state_.limits.check_nodes(++state_.node_count);
     const bool is_old_scan = node.op == "Scan" && opset_ == 8 && node.overload.empty();
     const std::vector<ValueId> outputs = is_old_scan ? add_node(scan_of_batches(node)) : add_node(node);
     if (outputs.size() < node.outputs.size())
@@ -112,8 +113,9 @@ std::vector<ValueId> Scope::add_node(const RawNode& raw) {
   for (const RawAttribute& attribute : attributes) node.attributes.push_back(attribute.value);
   const bool has_whole_bodies =
       with_context([&] { return node.label(); }, [&] { return attach_bodies(node, attributes); });
+  find_definition(node);
   // What follows a node that can't run has no types to be checked with.
-  if (is_importable(node.op) && !(has_whole_bodies && is_typed(node, graph_.values))) {
+  if ((is_importable(node.op) || node.custom) && !(has_whole_bodies && is_typed(node, graph_.values))) {
     graph_.nodes.push_back({.op = node.op, .name = node.name});
   } else {
     add_checked(node);
@@ -133,9 +135,24 @@ std::vector<ValueId> Scope::call(const RawFunction& function, const Node& node, 
   return inner.add_graph(function.graph, node.inputs);
 }
 
+void Scope::find_definition(Node& node) const {
+  if (is_importable(node.op) || node.op.find('.') == std::string::npos) return;
+  if (state_.custom_ops != nullptr) node.custom = state_.custom_ops->find(node.op);
+  if (!node.custom) return static_cast<void>(state_.foreign_ops.insert(node.op));
+  const OpSchema& schema = node.custom->schema();
+  const auto domain = state_.model.domains.find(schema.domain);
+  if (domain != state_.model.domains.end() && domain->second < schema.version)
+    node.problem = concat("the model has version ", domain->second, " of ", schema.domain, ", and ", schema.family,
+                          " defines the op from version ", schema.version);
+}
+
 void Scope::add_checked(const Node& node) {
   for (Node& part : upgrade_or_mark(graph_, node, opset_)) {
     infer_static(part, graph_.values);
+    for (const ValueId id : part.outputs) {
+      if (id != kNoValue)
+        with_context([&] { return part.label(); }, [&] { state_.limits.check_rank(graph_.values[id].dims); });
+    }
     if (!fold_shape_arithmetic(part, graph_.values)) graph_.nodes.push_back(std::move(part));
   }
 }

@@ -4,14 +4,17 @@
 #include <optional>
 #include <unordered_map>
 
-#include "formats/onnx_reader.hpp"
+#include "formats/onnx_import.hpp"
 
 namespace tenon::core {
 
 // What all the scopes of a model share.
 struct ImportState {
   const RawModel& model;
-  int64_t nodes_left = 1 << 20;  // functions that call each other twice over could fill any memory
+  const Limits& limits;
+  const CustomOps* custom_ops;
+  std::set<std::string>& foreign_ops;
+  int64_t node_count = 0;  // functions that call each other twice over could fill any memory
 };
 
 class Scope {
@@ -32,6 +35,7 @@ class Scope {
   RawAttributes resolve(const RawNode& raw) const;
   std::vector<ValueId> add_node(const RawNode& raw);
   std::vector<ValueId> call(const RawFunction& function, const Node& node, RawAttributes attributes);
+  void find_definition(Node& node) const;
   void add_checked(const Node& node);
 
   // ---- onnx_bodies.cpp

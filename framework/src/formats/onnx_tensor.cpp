@@ -108,6 +108,7 @@ Tensor unpacked(const Tensor& packed) {
 }
 
 Tensor to_tensor(TensorProto& proto, const std::shared_ptr<ModelFiles>& files) {
+  files->limits.check_tensor(proto.dtype, proto.dims);
   const size_t whole = sdk::byte_count(proto.dtype, proto.dims);
   const size_t size = sdk::dtype_size(proto.dtype);
   if (size == 0) return {.dtype = proto.dtype, .dims = proto.dims};
@@ -163,6 +164,7 @@ NamedTensor read_sparse_proto(std::string_view bytes, const std::shared_ptr<Mode
   const Dims axes = places.dims.size() == 2 ? dims : Dims{sdk::element_count(dims)};
   if (size == 0 || places.dtype != TENON_I64 || places.bytes() != count * axes.size() * sizeof(int64_t))
     throw Malformed();
+  files->limits.check_tensor(given.dtype, dims);
   Tensor dense = Tensor::allocate(given.dtype, dims);
   std::fill_n(dense.data, dense.bytes(), std::byte{0});
   for (size_t i = 0, next = 0; i < count; ++i) {

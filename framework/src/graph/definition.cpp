@@ -66,7 +66,8 @@ std::vector<ArgumentDefinition> read_arguments(const YamlNode& map, const std::s
       read_argument_type(argument, *value, op);
       continue;
     }
-    const YamlFields fields(*value, what, {"type", "type_from", "optional", "variadic", "mixed", "at_bind", "doc"});
+    const YamlFields fields(*value, what,
+                            {"type", "type_from", "optional", "variadic", "mixed", "at_bind", "doc", "shape"});
     if (const YamlNode* source = fields.find("type_from")) {
       argument.type_from = source->as_text("type_from");
       const auto found = std::ranges::find(op.attributes, argument.type_from, &AttributeDefinition::name);
@@ -82,6 +83,7 @@ std::vector<ArgumentDefinition> read_arguments(const YamlNode& map, const std::s
     argument.variadic = read_flag(fields, "variadic");
     argument.mixed = read_flag(fields, "mixed");
     argument.at_bind = read_flag(fields, "at_bind");
+    if (const YamlNode* shape = fields.find("shape")) argument.shape = shape->as_text("shape");
   }
   return arguments;
 }
@@ -113,7 +115,7 @@ AttributeDefinition read_attribute(const YamlNode& key, const YamlNode& node) {
 OpDefinition read_op(const YamlNode& node) {
   const YamlFields fields(node, "ops",
                           {"name", "version", "doc", "types", "inputs", "outputs", "attributes", "shape", "lowering",
-                           "dynamic", "domain", "host", "never_folded", "example"});
+                           "dynamic", "domain", "host", "never_folded", "example", "requires"});
   OpDefinition op;
   op.name = read_identifier(fields.require("name"), "name");
   op.where = node.where;
@@ -125,6 +127,9 @@ OpDefinition read_op(const YamlNode& node) {
   op.doc = fields.require("doc").as_text("doc");
   if (const YamlNode* shape = fields.find("shape")) op.shape = read_identifier(*shape, "shape");
   if (const YamlNode* example = fields.find("example")) op.example = example->as_text("example");
+  if (const YamlNode* conditions = fields.find("requires")) {
+    for (const YamlNode* each : conditions->as_list("requires")) op.conditions.push_back(each->as_text("a condition"));
+  }
   op.host = read_flag(fields, "host");
   op.never_folded = read_flag(fields, "never_folded");
   op.dynamic = read_flag(fields, "dynamic");
@@ -165,6 +170,25 @@ bool is_dotted_name(std::string_view name) {
 std::string read_identifier(const YamlNode& node, std::string_view what) {
   if (!is_identifier(node.as_text(what))) node.reject(what, " must be an identifier, got ", quote(node.text));
   return node.text;
+}
+
+uint64_t allowed_types(const OpDefinition& op, const ArgumentDefinition& argument) {
+  uint64_t allowed = argument.fixed == TENON_DTYPE_NONE ? 0 : uint64_t{1} << argument.fixed;
+  if (!argument.variable) return allowed;
+  for (const tenon_dtype dtype : op.types[*argument.variable].allowed) allowed |= uint64_t{1} << dtype;
+  return allowed;
+}
+
+int type_variable_of(const ArgumentDefinition& argument) {
+  return argument.variable && !argument.mixed ? static_cast<int>(*argument.variable) : -1;
+}
+
+tenon_attribute_kind kind_of(const AttributeDefinition& attribute) {
+  const std::map<std::string, tenon_attribute_kind> kinds{
+      {"int", TENON_ATTRIBUTE_INT},       {"ints", TENON_ATTRIBUTE_INTS}, {"float", TENON_ATTRIBUTE_FLOAT},
+      {"floats", TENON_ATTRIBUTE_FLOATS}, {"text", TENON_ATTRIBUTE_TEXT}, {"texts", kTextsAttribute},
+      {"tensor", TENON_ATTRIBUTE_TENSOR}, {"graph", kGraphAttribute}};
+  return kinds.at(attribute.type);
 }
 
 std::vector<Path> yaml_files_in(const Path& folder) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "config/yaml.hpp"
+#include "graph/schema.hpp"
 
 namespace tenon::core {
 
@@ -26,6 +27,7 @@ struct ArgumentDefinition {
   bool variadic = false;
   bool mixed = false;  // its entries may differ in type
   bool at_bind = false;
+  std::optional<std::string> shape;  // of a plugin's output; see ShapeExpression
 };
 
 struct AttributeDefinition {
@@ -48,15 +50,21 @@ struct OpDefinition {
   std::vector<ArgumentDefinition> inputs;
   std::vector<ArgumentDefinition> outputs;
   std::vector<AttributeDefinition> attributes;
-  std::string shape;     // the host's shape rule
-  std::string lowering;  // the host's lowering, for a composite
-  bool dynamic = false;  // an output's shape depends on the data
-  bool host = false;     // the host runs it
+  std::string shape;                    // the host's shape rule
+  std::vector<std::string> conditions;  // on the shapes of a plugin's op
+  std::string lowering;                 // the host's lowering, for a composite
+  bool dynamic = false;                 // an output's shape depends on the data
+  bool host = false;                    // the host runs it
   bool never_folded = false;
   std::string example;  // NAME=VALUE pairs that make a typical node
 
   std::string full_name() const { return domain.empty() ? name : domain + '.' + name; }
 };
+
+// As the fields of an ArgumentSchema and an AttributeSchema.
+uint64_t allowed_types(const OpDefinition& op, const ArgumentDefinition& argument);
+int type_variable_of(const ArgumentDefinition& argument);
+tenon_attribute_kind kind_of(const AttributeDefinition& attribute);
 
 // Adds a document's ops. An error gives the file and the line.
 void read_ops(const YamlNode& document, const std::string& family, std::vector<OpDefinition>& ops);

@@ -54,6 +54,7 @@ struct Value {
 };
 
 struct Body;
+class CustomOp;
 
 struct Attribute {
   std::string name;
@@ -79,10 +80,11 @@ struct Node {
   std::vector<Attribute> attributes;
 
   const OpSchema* schema = nullptr;
-  std::string problem;       // why no backend could ever run it
-  bool on_host = false;      // the scalar evaluator runs it
-  bool deferred = false;     // its lowering needs shapes that only a run can tell, and is made then
-  const char* part_of = "";  // the composite whose lowering it is in
+  std::string problem;                       // why no backend could ever run it
+  bool on_host = false;                      // the scalar evaluator runs it
+  bool deferred = false;                     // its lowering needs shapes that only a run can tell, and is made then
+  const char* part_of = "";                  // the composite whose lowering it is in
+  std::shared_ptr<const CustomOp> custom{};  // its definition, if that is a plugin's
 
   // Whether the host runs it on whole tensors, in a partition of its own.
   bool is_control() const { return deferred || (schema != nullptr && schema->host); }

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "graph/custom_op.hpp"
 
 namespace tenon::core {
 namespace {
@@ -69,8 +70,10 @@ std::string allowed_text(uint64_t allowed) {
 }  // namespace
 
 void check_signature(Node& node) {
-  node.schema = find_op(node.op);
-  if (node.schema == nullptr) unsupported("Tenon has no such op");
+  node.schema = node.custom ? &node.custom->schema() : find_op(node.op);
+  if (node.schema == nullptr)
+    unsupported(node.op.find('.') != std::string::npos ? "Tenon has no such op, and no plugin defines it"
+                                                       : "Tenon has no such op");
   check_arguments(*node.schema, node.inputs, node.schema->inputs, "input");
   check_arguments(*node.schema, node.outputs, node.schema->outputs, "output");
   check_attributes(node);

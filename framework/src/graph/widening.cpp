@@ -41,7 +41,7 @@ class Widener {
 
   // An op that only moves elements takes them as they come, so a table of embeddings stays narrow.
   bool should_widen(const Node& node) const {
-    if (node.schema->host || node.op == "BitCast") return false;
+    if (node.schema->host || node.custom || node.op == "BitCast") return false;
     for (size_t i = 0; i < node.inputs.size(); ++i) {
       if (is_half(node.inputs[i]) && (!only_moves(node, i) || computed_.contains(node.inputs[i]))) return true;
     }

@@ -26,14 +26,15 @@ Link::Link(std::shared_ptr<const Plugin> plugin, const sdk::OpenArgs& args, Acco
 Link::Link(std::unique_ptr<sdk::Device> proxy, const tenon_plugin& table) : wrapper_(std::move(proxy)), steps_(table) {}
 
 std::vector<std::string> Link::judge(const tenon_graph* graph) const {
-  static constexpr const char* kNoReason = "declined, with no reason given";
-  Verdicts verdicts{.result = std::vector<std::string>(graph->node_count, kNoReason)};
+  Verdicts verdicts{.result = std::vector<std::string>(graph->node_count, kNoReasonGiven)};
   const tenon_verdict_sink sink{
       .struct_size = sizeof(tenon_verdict_sink),
       .context = &verdicts,
       .accept = [](void* context, size_t node) { set_verdict(context, node, ""); },
-      .decline = [](void* context, size_t node,
-                    const char* why) { set_verdict(context, node, why != nullptr && *why != '\0' ? why : kNoReason); },
+      .decline =
+          [](void* context, size_t node, const char* why) {
+            set_verdict(context, node, why != nullptr && *why != '\0' ? why : kNoReasonGiven);
+          },
   };
   call_plugin(plugin_ ? plugin_->table().supports : steps_.supports, plugin_ ? opened_.get() : handle(), graph, &sink);
   return verdicts.take();

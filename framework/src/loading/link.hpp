@@ -8,6 +8,8 @@
 
 namespace tenon::core {
 
+inline constexpr const char* kNoReasonGiven = "declined, with no reason given";
+
 class Link {
  public:
   // A small plugin gets an adapter, whose memory counts in `account`.

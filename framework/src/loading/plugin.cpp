@@ -75,6 +75,10 @@ Table Plugin::extension(const char* name, uint32_t revision) const {
   return given != nullptr ? read_sized(static_cast<const Table*>(given)) : Table{};
 }
 
+bool Plugin::offers(const char* name, uint32_t revision) const {
+  return table_.get_extension != nullptr && table_.get_extension(backend_.get(), name, revision) != nullptr;
+}
+
 PluginInfo Plugin::info() const {
   const auto options = extension<tenon_options>(TENON_OPTIONS_EXTENSION, TENON_OPTIONS_REVISION);
   // A plugin with no way to be given options has none.
@@ -82,6 +86,8 @@ PluginInfo Plugin::info() const {
                   options.struct_size != 0 || table_.open_device == nullptr};
   for (const tenon_flag* flag : std::span(options.flags, options.flag_count))
     info.options.push_back(Flag::of(read_sized(flag)));
+  const auto ops = extension<tenon_custom_ops>(TENON_CUSTOM_OPS_EXTENSION, TENON_CUSTOM_OPS_REVISION);
+  if (ops.definitions != nullptr) info.op_definitions = ops.definitions;
   return info;
 }
 

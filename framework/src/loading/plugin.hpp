@@ -22,8 +22,9 @@ struct PluginInfo {
   bool has_buffers = false;
   bool declares_options = false;
   std::vector<Flag> options;
+  std::string op_definitions;
 
-  TENON_FIELDS(default_priority, has_buffers, declares_options, options)
+  TENON_FIELDS(default_priority, has_buffers, declares_options, options, op_definitions)
 };
 
 // Loads a plugin's file, and returns its table.
@@ -36,6 +37,7 @@ class Plugin {
 
   const tenon_plugin& table() const { return table_; }
   PluginInfo info() const;
+  bool offers(const char* name, uint32_t revision) const;  // that extension
 
   // For a worker only. The list is empty if the plugin doesn't tell its drivers apart.
   sdk::DriverList list_drivers() const;

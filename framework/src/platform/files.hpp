@@ -49,8 +49,8 @@ void release_mapped_pages(const void* data, size_t bytes) noexcept;
 // Changes when the file or the folder does. It is empty for one that is missing.
 std::string file_stamp(const Path& path);
 
-// Copies the file, so that it is safe against another process cutting it short.
-std::string read_file(const Path& path);
+// Copies the file, so that it is safe against another process cutting it short. Past `enough` bytes it may stop.
+std::string read_file(const Path& path, size_t enough = SIZE_MAX);
 
 // A file that only gets its name once it is whole. Without a commit it leaves nothing behind.
 class PendingFile {

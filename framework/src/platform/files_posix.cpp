@@ -38,14 +38,14 @@ class Descriptor {
   int fd_;
 };
 
-std::string read_all(const Descriptor& file, const Path& path) {
+std::string read_all(const Descriptor& file, const Path& path, size_t enough = SIZE_MAX) {
   // A device such as /dev/zero never ends.
   constexpr size_t kMostBytes = size_t{1} << 30;
   std::string bytes;
   std::array<char, 16384> chunk{};
   while (bytes.size() <= kMostBytes) {
     const ssize_t count = ::read(file.get(), chunk.data(), chunk.size());
-    if (count == 0) return bytes;
+    if (count == 0 || bytes.size() >= enough) return bytes;
     if (count < 0 && errno != EINTR) fail_with_errno(path, "read it");
     if (count > 0) bytes.append(chunk.data(), static_cast<size_t>(count));
   }
@@ -137,10 +137,10 @@ void MappedFile::release_pages() const {
   if (mapping_ != nullptr) ::madvise(mapping_, bytes_.size(), MADV_DONTNEED);
 }
 
-std::string read_file(const Path& path) {
+std::string read_file(const Path& path, size_t enough) {
   const Descriptor file(path);
   if (file.get() < 0) fail_with_errno(path, "open it");
-  return read_all(file, path);
+  return read_all(file, path, enough);
 }
 
 PendingFile::PendingFile(Path near) : near_(std::move(near)) {

@@ -60,6 +60,10 @@ std::string plugin_name_of(const Path& file) {
   return stem.substr(kPrefix.size());
 }
 
+std::string plugin_file_name(std::string_view name) {
+  return concat("libtenon_", name, boost::dll::shared_library::suffix().native());
+}
+
 AnyFunction load_function(const Path& library, const char* name) {
   namespace mode = boost::dll::load_mode;
   check_whole(library);

@@ -40,7 +40,7 @@ bool parent_has_ended();
 // Runs no destructor and no driver's exit handler, since those may hang.
 [[noreturn]] void exit_at_once();
 
-// Where the worker's program is, for a library in this folder.
-Path default_worker_path(const Path& library_folder);
+// Where a program of Tenon's own is, such as tenon-worker, for a library in this folder.
+Path helper_path(const Path& library_folder, const char* name);
 
 }  // namespace tenon::core

@@ -139,6 +139,6 @@ bool parent_has_ended() { return ::getppid() != first_parent; }
 
 void exit_at_once() { ::_exit(0); }
 
-Path default_worker_path(const Path& library_folder) { return library_folder / "tenon" / "tenon-worker"; }
+Path helper_path(const Path& library_folder, const char* name) { return library_folder / "tenon" / name; }
 
 }  // namespace tenon::core

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "config/flag_values.hpp"
+#include "graph/custom_op.hpp"
 
 namespace tenon::core {
 namespace {
@@ -15,6 +16,17 @@ std::string quarantine_reason(const Strikes& losses) {
 Event event_about(const DeviceReport& report, EventKind kind, const std::string& what,
                   tenon_log_level level = TENON_LOG_WARNING) {
   return {kind, report.backend, report.id, concat(report.label(), what), level};
+}
+
+// A mistake in them fails the whole plugin.
+void check_op_definitions(Listing& listing) {
+  try {
+    CustomOps().add("", listing.plugin.op_definitions);
+  } catch (const Error& error) {
+    listing.plugin.op_definitions.clear();
+    listing.devices.clear();
+    listing.failures = {{"", TENON_INVALID, error.what()}};
+  }
 }
 
 }  // namespace
@@ -84,6 +96,7 @@ std::vector<ListingFailure> Backend::drivers_to_avoid() const {
 }
 
 std::vector<SlotPtr> Backend::adopt_listing(Listing listing, std::span<const ListingFailure> avoided, Events& events) {
+  check_op_definitions(listing);
   SavedListing next{.surroundings = surroundings_of(listing)};
   for (const ListingFailure& failure : listing.failures) {
     if (failure.status == TENON_NOT_FOUND) continue;

@@ -6,7 +6,7 @@ namespace tenon::core {
 namespace {
 
 // Raise it when a record's fields change, or the self-test does.
-constexpr int kFormat = 1;
+constexpr int kFormat = 2;
 constexpr uint64_t kMostBytes = uint64_t{4} << 20;
 
 constexpr int64_t kMinute = 60'000;

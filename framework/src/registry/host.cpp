@@ -93,7 +93,8 @@ void Host::add_backend(const PluginFile& file, std::optional<LinkedPlugin> linke
   if (own.enabled && (parts.linked || parts.lent || own.isolation == "none")) {
     source = local_source(std::move(plugin), std::move(parts), pool_);
   } else if (own.enabled) {
-    const Path program = config().worker_path.empty() ? default_worker_path(library_folder()) : config().worker_path;
+    const Path program =
+        config().worker_path.empty() ? helper_path(library_folder(), "tenon-worker") : config().worker_path;
     source = remote_source(std::move(plugin), program, pool_->worker_count());
   }
   backends_.emplace_back(std::move(blank), std::move(source), config());
@@ -206,6 +207,12 @@ DevicePtr Host::ready_device(const DeviceSelector& selector) {
     if (!is_named || selector.matches(device->backend, device->id)) return device;
   }
   fail(TENON_NOT_FOUND, roster->why_missing(selector));
+}
+
+CustomOps Host::custom_ops(const std::set<std::string>& wanted) {
+  CustomOps known = roster()->custom_ops();
+  if (std::ranges::all_of(wanted, [&](const std::string& op) { return known.find(op) != nullptr; })) return known;
+  return wait_for({Wish::Reach::kListings})->custom_ops();
 }
 
 DeviceSelector Host::preferred() const {

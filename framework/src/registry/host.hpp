@@ -67,6 +67,9 @@ class Host final : public Connector, public std::enable_shared_from_this<Host> {
   // The best that suits `selector`, which may be empty. Waits for its test, and throws if it isn't ready.
   DevicePtr ready_device(const DeviceSelector& selector);
 
+  // Waits for each plugin to be listed, unless all of `wanted` are known already.
+  CustomOps custom_ops(const std::set<std::string>& wanted);
+
   // What comes first for work that names no backend. It may be empty.
   DeviceSelector preferred() const;
   void prefer(const DeviceSelector& selector);

@@ -28,6 +28,15 @@ bool Roster::knows(const DeviceSelector& selector) const {
   return std::ranges::any_of(reports, [&](const DeviceReport& report) { return concerns(selector, report); });
 }
 
+CustomOps Roster::custom_ops() const {
+  CustomOps ops;
+  std::set<std::string> seen;
+  for (const DeviceReport& report : reports) {
+    if (seen.insert(report.backend).second) ops.add(report.backend, plugins.at(report.backend).op_definitions);
+  }
+  return ops;
+}
+
 std::string Roster::why_missing(const DeviceSelector& selector) const {
   std::vector<std::string> reasons;
   std::vector<std::string> ids;

@@ -1,6 +1,7 @@
 // A host's devices at one moment.
 #pragma once
 
+#include "graph/custom_op.hpp"
 #include "registry/device.hpp"
 #include "registry/ranking.hpp"
 
@@ -19,6 +20,9 @@ struct Roster {
 
   // Whether it names a backend and a device that exist, or might, in whatever state.
   bool knows(const DeviceSelector& selector) const;
+
+  // Of two that differ, the better backend's definition holds.
+  CustomOps custom_ops() const;
 
   // Why no ready device suits it.
   std::string why_missing(const DeviceSelector& selector) const;

@@ -12,7 +12,7 @@ namespace tenon::core {
 using ObjectId = uint64_t;
 
 // A worker is only ever paired with the library that it was built with. Raise this with any change here.
-inline constexpr uint32_t kProtocol = 3;
+inline constexpr uint32_t kProtocol = 4;
 
 enum class Call : uint32_t {
   kLoad,          // kProtocol, LoadRequest -> LoadReply

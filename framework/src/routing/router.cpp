@@ -4,6 +4,7 @@
 
 #include "base/cancel.hpp"
 #include "base/text.hpp"
+#include "graph/custom_op.hpp"
 #include "graph/rewriter.hpp"
 #include "routing/abi_graph.hpp"
 #include "routing/grouping.hpp"
@@ -47,6 +48,7 @@ class Router {
   Router(const Graph& graph, const RoutingPolicy& policy, const Refusals& refusals, const HomeNodes& home)
       : policy_(policy), refusals_(refusals) {
     result_.graph = graph;
+    result_.limits = policy.limits;
     nodes_ = std::exchange(result_.graph.nodes, {});
     searches_.resize(nodes_.size());
     for (size_t i = 0; i < nodes_.size(); ++i) {
@@ -111,6 +113,8 @@ class Router {
       if (refusal == refusals_.end()) refusal = refusals_.find({device->label(), i});
       if (refusal != refusals_.end()) {
         decline(i, *device, refusal->second);
+      } else if (nodes_[i].custom && !nodes_[i].custom->backends.contains(device->backend)) {
+        decline(i, *device, concat("the op is ", nodes_[i].schema->family, "'s own"));
       } else {
         asked.push_back(i);
       }

@@ -16,6 +16,7 @@ struct RoutingPolicy {
   DeviceSelector preferred;   // comes first
   std::vector<Route> routes;  // each puts its device ahead of that, for its ops
   double min_offload_flops = 0;
+  Limits limits{};
 };
 
 // Why a device, by its label, is barred from a node that it accepted, or with kEveryNode from all.
@@ -42,6 +43,7 @@ struct RoutedGraph {
   std::vector<size_t> origins;        // for each of those nodes, its placement
   std::vector<Placement> placements;  // one for each node of the model
   std::map<DevicePtr, LinkPtr> links;
+  Limits limits;
 
   const DevicePtr& device_of(size_t node) const { return placements[origins[node]].device; }
   std::vector<size_t> device_numbers() const;

@@ -11,8 +11,8 @@ constexpr size_t kMostOps = 512;
 constexpr size_t kMostLargeOps = 8;
 constexpr size_t kLargeBytes = size_t{256} << 10;
 
-std::string input_name(const std::string& op, size_t index) {
-  const OpSchema* schema = find_op(op);
+std::string input_name(const OpCall& call, size_t index) {
+  const OpSchema* schema = call.custom ? &call.custom->schema() : find_op(call.op);
   const bool is_named = schema != nullptr && index < schema->inputs.size() && !schema->inputs[index].variadic;
   return is_named ? std::string(schema->inputs[index].name) : concat(index);
 }
@@ -23,7 +23,7 @@ Graph graph_of_one(OpCall call) {
     const Tensor& given = call.inputs[i].tensor;
     if (given)
       call.inputs[i] = {
-          recording->add_input({input_name(call.op, i), given.dtype, !is_container(given.dtype), given.dims})};
+          recording->add_input({input_name(call, i), given.dtype, !is_container(given.dtype), given.dims})};
   }
   std::vector<std::pair<std::string, Operand>> outputs;
   for (Symbol& output : recording->add_op(call)) outputs.emplace_back("", Operand{std::move(output)});

@@ -66,6 +66,7 @@ void Execution::take_input(size_t index, const Tensor& input) {
 void Execution::set_shape(ValueId id, DimsView dims) {
   Value& value = values_[id];
   if (value.ranked && std::ranges::equal(value.dims, dims)) return;
+  with_context([&] { return quote(value.name); }, [&] { plan_.routed().limits.check_tensor(value.dtype, dims); });
   value.ranked = true;
   value.dims.assign(dims);
   stale_ = true;
@@ -126,7 +127,15 @@ void Execution::watch(ValueId id) {
 }
 
 void Execution::bind(const Stage& stage, StageState& state) {
-  for (size_t i = stage.partition.begin; i < stage.partition.end; ++i) infer_bound(plan_.graph().nodes[i], values_);
+  for (size_t i = stage.partition.begin; i < stage.partition.end; ++i) {
+    const Node& node = plan_.graph().nodes[i];
+    infer_bound(node, values_);
+    for (const ValueId id : node.outputs) {
+      if (id == kNoValue || stage.dynamic) continue;
+      with_context([&] { return node.label(); },
+                   [&] { plan_.routed().limits.check_tensor(values_[id].dtype, values_[id].dims); });
+    }
+  }
   if (!stage.device) return;
 
   const sdk::GraphView graph(stage.graph->abi());

@@ -26,8 +26,8 @@ void describe_output(Port& port, const Value& value) {
 
 }  // namespace
 
-Model::Model(std::shared_ptr<ModelFiles> files) : files_(std::move(files)) {
-  with_context([&] { return name(); }, [&] { onnx_ = import_onnx(files_); });
+Model::Model(std::shared_ptr<ModelFiles> files, const CustomOps* custom_ops) : files_(std::move(files)) {
+  with_context([&] { return name(); }, [&] { onnx_ = import_onnx(files_, custom_ops); });
   finish();
 }
 

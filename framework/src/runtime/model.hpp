@@ -8,7 +8,7 @@ namespace tenon::core {
 class Model {
  public:
   // Errors name the file. A model with unsupported ops still loads, so that it can be inspected.
-  explicit Model(std::shared_ptr<ModelFiles> files);
+  explicit Model(std::shared_ptr<ModelFiles> files, const CustomOps* custom_ops = nullptr);
 
   // Of a graph whose types and shapes have been inferred.
   explicit Model(Graph graph);
@@ -17,6 +17,10 @@ class Model {
   const Graph& graph() const { return onnx_.graph; }
   const ModelInfo& info() const { return onnx_.info; }
   bool has_problems() const;
+
+  // The ops that a plugin might define, and the model read again with such definitions.
+  const std::set<std::string>& foreign_ops() const { return onnx_.foreign_ops; }
+  Model with(const CustomOps& custom_ops) const { return Model(files_, &custom_ops); }
 
   void release_pages() const { files_->release_pages(); }
 

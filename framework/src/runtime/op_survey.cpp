@@ -1,13 +1,19 @@
 #include "runtime/op_survey.hpp"
 
-#include "graph/example.hpp"
-
 namespace tenon::core {
 namespace {
 
-OpSurvey::Answer ask(Host& host, const DevicePtr& device, const OpSchema& op, std::vector<LinkPtr>& kept_open) {
+OpSurvey::Answer ask(Host& host, const DevicePtr& device, const Definition& definition,
+                     std::vector<LinkPtr>& kept_open) {
+  const OpSchema& op = *definition.schema;
   if (op.host || op.name == std::string_view("Identity")) return {"host"};
-  const RoutedGraph routed = route(example_of(op), {&host, {device}});
+  Graph example;
+  try {
+    example = graph_of(example_of(definition));
+  } catch (const Error& error) {
+    return {"no", concat("the example in its definition is wrong: ", error.what())};
+  }
+  const RoutedGraph routed = route(example, {&host, {device}});
   if (routed.links.contains(device)) kept_open.push_back(routed.links.at(device));
   const Placement& placement = routed.placements[0];
   if (placement.kind == Placement::Kind::kHost) return {"host"};
@@ -25,7 +31,8 @@ OpSurvey survey_ops(Host& host) {
     if (backends.insert(device->backend).second) survey.devices.push_back(device);
   }
   std::vector<LinkPtr> kept_open;
-  for (const OpSchema& op : op_schemas()) {
+  survey.ops = all_definitions(roster->custom_ops());
+  for (const Definition& op : survey.ops) {
     std::vector<OpSurvey::Answer>& row = survey.answers.emplace_back();
     for (const DevicePtr& device : survey.devices) row.push_back(ask(host, device, op, kept_open));
   }

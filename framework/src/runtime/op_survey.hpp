@@ -1,6 +1,7 @@
 // Asks each backend about each op.
 #pragma once
 
+#include "graph/example.hpp"
 #include "registry/host.hpp"
 #include "routing/router.hpp"
 
@@ -12,8 +13,9 @@ struct OpSurvey {
     std::string reason;   // for no
   };
 
+  std::vector<Definition> ops;
   std::vector<DevicePtr> devices;            // the best ready one of each backend
-  std::vector<std::vector<Answer>> answers;  // for each of op_schemas(), and within that for each device
+  std::vector<std::vector<Answer>> answers;  // for each op, and within that for each device
 };
 
 // The question is the example in the op's definition.

@@ -38,6 +38,7 @@ RoutingPolicy policy_for(Host& host, const Roster& roster, const Aim& aim) {
   }
   if (aim.strict) std::erase_if(policy.devices, [&](const DevicePtr& device) { return !suits(aim.preferred, device); });
   policy.preferred = aim.preferred;
+  policy.limits = static_cast<const Limits&>(host.config());
   if (aim.is_home_only) return policy;
   policy.routes = host.config().routes;
   policy.min_offload_flops = static_cast<double>(host.config().min_offload_flops);

@@ -101,7 +101,7 @@ std::vector<Node> Recording::checked_nodes(const OpCall& call, std::vector<Value
     id = gate.outputs[0];
     add(std::move(gate));
   };
-  Node node{.op = call.op, .name = call.name, .attributes = call.attributes};
+  Node node{.op = call.op, .name = call.name, .attributes = call.attributes, .custom = call.custom};
   for (const Operand& input : call.inputs) node.inputs.push_back(value_of(input));
   const auto first =
       std::ranges::find_if(node.inputs, [&](ValueId id) { return id != kNoValue && !graph_.values[id].constant; });
@@ -122,7 +122,7 @@ std::vector<Node> Recording::checked_nodes(const OpCall& call, std::vector<Value
 }
 
 std::vector<Symbol> Recording::add_op(const OpCall& call) {
-  if (!is_importable(call.op)) {
+  if (!is_importable(call.op) && !call.custom) {
     std::vector<std::string> names;
     for (const OpSchema& schema : op_schemas()) names.emplace_back(schema.name);
     unsupported("there is no op ", quote(call.op), suggest(call.op, names));

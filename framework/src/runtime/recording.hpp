@@ -36,6 +36,7 @@ struct OpCall {
   std::map<std::string, Recorded> bodies;  // by attribute
   size_t output_count = 1;
   std::vector<Symbol> after;
+  std::shared_ptr<const CustomOp> custom;
 };
 
 // Any thread may call it. A call that throws adds no node.

@@ -5,26 +5,13 @@
 #include "runtime/comparison.hpp"
 #include "runtime/execution.hpp"
 #include "runtime/known_answers.hpp"
+#include "runtime/one_link.hpp"
 
 namespace tenon::core {
 namespace {
 
 // Cards that round factors to 10 bits pass, since the cases need no more.
 constexpr double kTolerance = 2e-3;
-
-// A loss during the test is the test's to report.
-class OneLink final : public Connector {
- public:
-  explicit OneLink(LinkPtr link) : link_(std::move(link)) {}
-
-  LinkPtr connect(const DevicePtr& /*device*/) override { return link_; }
-  void report_loss(const Device& /*device*/, Link& /*link*/, const std::string& why) override { loss = why; }
-
-  std::string loss;
-
- private:
-  LinkPtr link_;
-};
 
 Graph graph_of(const KnownAnswer& test) {
   Graph graph;

@@ -10,6 +10,10 @@ namespace tenon::core {
 namespace {
 
 Graph optimized_graph(Host& host, const Model& model) {
+  if (!model.foreign_ops().empty()) {
+    const Model known = model.with(host.custom_ops(model.foreign_ops()));
+    return known.has_problems() ? known.graph() : optimized(known.graph(), host);
+  }
   return model.has_problems() ? model.graph() : optimized(model.graph(), host);
 }
 

@@ -68,6 +68,12 @@ TENON_API tenon_status TENON_CALL tenon_config_lend_context(tenon_config* config
                                                             const tenon_native_context* context, tenon_release release,
                                                             tenon_error** error);
 
+/* Runs the conformance kit on a plugin's file, in a process of its own, and gives the findings as JSON. A plugin that
+ * fails the kit is no error. The config gives its options, the cache, and in `probe_timeout_ms` the time for each call.
+ */
+TENON_API tenon_status TENON_CALL tenon_config_check_plugin(const tenon_config* config, const char* path,
+                                                            tenon_text** out_json, tenon_error** error);
+
 TENON_API void TENON_CALL tenon_config_retain(tenon_config* config);
 TENON_API void TENON_CALL tenon_config_release(tenon_config* config);
 

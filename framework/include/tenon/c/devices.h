@@ -50,6 +50,10 @@ TENON_API tenon_status TENON_CALL tenon_config_rank_devices(const tenon_config* 
 TENON_API tenon_status TENON_CALL tenon_device_list_explain(const tenon_device_list* list, tenon_text** out_json,
                                                             tenon_error** error);
 
+/* The JSON that `tenon devices --json` prints, and `--device-info` reads. */
+TENON_API tenon_status TENON_CALL tenon_device_list_report(const tenon_device_list* list, tenon_text** out_json,
+                                                           tenon_error** error);
+
 TENON_API size_t TENON_CALL tenon_device_list_count(const tenon_device_list* list);
 TENON_API const tenon_device_report* TENON_CALL tenon_device_list_at(const tenon_device_list* list, size_t index);
 TENON_API void TENON_CALL tenon_device_list_retain(tenon_device_list* list);

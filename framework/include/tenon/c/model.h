@@ -2,6 +2,7 @@
 #ifndef TENON_C_MODEL_H
 #define TENON_C_MODEL_H
 
+#include "tenon/c/config.h"
 #include "tenon/c/platform.h"
 
 TENON_BEGIN_DECLARATIONS
@@ -18,12 +19,14 @@ typedef struct tenon_port {
 } tenon_port;
 
 /* Maps an ONNX file. While the model or its sessions live, the file may be deleted or replaced by a rename, but not
- * rewritten in place. Unsupported ops are only an error when a session is made. */
-TENON_API tenon_status TENON_CALL tenon_model_load(const char* path, tenon_model** out_model, tenon_error** error);
+ * rewritten in place. Unsupported ops are only an error when a session is made. `config` gives the limits, and may be
+ * NULL. */
+TENON_API tenon_status TENON_CALL tenon_model_load(const char* path, const tenon_config* config,
+                                                   tenon_model** out_model, tenon_error** error);
 
 /* Copies the bytes. The model can't have external data. */
-TENON_API tenon_status TENON_CALL tenon_model_load_bytes(const void* data, size_t bytes, tenon_model** out_model,
-                                                         tenon_error** error);
+TENON_API tenon_status TENON_CALL tenon_model_load_bytes(const void* data, size_t bytes, const tenon_config* config,
+                                                         tenon_model** out_model, tenon_error** error);
 
 typedef struct tenon_download_options {
   uint32_t struct_size;
@@ -33,6 +36,8 @@ typedef struct tenon_download_options {
   /* Keeps each whole download; by default they are only in memory. A kept one serves if it has the checksum. With no
    * checksum it serves if the server says that it hasn't changed, or can't be reached. */
   const char* cache_dir;
+
+  const tenon_config* config; /* as for tenon_model_load */
 } tenon_download_options;
 
 /* Fetches a model, and its external data from beside it. A `file:` URL or a path is mapped where it is.

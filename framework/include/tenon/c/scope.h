@@ -15,7 +15,7 @@ TENON_API tenon_status TENON_CALL tenon_scope_create_eager(const tenon_host* hos
 
 /* Its results have a type and a shape, and no elements. A tensor that has elements is copied into it as a constant,
  * each time that it is given. With `outer`, it is a body for one of that scope's If, Loop, Scan or SequenceMap, and may
- * read its tensors. */
+ * read its tensors. A graph knows a plugin's own ops only if an eager scope is around it. */
 TENON_API tenon_status TENON_CALL tenon_scope_create_graph(const tenon_scope* outer, tenon_scope** out_scope,
                                                            tenon_error** error);
 

@@ -10,6 +10,7 @@ class DeviceList : public detail::List<tenon_device_list, tenon_device_list_reta
  public:
   // JSON.
   std::string explain() const { return detail::text_of(tenon_device_list_explain, get()); }
+  std::string report() const { return detail::text_of(tenon_device_list_report, get()); }
 };
 
 // Empty if the device lacks it.
@@ -88,6 +89,11 @@ class Config : public detail::Handle<tenon_config, tenon_config_retain, tenon_co
     DeviceList list;
     detail::call(tenon_config_rank_devices, get(), reports.data(), reports.size(), list.receive());
     return list;
+  }
+
+  // JSON.
+  std::string check_plugin(const std::string& path) const {
+    return detail::text_of(tenon_config_check_plugin, get(), path.c_str());
   }
 
  private:

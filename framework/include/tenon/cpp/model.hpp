@@ -1,6 +1,7 @@
 // Models. See tenon/c/model.h.
 #pragma once
 
+#include "tenon/cpp/config.hpp"
 #include "tenon/cpp/platform.hpp"
 #include "tenon/cpp/task.hpp"
 
@@ -10,14 +11,17 @@ struct DownloadOptions {
   Platform platform{};
   std::string sha256{};
   std::string cache_dir{};
+  std::optional<Config> config{};
 };
 
 class Model : public detail::Handle<tenon_model, tenon_model_retain, tenon_model_release> {
  public:
   Model() = default;
-  explicit Model(const std::string& path) { detail::call(tenon_model_load, path.c_str(), receive()); }
-  explicit Model(std::span<const std::byte> bytes) {
-    detail::call(tenon_model_load_bytes, bytes.data(), bytes.size(), receive());
+  explicit Model(const std::string& path, const std::optional<Config>& config = {}) {
+    detail::call(tenon_model_load, path.c_str(), config ? config->get() : nullptr, receive());
+  }
+  explicit Model(std::span<const std::byte> bytes, const std::optional<Config>& config = {}) {
+    detail::call(tenon_model_load_bytes, bytes.data(), bytes.size(), config ? config->get() : nullptr, receive());
   }
 
   explicit Model(tenon_model* adopted) : Handle(adopted) {}
@@ -26,7 +30,8 @@ class Model : public detail::Handle<tenon_model, tenon_model_retain, tenon_model
     const std::vector<tenon_pair> headers = detail::pairs_of(request.headers);
     const tenon_request abi = detail::abi_of(request, headers);
     const tenon_download_options download{sizeof(tenon_download_options), options.platform.get(),
-                                          options.sha256.c_str(), options.cache_dir.c_str()};
+                                          options.sha256.c_str(), options.cache_dir.c_str(),
+                                          options.config ? options.config->get() : nullptr};
     tenon_model* model = nullptr;
     detail::call(tenon_model_fetch, &abi, &download, &model);
     return Model(model);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "tenon/abi/ext/borrowing.h"
+#include "tenon/abi/ext/custom_ops.h"
 #include "tenon/abi/ext/drivers.h"
 #include "tenon/abi/ext/options.h"
 #include "tenon/sdk/plugin.hpp"
@@ -42,6 +43,13 @@ class OptionTable : public Pinned {
   std::vector<const tenon_flag*> pointers_;
   tenon_options table_{};
 };
+
+// For a Backend class that has the constant kOpDefinitions.
+template <class Derived>
+const void* offer_custom_ops(std::string_view name, uint32_t revision) {
+  static constexpr tenon_custom_ops kTable{sizeof(tenon_custom_ops), Derived::kOpDefinitions};
+  return name == TENON_CUSTOM_OPS_EXTENSION && revision <= TENON_CUSTOM_OPS_REVISION ? &kTable : nullptr;
+}
 
 struct DriverList {
   std::vector<std::string> names;

@@ -1,0 +1,16 @@
+# tenon_add_plugin(NAME SOURCE...) adds the target tenon_NAME: a plugin that sees Tenon's plugin headers, and exports only
+# its entry point.
+function(tenon_add_plugin name)
+  add_library(tenon_${name} MODULE ${ARGN})
+  target_link_libraries(tenon_${name} PRIVATE Tenon::plugin_api)
+  set_target_properties(tenon_${name} PROPERTIES C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)
+  if(WIN32)
+    set_target_properties(tenon_${name} PROPERTIES PREFIX "")
+  elseif(APPLE)
+    set_target_properties(tenon_${name} PROPERTIES SUFFIX .dylib)
+    target_link_options(tenon_${name} PRIVATE LINKER:-exported_symbol,_tenon_plugin_entry)
+  else()
+    get_target_property(script Tenon::plugin_api TENON_VERSION_SCRIPT)
+    target_link_options(tenon_${name} PRIVATE "LINKER:--version-script=${script}")
+  endif()
+endfunction()

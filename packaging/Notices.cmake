@@ -1,0 +1,32 @@
+# Gathers the licences of what is built into Tenon or carried with it, from the packages that supplied those libraries.
+set(notices "Tenon is under the Apache License 2.0, which ends this file. Its binaries hold or carry these libraries.\n")
+set(TENON_MISSING_NOTICES "")
+
+# tenon_add_notice(NAME LICENCE PACKAGE...) takes the names of its Debian and vcpkg packages.
+macro(tenon_add_notice name licence)
+  set(places ${ARGN})
+  list(TRANSFORM places APPEND /copyright)
+  unset(file)
+  find_file(file NAMES ${places} PATHS /usr ${CMAKE_PREFIX_PATH} PATH_SUFFIXES share/doc share NO_CACHE NO_CMAKE_FIND_ROOT_PATH)
+  string(APPEND notices "\n======== ${name} (${licence}) ========\n\n")
+  if(file)
+    file(READ ${file} text)
+    string(APPEND notices "${text}")
+  else()
+    list(APPEND TENON_MISSING_NOTICES "${name}")
+  endif()
+endmacro()
+
+tenon_add_notice(Boost BSL-1.0 libboost${Boost_VERSION_MAJOR}.${Boost_VERSION_MINOR}-dev boost-dll)
+tenon_add_notice(fmt MIT libfmt-dev fmt)
+tenon_add_notice(Highway Apache-2.0 libhwy-dev highway)
+tenon_add_notice("JSON for Modern C++" MIT nlohmann-json3-dev nlohmann-json)
+tenon_add_notice(protozero BSD-2-Clause libprotozero-dev protozero)
+tenon_add_notice(RE2 BSD-3-Clause libre2-dev re2)
+tenon_add_notice(yaml-cpp MIT libyaml-cpp-dev yaml-cpp)
+file(READ ${PROJECT_SOURCE_DIR}/LICENSE text)
+string(APPEND notices "\n======== Tenon (Apache-2.0) ========\n${text}")
+
+set(TENON_NOTICES ${PROJECT_BINARY_DIR}/lib/tenon/THIRD-PARTY-NOTICES.txt)
+file(CONFIGURE OUTPUT ${TENON_NOTICES} CONTENT "@notices@" @ONLY)
+tenon_install(FILES ${TENON_NOTICES} DESTINATION lib/tenon COMPONENT runtime)

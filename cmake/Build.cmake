@@ -11,7 +11,11 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
-set(CMAKE_INSTALL_RPATH $ORIGIN/../lib)
+set(origin $ORIGIN)
+if(APPLE)
+  set(origin @loader_path)
+endif()
+set(CMAKE_INSTALL_RPATH ${origin}/../lib)
 set(Boost_USE_STATIC_LIBS ON)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -28,17 +32,41 @@ if(TENON_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_SLOPPINESS=pch_defines,time_macros ${TENON_CCACHE})
 endif()
 
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffunction-sections -fdata-sections)
-add_link_options(LINKER:--gc-sections)
-# The hot loops are vectorised by hand, so -O3 would only add size and build time. An outer project may name no build type.
-add_compile_options($<$<OR:$<CONFIG:Release>,$<CONFIG:>>:-O2>)
-if(TENON_WERROR)
-  add_compile_options(-Werror)
+if(MSVC)
+  add_compile_options(/W3 /utf-8 /permissive- /bigobj /Zc:preprocessor $<$<BOOL:${TENON_WERROR}>:/WX>)
+else()
+  add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${TENON_WERROR}>:-Werror>)
+  # The hot loops are vectorised by hand, so -O3 would only add size and build time. An outer project may name no build type.
+  add_compile_options($<$<OR:$<CONFIG:Release>,$<CONFIG:>>:-O2>)
+endif()
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  # The compiler would fuse a plain a * b + c, which rounds otherwise than on x86.
+  add_compile_options(-ffp-contract=off)
+endif()
+
+# Sources whose names end in this are the system's half of a part.
+set(tenon_system posix)
+if(WIN32)
+  set(tenon_system windows)
+  add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN _WIN32_WINNT=0x0A00 _CRT_SECURE_NO_WARNINGS)
+elseif(APPLE)
+  add_link_options(LINKER:-dead_strip)
+else()
+  add_compile_options(-ffunction-sections -fdata-sections)
+  add_link_options(LINKER:--gc-sections)
+endif()
+if(MINGW)
+  # GCC doesn't align Windows' stack for AVX. Each binary holds its own C++ library, so that none has to be shipped.
+  add_compile_options(-Wa,-muse-unaligned-vector-move -Wa,-mbig-obj)
+  add_link_options(-static)
+endif()
+if(TENON_PLAIN_POSIX)
+  add_compile_definitions(TENON_PLAIN_POSIX)
 endif()
 if(TENON_SANITIZE)
   add_compile_options(-fsanitize=${TENON_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${TENON_SANITIZE})
-else()
+elseif(LINUX)
   add_link_options(LINKER:--no-undefined)
 endif()
 
@@ -50,10 +78,29 @@ function(tenon_precompile_standard_headers target)
     <numeric> <optional> <ranges> <set> <span> <sstream> <string> <thread> <variant> <vector> ${ARGN})
 endfunction()
 
-# Makes a shared library export only what `script` lists.
+# For code whose speed doesn't matter, and that is slow to optimise.
+function(tenon_optimise_lightly target level)
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE $<$<OR:$<CONFIG:Release>,$<EQUAL:${level},0>>:-O${level}>)
+  endif()
+endfunction()
+
+# Makes a shared library export only what `script` lists. Elsewhere, its marked functions are all that it exports.
 function(tenon_export_only target script)
-  target_link_options(${target} PRIVATE LINKER:--version-script=${script})
-  set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${script})
+  if(NOT WIN32 AND NOT APPLE)
+    target_link_options(${target} PRIVATE LINKER:--version-script=${script})
+    set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${script})
+  endif()
+endfunction()
+
+# On Windows, gives a program UTF-8 as its code page, and long paths.
+function(tenon_add_manifest target)
+  if(MSVC)
+    target_sources(${target} PRIVATE ${PROJECT_SOURCE_DIR}/packaging/windows.manifest)
+  elseif(WIN32)
+    file(CONFIGURE OUTPUT ${target}.rc CONTENT "1 24 \"${PROJECT_SOURCE_DIR}/packaging/windows.manifest\"\n")
+    target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${target}.rc)
+  endif()
 endfunction()
 
 # As install(). Within another project it does nothing, since tenon_deploy installs what an app needs.
@@ -66,7 +113,8 @@ endfunction()
 # Puts a program that the library starts into lib/tenon/.
 function(tenon_install_helper target)
   set_target_properties(${target} PROPERTIES
-    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/tenon BUILD_RPATH $ORIGIN INSTALL_RPATH $ORIGIN)
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/tenon BUILD_RPATH ${origin} INSTALL_RPATH ${origin})
+  tenon_add_manifest(${target})
   tenon_install(TARGETS ${target} RUNTIME DESTINATION lib/tenon COMPONENT runtime)
 endfunction()
 
@@ -74,7 +122,7 @@ endfunction()
 function(tenon_ship_plugin name component)
   tenon_add_plugin(${name} ${ARGN})
   set_target_properties(tenon_${name} PROPERTIES
-    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/tenon/plugins BUILD_RPATH $ORIGIN/.. INSTALL_RPATH $ORIGIN/..)
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/tenon/plugins BUILD_RPATH ${origin}/.. INSTALL_RPATH ${origin}/..)
   add_dependencies(tenon_plugins tenon_${name})
   tenon_install(TARGETS tenon_${name} LIBRARY DESTINATION lib/tenon/plugins COMPONENT ${component})
 endfunction()

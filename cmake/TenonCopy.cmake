@@ -7,6 +7,9 @@ function(tenon_copy source target)
 endfunction()
 
 get_filename_component(home "${library}" DIRECTORY)
+if(NOT IS_DIRECTORY "${home}/tenon")
+  set(home "${home}/../lib")  # a DLL is in bin/
+endif()
 file(GLOB parts LIST_DIRECTORIES false "${home}/tenon/*")
 list(FILTER parts EXCLUDE REGEX "/tenon(-checker[^/]*|\\.yaml)$")
 file(GLOB shipped "${home}/tenon/plugins/*")

@@ -2,15 +2,17 @@ set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 # What the op generator shares with the host.
 add_library(tenon_base STATIC
-  src/base/ledger.cpp
-  src/base/tensor.cpp
   src/base/text.cpp
-  src/config/yaml_parser.cpp
-  src/config/yaml_values.cpp
+  src/base/yaml_parser.cpp
+  src/base/yaml_values.cpp
   src/graph/definition.cpp
-  src/platform/files_posix.cpp
-  src/platform/handle_posix.cpp
-  src/platform/pages_posix.cpp)
+  src/platform/files.cpp
+  src/platform/files_${tenon_system}.cpp
+  src/platform/folders_${tenon_system}.cpp
+  src/platform/handle_${tenon_system}.cpp
+  src/platform/pages_${tenon_system}.cpp
+  src/resources/ledger.cpp
+  src/resources/tensor.cpp)
 target_include_directories(tenon_base PUBLIC src)
 target_link_libraries(tenon_base PUBLIC tenon_plugin_api PRIVATE yaml-cpp)
 
@@ -30,9 +32,7 @@ configure_file(include/tenon/version.h.in ${PROJECT_BINARY_DIR}/include/tenon/ve
 # The host without its C API. Tests link it to reach the parts.
 add_library(tenon_core STATIC
   ${generated}/op_table.cpp
-  src/base/jobs.cpp
   src/base/sha256.cpp
-  src/base/thread_pool.cpp
   src/config/config.cpp
   src/config/flag.cpp
   src/config/flag_values.cpp
@@ -96,17 +96,18 @@ add_library(tenon_core STATIC
   src/loading/link.cpp
   src/loading/plugin.cpp
   src/loading/source.cpp
-  src/platform/channel_posix.cpp
+  src/platform/channel_${tenon_system}.cpp
   src/platform/encodings.cpp
   src/platform/fetch.cpp
   src/platform/float_mode.cpp
-  src/platform/library_posix.cpp
-  src/platform/machine_posix.cpp
-  src/platform/process_posix.cpp
-  src/platform/processors_posix.cpp
-  src/platform/shared_memory_posix.cpp
-  src/platform/system_posix.cpp
-  src/platform/usage_posix.cpp
+  src/platform/library_${tenon_system}.cpp
+  src/platform/machine_${tenon_system}.cpp
+  src/platform/process_${tenon_system}.cpp
+  src/platform/processors_${tenon_system}.cpp
+  src/platform/shared_memory_${tenon_system}.cpp
+  src/platform/system.cpp
+  src/platform/system_${tenon_system}.cpp
+  src/platform/usage_${tenon_system}.cpp
   src/registry/backend.cpp
   src/registry/discovery.cpp
   src/registry/events.cpp
@@ -122,6 +123,8 @@ add_library(tenon_core STATIC
   src/remote/proxy.cpp
   src/remote/remote_source.cpp
   src/remote/worker.cpp
+  src/resources/jobs.cpp
+  src/resources/thread_pool.cpp
   src/routing/abi_graph.cpp
   src/routing/cost.cpp
   src/routing/grouping.cpp
@@ -184,13 +187,15 @@ target_include_directories(tenon PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
 target_link_libraries(tenon PUBLIC tenon_plugin_api PRIVATE tenon_core nlohmann_json::nlohmann_json)
 # A thread may be left waiting for a worker that is stuck in the kernel.
-target_link_options(tenon PRIVATE LINKER:-z,nodelete)
+target_link_options(tenon PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-z,nodelete>)
 set_target_properties(tenon PROPERTIES
-  BUILD_RPATH $ORIGIN/tenon
-  INSTALL_RPATH $ORIGIN/tenon
+  BUILD_RPATH ${origin}/tenon
+  INSTALL_RPATH ${origin}/tenon
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}
   EXPORT_NAME c
+  PREFIX lib
+  ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
   TENON_DEFAULT_CONFIG ${shipped}/tenon.yaml)
 tenon_carry_library(yaml-cpp)
 tenon_export_only(tenon ${CMAKE_CURRENT_SOURCE_DIR}/tenon.map)

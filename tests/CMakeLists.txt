@@ -1,39 +1,45 @@
 find_package(GTest REQUIRED CONFIG)
 include(GoogleTest)
 
+# On Windows, a program has to be beside the library.
+function(tenon_keep_out_of_bin target)
+  if(NOT WIN32)
+    set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  endif()
+endfunction()
+
 # Plugins as files, each in a folder that the host only searches when a test names it.
 tenon_add_plugin(example ${PROJECT_SOURCE_DIR}/plugin_api/example/example.c)
-target_link_libraries(tenon_example PRIVATE m)
+target_link_libraries(tenon_example PRIVATE $<$<BOOL:${UNIX}>:m>)
 set_target_properties(tenon_example PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/example)
 foreach(fault no_entry missing_symbol refuses_host)
   string(TOUPPER ${fault} macro)
   add_library(tenon_${fault} MODULE support/broken_plugin.c)
   target_link_libraries(tenon_${fault} PRIVATE tenon_plugin_api)
   target_compile_definitions(tenon_${fault} PRIVATE ${macro})
-  target_link_options(tenon_${fault} PRIVATE LINKER:--unresolved-symbols=ignore-all)
   set_target_properties(tenon_${fault} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/broken)
 endforeach()
+if(WIN32)
+  # A plugin that needs a DLL of its own. A test changes the name of the function that it takes from there.
+  add_library(newer_driver SHARED support/broken_plugin.c)
+  target_link_libraries(newer_driver PRIVATE tenon_plugin_api)
+  target_compile_definitions(newer_driver PRIVATE DRIVER)
+  set_target_properties(newer_driver PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/broken)
+  target_link_libraries(tenon_missing_symbol PRIVATE newer_driver)
+  set_target_properties(newer_driver tenon_no_entry tenon_missing_symbol tenon_refuses_host PROPERTIES PREFIX "")
+else()
+  target_link_options(tenon_missing_symbol PRIVATE LINKER:--unresolved-symbols=ignore-all)
+endif()
 
 tenon_add_plugin(sdk plugin_kit/sdk_plugin.cpp)  # for the linter; its test builds it
 set_target_properties(tenon_sdk PROPERTIES EXCLUDE_FROM_ALL ON)
 
-tenon_add_plugin(fault faults/fault_plugin.cpp)
+tenon_add_plugin(fault faults/fault_plugin.cpp faults/mischief_${tenon_system}.cpp)
 set_target_properties(tenon_fault PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/faults)
 target_compile_definitions(tenon_fault PRIVATE TENON_CPU_PLUGIN="$<TARGET_FILE:tenon_cpu>")
 target_link_libraries(tenon_fault PRIVATE ${CMAKE_DL_LIBS})
 
-if(TENON_BUILD_OPENCL AND TENON_BUILD_VULKAN)
-  add_library(fake_drivers MODULE faults/fake_drivers.c)
-  target_link_libraries(fake_drivers PRIVATE tenon_plugin_api ${CMAKE_DL_LIBS})
-  set_target_properties(fake_drivers PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  add_subdirectory(gpu)
-endif()
-
-add_library(sabotage MODULE support/sabotage.c)
-target_link_libraries(sabotage PRIVATE tenon_plugin_api ${CMAKE_DL_LIBS})
-set_target_properties(sabotage PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-
-add_library(tenon_test_support STATIC support/fake_backend.cpp support/onnx_builder.cpp)
+add_library(tenon_test_support STATIC support/fake_backend.cpp support/onnx_builder.cpp support/system_${tenon_system}.cpp)
 target_include_directories(tenon_test_support PUBLIC .)
 target_include_directories(tenon_test_support SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
 target_compile_definitions(tenon_test_support PUBLIC TENON_BUILD_DIR="${PROJECT_BINARY_DIR}")
@@ -44,21 +50,22 @@ target_link_libraries(tenon_test_support PUBLIC tenon_plugin_api GTest::gmock_ma
 function(tenon_add_tests name library)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE tenon_test_support ${library})
-  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  tenon_keep_out_of_bin(${name})
   add_dependencies(${name} tenon_plugins)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 120)
 endfunction()
 
 tenon_add_tests(host_tests tenon_core
-  framework/base/thread_pool_test.cpp
   framework/config/config_test.cpp
   framework/formats/damaged_files_test.cpp
   framework/graph/passes_test.cpp
-  framework/platform/processors_test.cpp
+  framework/platform/files_test.cpp
+  framework/platform/${tenon_system}_test.cpp
   framework/registry/health_test.cpp
   framework/registry/host_test.cpp
   framework/registry/ranking_test.cpp
   framework/remote/proxy_test.cpp
+  framework/resources/thread_pool_test.cpp
   framework/routing/partition_test.cpp
   framework/routing/random_routes_test.cpp
   framework/rules/lint_test.cpp
@@ -77,7 +84,7 @@ tenon_add_tests(api_tests tenon
   framework/api/platform_test.cpp
   framework/api/task_test.cpp
   framework/api/typed_ops_test.cpp
-  plugin_api/layout_test.c)
+  compatibility/v1/layout.c)
 add_dependencies(api_tests tenon_example tenon_ops)
 tenon_add_tests(fault_tests tenon
   faults/choice_test.cpp
@@ -89,12 +96,32 @@ tenon_add_tests(fault_tests tenon
 foreach(target api_tests fault_tests)
   target_precompile_headers(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${CMAKE_CURRENT_SOURCE_DIR}/support/apps.hpp>)
 endforeach()
+tenon_add_tests(kernel_tests tenon_cpu_kernels plugins/cpu/kernels_test.cpp)
+set_source_files_properties(compatibility/v1/layout.c PROPERTIES COMPILE_OPTIONS -pedantic-errors)
+
+# The rest is for Linux, on the machine that builds it.
+if(CMAKE_CROSSCOMPILING OR NOT LINUX)
+  return()
+endif()
+
+if(TENON_BUILD_OPENCL AND TENON_BUILD_VULKAN)
+  add_library(fake_drivers MODULE faults/fake_drivers.c)
+  target_link_libraries(fake_drivers PRIVATE tenon_plugin_api ${CMAKE_DL_LIBS})
+  set_target_properties(fake_drivers PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  add_subdirectory(gpu)
+endif()
+
+foreach(preloaded bad_disk sabotage)
+  add_library(${preloaded} MODULE support/${preloaded}.c)
+  target_link_libraries(${preloaded} PRIVATE tenon_plugin_api ${CMAKE_DL_LIBS})
+  set_target_properties(${preloaded} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endforeach()
+
+add_subdirectory(fuzz)
 add_subdirectory(guest)
 if(TARGET tenon_studio)
   add_subdirectory(studio)
 endif()
-tenon_add_tests(kernel_tests tenon_cpu_kernels plugins/cpu/kernels_test.cpp)
-set_source_files_properties(plugin_api/layout_test.c PROPERTIES COMPILE_OPTIONS -pedantic-errors)
 
 function(tenon_add_benchmark name)
   add_executable(${name} EXCLUDE_FROM_ALL bench/${name}.cpp)

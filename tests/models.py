@@ -53,6 +53,15 @@ class Graph:
         return helper.make_model(self.body(*outputs), opset_imports=opsets, ir_version=10)
 
 
+def field_head(number, size):
+    """What precedes bytes or a message in protobuf's format, for models that its library refuses to make."""
+    head = [number << 3 | 2]
+    while size >= 128:
+        head.append(size & 127 | 128)
+        size >>= 7
+    return bytes([*head, size])
+
+
 def reference(model):
     """With no graph rewriting, so that each op is checked against its plain kernel."""
     options = onnxruntime.SessionOptions()

@@ -8,7 +8,7 @@ python=$1
 jobs=$2
 
 existing() { while read -r file; do [[ ! -f $file ]] || echo "$file"; done; }
-tracked() { git ls-files --cached --others --exclude-standard -- "$@" | existing; }
+tracked() { git ls-files --cached --others --exclude-standard -- "$@" ':!tests/compatibility/v[0-9]*' | existing; }
 
 lint_base() {
   local base

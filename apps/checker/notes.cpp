@@ -39,6 +39,8 @@ void tell(Kind kind, const std::string& text, const std::string& mend) {
   if (kind == Kind::kFailed) ++failures;
   encode(lane->begin(), CheckNote{kind, text, mend, current.device, current.check});
   sdk::catch_all([] { lane->send(wait); }, [](tenon_status, const char*) { exit_at_once(); });
+  // The note must have left before a crash can come.
+  lane->channel().wait(Channel::For::kSending, Milliseconds(-1));
 }
 
 bool attempt(const std::string& subject, const std::function<void()>& body) {

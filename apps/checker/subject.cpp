@@ -1,5 +1,6 @@
 #include "subject.hpp"
 
+#include "platform/folders.hpp"
 #include "platform/library.hpp"
 
 namespace tenon::checker {

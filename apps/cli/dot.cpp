@@ -16,6 +16,7 @@ std::string escaped(const Json& value) {
   for (const char letter : printable(json_text(value))) {
     if (letter == '"' || letter == '\\') text += '\\';
     text += letter == '\n' ? ' ' : letter;
+    if (letter == '&') text += "amp;";
   }
   return text;
 }

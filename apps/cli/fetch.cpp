@@ -1,8 +1,10 @@
 #include "fetch.hpp"
 
 #include <curl/curl.h>
-#include <dlfcn.h>
-#include <strings.h>
+
+#include <boost/algorithm/string/predicate.hpp>
+
+#include "system.hpp"
 
 namespace tenon::cli {
 namespace {
@@ -11,14 +13,7 @@ constexpr long kMostRedirects = 20;
 constexpr long kPatientSeconds = 60;
 
 void* find_in_curl(const char* name) {
-  static void* const library = [] {
-    void* found = nullptr;
-    for (const char* file : {"libcurl.so.4", "libcurl-gnutls.so.4", "libcurl.4.dylib"}) {
-      if (found == nullptr) found = dlopen(file, RTLD_NOW);
-    }
-    return found;
-  }();
-  void* function = library != nullptr ? dlsym(library, name) : nullptr;
+  void* function = find_curl_function(name);
   if (function == nullptr) throw Error(TENON_FAILED, "fetching a URL needs libcurl, which isn't installed");
   return function;
 }
@@ -144,7 +139,7 @@ class Transfer {
 }  // namespace
 
 void fetch_with_curl(const Request& request, const ResponseSink& sink) {
-  if (strncasecmp(request.url.c_str(), "http://", 7) != 0 && strncasecmp(request.url.c_str(), "https://", 8) != 0)
+  if (!boost::istarts_with(request.url, "http://") && !boost::istarts_with(request.url, "https://"))
     throw Error(TENON_INVALID, "expected a file, or a URL that starts with https://, http:// or file:");
   Transfer(request, sink).perform();
 }

@@ -83,7 +83,7 @@ int dispatch(std::vector<std::string> words) {
 }  // namespace tenon::cli
 
 int main(int argc, char** argv) try {
-  return tenon::cli::dispatch({argv + 1, argv + argc});
+  return tenon::cli::dispatch(tenon::cli::start_program(argc, argv));
 } catch (const std::exception& error) {
   tenon::cli::print_notice(error.what());
   return 1;

@@ -11,6 +11,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// On Windows, whatever the folder and the extension.
+bool names_a_device(const std::string& name) {
+  std::string stem = name.substr(0, name.find('.'));
+  std::ranges::transform(stem, stem.begin(),
+                         [](unsigned char letter) { return std::isdigit(letter) != 0 ? '0' : std::tolower(letter); });
+  return std::set<std::string>{"con", "prn", "aux", "nul", "com0", "lpt0"}.contains(stem);
+}
+
 // An output may be called "../x" or "logits:0". The result is safe on every file system, and can't leave the folder.
 std::string safe_stem(std::string name) {
   constexpr size_t kLongest = 100;
@@ -18,7 +26,7 @@ std::string safe_stem(std::string name) {
   std::ranges::replace_if(
       name, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '-' && letter != '.'; }, '_');
   if (name.starts_with('.') || name.starts_with('-')) name[0] = '_';
-  return name.empty() ? "output" : name;
+  return name.empty() ? "output" : names_a_device(name) ? '_' + name : name;
 }
 
 std::vector<std::string> file_names(const std::vector<tenon_port>& ports, const std::string& format) {
@@ -48,7 +56,7 @@ class Staging {
     fs::create_directories(path_, error);
     if (!error) return;
     clean_up();
-    throw std::runtime_error(folder.string() + ": can't write to this folder: " + error.message());
+    throw std::runtime_error(text_of(folder) + ": can't write to this folder: " + error.message());
   }
   Staging(const Staging&) = delete;
   Staging& operator=(const Staging&) = delete;
@@ -75,13 +83,13 @@ std::vector<std::string> write_outputs(const std::string& folder, const std::str
                                        const std::vector<tenon_port>& ports, const std::vector<Tensor>& outputs) {
   std::vector<std::string> names = file_names(ports, format);
   const Uninterrupted until_done;
-  const Staging staging(folder);
+  const Staging staging(path_of(folder));
   for (size_t i = 0; i < outputs.size(); ++i) {
-    const fs::path target = fs::path(folder) / names[i];
-    if (fs::is_directory(target)) throw std::runtime_error(target.string() + ": a folder is in the way of this output");
-    outputs[i].save((staging.path() / names[i]).string(), ports[i].name);
+    const fs::path target = path_of(folder) / names[i];
+    if (fs::is_directory(target)) throw std::runtime_error(text_of(target) + ": a folder is in the way of this output");
+    outputs[i].save(staging.path() / names[i], ports[i].name);
   }
-  for (const std::string& name : names) fs::rename(staging.path() / name, fs::path(folder) / name);
+  for (const std::string& name : names) fs::rename(staging.path() / name, path_of(folder) / name);
   return names;
 }
 

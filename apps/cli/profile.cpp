@@ -5,12 +5,14 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "system.hpp"
+
 namespace tenon::cli {
 
 Json save_profile(const Profile& profile, size_t runs, const std::string& file) {
   constexpr size_t kShown = 10;
   const std::string trace = profile.trace();
-  if (std::ofstream stream(file, std::ios::binary); !(stream << trace << '\n' << std::flush))
+  if (std::ofstream stream(path_of(file), std::ios::binary); !(stream << trace << '\n' << std::flush))
     throw std::runtime_error(file + ": can't write it: " + std::generic_category().message(errno));
 
   std::map<std::array<std::string, 3>, double> times;

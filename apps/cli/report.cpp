@@ -42,7 +42,10 @@ void print_table(const std::vector<Row>& rows) {
     for (size_t i = 0; i < rows.size(); ++i)
       lines[i] += rows[i][column] + std::string(width - width_of(rows[i][column]), ' ');
   }
-  for (std::string& line : lines) std::cout << printable(line.erase(line.find_last_not_of(' ') + 1)) << '\n';
+  for (std::string& line : lines) {
+    std::ranges::replace(line, '\n', ' ');
+    std::cout << printable(line.erase(line.find_last_not_of(' ') + 1)) << '\n';
+  }
 }
 
 std::string type_text(tenon_dtype dtype, tenon_shape shape, const char* const* dim_names) {

@@ -4,6 +4,8 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "system.hpp"
+
 #include "report.hpp"
 
 namespace tenon::cli {
@@ -29,7 +31,7 @@ Json parse_saved(const std::string& bytes) {
 class SavedDevices {
  public:
   explicit SavedDevices(const std::string& file) {
-    std::ifstream stream(file, std::ios::binary);
+    std::ifstream stream(path_of(file), std::ios::binary);
     if (!stream) throw std::runtime_error(file + ": can't read it: " + std::generic_category().message(errno));
     try {
       const Json report = parse_saved({std::istreambuf_iterator<char>(stream), {}});

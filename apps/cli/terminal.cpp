@@ -1,16 +1,11 @@
 #include "terminal.hpp"
 
-#include <unistd.h>
-
-#include <algorithm>
-#include <array>
+#include <boost/locale/utf.hpp>
 #include <iostream>
 #include <mutex>
 
 namespace tenon::cli {
 namespace {
-
-constexpr std::array kHeldSignals{SIGINT, SIGTERM, SIGHUP};
 
 std::mutex stream_mutex;
 bool progress_is_showing = false;
@@ -20,12 +15,26 @@ void erase_progress() {
   progress_is_showing = false;
 }
 
+// Controls, and the marks that turn the direction of text.
+bool steers(uint32_t letter) {
+  return (letter < ' ' && letter != '\n') || (letter >= 0x7f && letter <= 0x9f) ||
+         (letter >= 0x202a && letter <= 0x202e) || (letter >= 0x2066 && letter <= 0x2069);
+}
+
 }  // namespace
 
-std::string printable(std::string text) {
-  std::ranges::replace_if(
-      text, [](unsigned char letter) { return (letter < ' ' && letter != '\n') || letter == 0x7f; }, '?');
-  return text;
+std::string printable(std::string_view text) {
+  namespace utf = boost::locale::utf;
+  std::string shown;
+  while (!text.empty()) {
+    auto end = text.begin();  // NOLINT(*-qualified-auto)
+    const utf::code_point letter = utf::utf_traits<char>::decode(end, text.end());
+    const bool is_valid = letter != utf::illegal && letter != utf::incomplete;
+    const size_t length = is_valid ? static_cast<size_t>(end - text.begin()) : 1;
+    shown += is_valid && !steers(letter) ? text.substr(0, length) : "?";
+    text.remove_prefix(length);
+  }
+  return shown;
 }
 
 void print_notice(const std::string& text) {
@@ -35,7 +44,7 @@ void print_notice(const std::string& text) {
 }
 
 Progress::Progress(std::string activity) : activity_(std::move(activity)) {
-  if (isatty(STDERR_FILENO) != 0) thread_ = std::thread([this] { show_until_done(); });
+  if (errors_go_to_terminal()) thread_ = std::thread([this] { show_until_done(); });
 }
 
 Progress::~Progress() {
@@ -63,22 +72,5 @@ void Progress::show_until_done() {
     progress_is_showing = true;
   }
 }
-
-Uninterrupted::Uninterrupted() {
-  // A file-size limit should give an error, and not end the process halfway through a file.
-  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
-  sigset_t held;
-  sigemptyset(&held);
-  for (const int signal : kHeldSignals) sigaddset(&held, signal);
-  pthread_sigmask(SIG_BLOCK, &held, &before_);
-}
-
-bool Uninterrupted::has_signal() {
-  sigset_t waiting;
-  sigpending(&waiting);
-  return std::ranges::any_of(kHeldSignals, [&](int signal) { return sigismember(&waiting, signal) == 1; });
-}
-
-Uninterrupted::~Uninterrupted() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
 
 }  // namespace tenon::cli

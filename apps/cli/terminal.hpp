@@ -1,15 +1,16 @@
-// Standard error, and the signals that a terminal sends.
+// Standard error, and text that is safe to show.
 #pragma once
 
 #include <condition_variable>
-#include <csignal>
 #include <string>
 #include <thread>
+
+#include "system.hpp"
 
 namespace tenon::cli {
 
 // Names in a model may hold anything; this keeps them from steering the terminal.
-std::string printable(std::string text);
+std::string printable(std::string_view text);
 
 // "tenon: ...", on a line of its own. Any thread may call it.
 void print_notice(const std::string& text);
@@ -31,21 +32,6 @@ class Progress {
   bool done_ = false;
   std::condition_variable finished_;
   std::thread thread_;
-};
-
-// While it lives, Ctrl-C and its like wait, so that files can be finished or removed first.
-class Uninterrupted {
- public:
-  Uninterrupted();
-  Uninterrupted(const Uninterrupted&) = delete;
-  Uninterrupted& operator=(const Uninterrupted&) = delete;
-  ~Uninterrupted();
-
-  // Whether one is waiting.
-  static bool has_signal();
-
- private:
-  sigset_t before_{};
 };
 
 }  // namespace tenon::cli

@@ -15,9 +15,9 @@ add_executable(tenon-opgen
   writers.cpp)
 tenon_precompile_standard_headers(tenon-opgen <fmt/format.h>)
 target_link_libraries(tenon-opgen PRIVATE tenon_base Boost::program_options fmt::fmt-header-only)
-set_target_properties(tenon-opgen PROPERTIES INSTALL_RPATH $ORIGIN/../lib/tenon)
+set_target_properties(tenon-opgen PROPERTIES INSTALL_RPATH ${origin}/../lib/tenon)
 foreach(target tenon-optable tenon-opgen)
-  target_compile_options(${target} PRIVATE -O0)  # they take longer to optimise than to run
+  tenon_optimise_lightly(${target} 0)  # they take longer to optimise than to run
 endforeach()
 
 # tenon_generate_ops(OUTPUT ARGUMENT...) adds a command that runs tenon-opgen on Tenon's own ops.

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "overlay.hpp"
 #include "platform/files.hpp"
+#include "platform/folders.hpp"
 #include "writers.hpp"
 
 namespace {
@@ -79,7 +80,7 @@ void generate(const po::variables_map& given) {
     remove_old_classes(core::path_from_utf8(path("java") + '/' + one_line(style.java_package, {{".", "/"}})));
   for (const auto& [name, text] : files) {
     const core::Path file = std::filesystem::absolute(core::path_from_utf8(name));
-    std::filesystem::create_directories(file.parent_path());
+    core::make_folders(file.parent_path());
     core::write_file_atomically(file, {text});
   }
   Lines skipped;

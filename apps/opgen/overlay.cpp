@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "config/yaml.hpp"
+#include "base/yaml.hpp"
 #include "names.hpp"
 #include "platform/files.hpp"
 

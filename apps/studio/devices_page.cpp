@@ -38,6 +38,10 @@ QString title_of(const tenon_device_report& device) {
 }
 
 DevicesPage::DevicesPage(Engine& engine) : engine_(engine) {
+  // The check boxes keep their dark text in a selected row.
+  table_->setStyleSheet(
+      "QTableView::item { padding: 0 8px } QTableView::item:selected { background: #5535a0e0; color: palette(text) } "
+      "QHeaderView::section { padding: 2px 10px }");
   rules_->setObjectName("rules");
   rules_->setReadOnly(true);
   facts_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
@@ -109,8 +113,8 @@ void DevicesPage::add_row(int row, const tenon_device_report& device, const QJso
   enabled->setToolTip("Switches the whole backend on or off");
   enabled->setChecked(is_on);
   enabled->setMinimumWidth(enabled->sizeHint().width() + 8);
-  enabled->setAutoFillBackground(true);
   connect(enabled, &QCheckBox::toggled, this, [this, backend](bool on) { choose(backend, "enabled", on); });
+  table_->setItem(row, 1, plain_item(""));
   table_->setCellWidget(row, 1, enabled);
   if (!is_on) return;
   auto* priority = new QSpinBox;

@@ -23,11 +23,13 @@ ModelPage::ModelPage(Engine& engine) : engine_(engine), result_(new ResultView(e
   column->addWidget(titled("Result", result_));
   column->addWidget(titled("Time on each device", times_));
   column->addWidget(titled("Slowest ops", slowest_));
-  column->addStretch();
+  column->addStretch(1);
   auto* scroller = new QScrollArea;
   scroller->setWidget(results);
   scroller->setWidgetResizable(true);
   scroller->setFrameShape(QFrame::NoFrame);
+  scroller->viewport()->setAutoFillBackground(false);
+  results->setAutoFillBackground(false);
 
   auto* panes = new QSplitter;
   panes->setChildrenCollapsible(false);
@@ -138,6 +140,7 @@ void ModelPage::show_inputs() {
 }
 
 void ModelPage::show_devices() {
+  if (session_host_ && session_host_->get() != engine_.host()->get()) times_->set({});
   const QVariant chosen = device_->currentData();
   while (device_->count() > 1) device_->removeItem(1);
   for (const tenon_device_report& device : engine_.devices()) {

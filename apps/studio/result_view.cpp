@@ -5,7 +5,7 @@
 namespace tenon::studio {
 namespace {
 
-constexpr int kSide = 200;
+constexpr int kSide = 180;
 constexpr size_t kTopClasses = 5;
 constexpr size_t kMostNumbers = 200;
 
@@ -21,10 +21,19 @@ int64_t item_count(const Tensor& tensor) {
   return rank == 2 || rank == 4 ? std::max<int64_t>(tensor.dims()[0], 1) : 1;
 }
 
-QImage fitted(const QImage& image) {
+QImage fitted(const QImage& image, int side) {
   if (image.isNull()) return image;
-  return image.scaled(kSide, kSide, Qt::KeepAspectRatio,
-                      image.width() < kSide ? Qt::FastTransformation : Qt::SmoothTransformation);
+  return image.scaled(side, side, Qt::KeepAspectRatio,
+                      image.width() < side / 4 ? Qt::FastTransformation : Qt::SmoothTransformation);
+}
+
+QWidget* captioned(QLabel* picture, const QString& caption) {
+  auto* both = new QWidget;
+  auto* column = new QVBoxLayout(both);
+  column->setContentsMargins(0, 0, 0, 0);
+  column->addWidget(picture);
+  column->addWidget(plain_label(caption));
+  return both;
 }
 
 // Scores that aren't chances already go through a softmax.
@@ -49,7 +58,7 @@ QList<Bar> top_classes(std::vector<double> scores, const QStringList& labels) {
 }
 
 Shown interpret(const Tensor& input, const Tensor& output, int64_t item, const QStringList& labels) {
-  Shown shown{fitted(picture_of(input, item)), fitted(picture_of(output, item))};
+  Shown shown{fitted(picture_of(input, item), kSide), fitted(picture_of(output, item), 340)};
   if (!shown.output.isNull()) return shown;
   const std::span<const int64_t> dims = output.dims();
   const auto each =
@@ -89,8 +98,8 @@ ResultView::ResultView(Engine& engine) : engine_(engine) {
   top->addWidget(item_);
   auto* body = new QHBoxLayout;
   body->setSpacing(16);
-  body->addWidget(input_picture_, 0, Qt::AlignTop);
-  body->addWidget(output_picture_, 1, Qt::AlignTop);
+  body->addWidget(captioned(input_picture_, "Input"), 0, Qt::AlignTop);
+  body->addWidget(captioned(output_picture_, "Output"), 1, Qt::AlignTop);
   body->addWidget(classes_, 1, Qt::AlignTop);
   body->addWidget(numbers_, 1);
   auto* column = new QVBoxLayout(this);
@@ -104,7 +113,8 @@ void ResultView::clear() {
   outputs_.clear();
   classes_->set({});
   classes_->show();
-  for (QWidget* each : std::initializer_list<QWidget*>{output_, item_, input_picture_, output_picture_, numbers_})
+  for (QWidget* each : std::initializer_list<QWidget*>{output_, item_, input_picture_->parentWidget(),
+                                                       output_picture_->parentWidget(), numbers_})
     each->hide();
 }
 
@@ -138,7 +148,7 @@ void ResultView::show_item() {
     if (outputs_.empty()) return;
     for (const auto& [label, image] : {std::pair(input_picture_, shown.input), {output_picture_, shown.output}}) {
       label->setPixmap(QPixmap::fromImage(image));
-      label->setVisible(!image.isNull());
+      label->parentWidget()->setVisible(!image.isNull());
     }
     classes_->set(shown.classes, 1);
     classes_->setVisible(!shown.classes.isEmpty());

@@ -15,7 +15,7 @@ int main() {
     static_cast<void>(std::fputs("tenon-worker is a part of Tenon, which starts it when it is needed.\n", stderr));
     return 2;
   }
-  static_cast<void>(std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ));
+  static_cast<void>(std::setvbuf(stdout, nullptr, _IONBF, 0));
   worker::Server server;
   const auto ignore = [](tenon_status, const char*) {};
   sdk::catch_all(

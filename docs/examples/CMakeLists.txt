@@ -2,8 +2,8 @@
 function(tenon_add_example name source)
   add_executable(example_${name} ${source})
   target_link_libraries(example_${name} PRIVATE tenon ${ARGN})
-  target_compile_options(example_${name} PRIVATE -O0)
-  set_target_properties(example_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  tenon_optimise_lightly(example_${name} 0)
+  tenon_keep_out_of_bin(example_${name})
   add_dependencies(example_${name} tenon_plugins)
 endfunction()
 
@@ -15,10 +15,10 @@ foreach(name c first eager async audio tiles)
   add_test(NAME Example.${name} COMMAND example_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/examples/digits)
   set_tests_properties(Example.${name} PROPERTIES TIMEOUT 300)
 endforeach()
-set_tests_properties(Example.c Example.first PROPERTIES PASS_REGULAR_EXPRESSION "^The last image is a 1\n$")
+set_tests_properties(Example.c Example.first PROPERTIES PASS_REGULAR_EXPRESSION "^The last image is a 1\r?\n$")
 
 # tests/gpu runs these two, under each API's checker.
-if(TENON_BUILD_OPENCL AND TENON_BUILD_VULKAN)
+if(TENON_BUILD_OPENCL AND TENON_BUILD_VULKAN AND NOT CMAKE_CROSSCOMPILING)
   find_package(Vulkan 1.1 REQUIRED)
   find_package(OpenCL REQUIRED)
   tenon_add_example(vulkan vulkan.cpp Vulkan::Vulkan)

@@ -1,14 +1,27 @@
 // Starts, loads and runs in the background, while an event loop goes on drawing frames.
+#if defined(_WIN32)
+#include <windows.h>
+#else
 #include <poll.h>
+#endif
 
 #include <iostream>
 #include <tenon/tenon.hpp>
 
-// Stands for the app's event loop. With Qt, give the handle to a QSocketNotifier; with libuv, to a uv_poll_t.
+// With Qt, give the handle to a QSocketNotifier or a QWinEventNotifier.
+bool is_ready(intptr_t handle, int timeout_ms) {
+#if defined(_WIN32)
+  return WaitForSingleObject(reinterpret_cast<HANDLE>(handle), timeout_ms) == WAIT_OBJECT_0;
+#else
+  pollfd entry{static_cast<int>(handle), POLLIN, 0};
+  return poll(&entry, 1, timeout_ms) == 1;
+#endif
+}
+
+// Stands for the app's event loop.
 template <class T>
 T draw_frames_until(const tenon::Task<T>& task) {
-  pollfd ended{static_cast<int>(task.pollable_handle()), POLLIN, 0};
-  while (poll(&ended, 1, 16) != 1) {
+  while (!is_ready(task.pollable_handle(), 16)) {
     const tenon_progress progress = task.progress();
     std::cout << "A frame, at " << progress.done << " of " << progress.total << '\n';
     // A Cancel button calls task.cancel(). result() then throws an Error with TENON_CANCELLED.

@@ -13,16 +13,18 @@
 
 /* ---- An op of its own. The host checks each node against this, and sizes the output. */
 
-static const tenon_custom_ops custom_ops = {sizeof custom_ops,
-                                            "ops:\n"
-                                            "  - name: Loudness\n"
-                                            "    domain: com.example\n"
-                                            "    version: 1\n"
-                                            "    doc: The root mean square of each whole window along the last axis.\n"
-                                            "    inputs: {x: f32}\n"
-                                            "    attributes: {window: {type: int, default: 2}}\n"
-                                            "    requires: ['rank(x) >= 1', 'window >= 1']\n"
-                                            "    outputs: {y: {type: f32, shape: 'x[:-1], x[-1] / window'}}\n"};
+static const char definitions[] =
+    "ops:\n"
+    "  - name: Loudness\n"
+    "    domain: com.example\n"
+    "    version: 1\n"
+    "    doc: The root mean square of each whole window along the last axis.\n"
+    "    inputs: {x: f32}\n"
+    "    attributes: {window: {type: int, default: 2}}\n"
+    "    requires: ['rank(x) >= 1', 'window >= 1']\n"
+    "    outputs: {y: {type: f32, shape: 'x[:-1], x[-1] / window'}}\n";
+
+static const tenon_custom_ops custom_ops = {sizeof custom_ops, definitions};
 
 static const void* TENON_CALL get_extension(tenon_backend* backend, const char* name, uint32_t revision) {
   (void)backend;

@@ -40,6 +40,7 @@ tenon_ship_plugin(cpu runtime
   separable.cpp
   step.cpp
   strided.cpp
+  system_${tenon_system}.cpp
   weights.cpp
   windows.cpp
   winograd.cpp)

@@ -1,8 +1,8 @@
 #include "pages.hpp"
 
-#include <sys/mman.h>
-
 #include <utility>
+
+#include "system.hpp"
 
 namespace tenon::cpu {
 namespace {
@@ -39,19 +39,17 @@ void Pages::allocate(size_t bytes) {
     data_ = small_.data();
   } else {
     mapped_bytes_ = bytes + kHugePage;
-    void* mapping = ::mmap(nullptr, mapped_bytes_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (mapping == MAP_FAILED) sdk::fail(TENON_OUT_OF_MEMORY, "can't allocate ", bytes, " bytes");
+    void* mapping = map_pages(mapped_bytes_);
+    if (mapping == nullptr) sdk::fail(TENON_OUT_OF_MEMORY, "can't allocate ", bytes, " bytes");
     mapping_ = mapping;
     data_ = static_cast<std::byte*>(mapping) + -reinterpret_cast<uintptr_t>(mapping) % kHugePage;
-#if defined(MADV_HUGEPAGE)
-    ::madvise(data_, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
-#endif
+    prefer_huge_pages(data_, bytes / kHugePage * kHugePage);
   }
   capacity_ = bytes;
 }
 
 void Pages::unmap() {
-  if (mapping_ != nullptr) ::munmap(std::exchange(mapping_, nullptr), mapped_bytes_);
+  if (mapping_ != nullptr) unmap_pages(std::exchange(mapping_, nullptr), mapped_bytes_);
 }
 
 }  // namespace tenon::cpu

@@ -1,27 +1,18 @@
 #include "processor.hpp"
 
-#include <unistd.h>
-
 #include <array>
 
-#if defined(__x86_64__)
-#include <cpuid.h>
+#include "kernels/extensions.hpp"
+#include "system.hpp"
+
+#if defined(TENON_X86)
 #include <xmmintrin.h>
 #endif
 
 namespace tenon::cpu {
 namespace {
 
-#if defined(__x86_64__)
-std::array<unsigned, 4> cpuid(unsigned leaf) {
-  unsigned a = 0;
-  unsigned b = 0;
-  unsigned c = 0;
-  unsigned d = 0;
-  __get_cpuid(leaf, &a, &b, &c, &d);
-  return {a, b, c, d};
-}
-
+#if defined(TENON_X86)
 // Four letters to a register, padded with spaces or NULs.
 std::string letters(std::span<const unsigned> registers) {
   std::string text(reinterpret_cast<const char*>(registers.data()), registers.size_bytes());
@@ -42,7 +33,7 @@ void add_identity(sdk::Properties& facts) {
 void add_identity(sdk::Properties& /*facts*/) {}
 #endif
 
-#if defined(__x86_64__)
+#if defined(TENON_X86)
 constexpr uint64_t kFlushBits = 0x8040;
 uint64_t float_mode() { return _mm_getcsr(); }
 void set_float_mode(uint64_t mode) { _mm_setcsr(static_cast<unsigned>(mode)); }
@@ -72,18 +63,15 @@ FlushedDenormals::~FlushedDenormals() {
 }
 
 int64_t find_cache_bytes() {
-#if defined(_SC_LEVEL2_CACHE_SIZE)
   // Virtual machines tell all sorts of things.
-  if (const int64_t size = sysconf(_SC_LEVEL2_CACHE_SIZE); size >= 128 << 10) return std::min<int64_t>(size, 2 << 20);
-#endif
+  if (const int64_t size = reported_cache_bytes(); size >= 128 << 10) return std::min<int64_t>(size, 2 << 20);
   return 512 << 10;
 }
 
 sdk::Properties processor_facts() {
   sdk::Properties facts{{"device_name", "CPU"}};
   add_identity(facts);
-  const int64_t pages = sysconf(_SC_PHYS_PAGES);
-  if (pages > 0) facts["memory_mb"] = sdk::concat(pages * sysconf(_SC_PAGESIZE) >> 20);
+  if (const int64_t bytes = reported_memory_bytes(); bytes > 0) facts["memory_mb"] = sdk::concat(bytes >> 20);
   return facts;
 }
 

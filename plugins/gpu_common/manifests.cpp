@@ -37,8 +37,12 @@ void ManifestSearch::add(const std::string& path, std::string_view extension) {
 }
 
 void set_variable(const char* name, const std::string& value) {
-  if ((value.empty() ? ::unsetenv(name) : ::setenv(name, value.c_str(), 1)) != 0)
-    sdk::fail(TENON_FAILED, "can't set ", name);
+#if defined(_WIN32)
+  const int result = ::_putenv_s(name, value.c_str());
+#else
+  const int result = value.empty() ? ::unsetenv(name) : ::setenv(name, value.c_str(), 1);
+#endif
+  if (result != 0) sdk::fail(TENON_FAILED, "can't set ", name);
 }
 
 }  // namespace tenon::gpu

@@ -5,6 +5,13 @@
 
 namespace tenon::gpu {
 
+// On Windows, the loaders find drivers through the display adapters. So one worker holds all the drivers of an API.
+#if defined(_WIN32)
+inline constexpr bool kDriversHaveManifests = false;
+#else
+inline constexpr bool kDriversHaveManifests = true;
+#endif
+
 class ManifestSearch {
  public:
   // The entries of a variable that is a list of paths, or else those of `fallback`.

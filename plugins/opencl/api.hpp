@@ -41,6 +41,9 @@ template <class Handle, auto Release>
 using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Releaser<Release>>;
 
 // PoCL and its compiler install signal handlers, after which the app's 7 / 0 gives 7. This puts the app's back.
+#if defined(_WIN32)
+struct [[maybe_unused]] KeptSignals {};
+#else
 class KeptSignals {
  public:
   KeptSignals() {
@@ -56,6 +59,7 @@ class KeptSignals {
   static constexpr int kCount = 32;
   std::array<struct sigaction, kCount> before_{};
 };
+#endif
 
 }  // namespace tenon::opencl
 

@@ -15,6 +15,7 @@ class OpenClBackend final : public gpu::GpuBackend {
 
   // Libraries that the user names outright are left to the loader.
   sdk::DriverList list_drivers() override {
+    if (!gpu::kDriversHaveManifests) return {};
     gpu::ManifestSearch search;
     const std::string usual = search.paths_in("OPENCL_VENDOR_PATH", "/etc/OpenCL/vendors").at(0);
     const std::string place = search.paths_in("OCL_ICD_VENDORS", usual).at(0);

@@ -19,15 +19,20 @@ inline void check(VkResult result, const char* call) {
             " (VkResult ", static_cast<int>(result), ")");
 }
 
-// Calls a function that takes a count and an array, twice.
+// Calls a function that takes a count and an array. The list may grow between two calls, as when a GPU is plugged in,
+// so only an array with room to spare is known to be whole.
 template <class T, class Function>
 std::vector<T> list_of(const Function& function) {
+  constexpr uint32_t kMost = 1 << 16;
   uint32_t count = 0;
   function(&count, nullptr);
-  std::vector<T> list(count);
-  function(&count, list.data());
-  list.resize(std::min<size_t>(count, list.size()));
-  return list;
+  for (uint32_t room = count + 1; count != 0; room *= 2) {
+    std::vector<T> list(count = room);
+    function(&count, list.data());
+    list.resize(std::min(count, room));
+    if (count < room || room > kMost) return list;
+  }
+  return {};
 }
 
 // An object that belongs to a device.

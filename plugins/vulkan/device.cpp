@@ -37,6 +37,9 @@ Device::Device(const PhysicalDevice& physical, sdk::Services services, bool unif
       device_(physical.lent == nullptr ? open(physical) : nullptr),
       queue_(physical.lent_queue) {
   if (device_) vkGetDeviceQueue(get(), physical.queue_family, 0, &queue_);
+  VkPhysicalDeviceProperties properties{};
+  vkGetPhysicalDeviceProperties(physical_.handle, &properties);
+  most_allocations_ = properties.limits.maxMemoryAllocationCount;
   create_layouts();
   const std::string saved = services.cache_get(cache_key(physical)).value_or("");
   const VkPipelineCacheCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,

@@ -1,6 +1,7 @@
 // An opened device: its queue and its pipelines.
 #pragma once
 
+#include <atomic>
 #include <map>
 
 #include "adapters.hpp"
@@ -21,6 +22,13 @@ class Device final : public gpu::Driver {
   VkDescriptorSetLayout set_layout() const { return set_layout_.get(); }
   VkPipelineLayout layout() const { return layout_.get(); }
 
+  // A block of memory counts against the device's limit while this lives.
+  struct Uncount {
+    void operator()(std::atomic<uint32_t>* count) const { --*count; }
+  };
+  using Counted = std::unique_ptr<std::atomic<uint32_t>, Uncount>;
+  Counted count_allocation();
+
   // Compiles it on first use.
   VkPipeline pipeline(const gpu::Kernel& kernel);
 
@@ -39,6 +47,8 @@ class Device final : public gpu::Driver {
   PhysicalDevice physical_;
   sdk::Services services_;
   bool unified_memory_;
+  uint32_t most_allocations_ = 0;
+  std::atomic<uint32_t> allocations_{0};
   std::unique_ptr<VkDevice_T, Destroy> device_;  // empty for a lent one
   Owned<VkDescriptorSetLayout, vkDestroyDescriptorSetLayout> set_layout_;
   Owned<VkPipelineLayout, vkDestroyPipelineLayout> layout_;

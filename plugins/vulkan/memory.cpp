@@ -5,6 +5,10 @@ namespace {
 
 constexpr VkMemoryPropertyFlags kMappable = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
 
+// Any other flag, such as protected or AMD's device-coherent, needs a feature that isn't enabled.
+constexpr VkMemoryPropertyFlags kKnown =
+    kMappable | VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+
 // Reading memory that the host doesn't cache is many times slower than copying it first.
 VkMemoryPropertyFlags host_access(gpu::Use use) {
   return use == gpu::Use::kDownload ? kMappable | VK_MEMORY_PROPERTY_HOST_CACHED_BIT : kMappable;
@@ -13,7 +17,7 @@ VkMemoryPropertyFlags host_access(gpu::Use use) {
 }  // namespace
 
 Buffer::Buffer(Device& device, uint64_t bytes, VkMemoryPropertyFlags needed, VkMemoryPropertyFlags wanted)
-    : device_(device.get()) {
+    : device_(device.get()), counted_(device.count_allocation()) {
   const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                                 .size = bytes,
                                 .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
@@ -29,6 +33,8 @@ Buffer::Buffer(Device& device, uint64_t bytes, VkMemoryPropertyFlags needed, VkM
     for (uint32_t kind = 0; kind < kinds.memoryTypeCount; ++kind) {
       flags_ = kinds.memoryTypes[kind].propertyFlags;
       if ((requirements.memoryTypeBits >> kind & 1) == 0 || (flags_ & flags) != flags) continue;
+      if ((flags_ & ~kKnown) != 0 || requirements.size > kinds.memoryHeaps[kinds.memoryTypes[kind].heapIndex].size)
+        continue;
       try {
         const VkMemoryAllocateInfo allocation{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, requirements.size, kind};
         memory_ = TENON_CREATE(device_, vkAllocateMemory, allocation);
@@ -69,6 +75,14 @@ void Memory::write(uint64_t offset, uint64_t bytes, const std::function<void(std
 
 void Memory::read(uint64_t /*bytes*/, const std::function<void(const std::byte*)>& take) {
   take((twin_ ? *twin_ : buffer_).map());
+}
+
+// Past the limit a driver may do anything, and many on Windows allow only 4096.
+Device::Counted Device::count_allocation() {
+  Counted counted(&allocations_);
+  if (++allocations_ > most_allocations_)
+    sdk::fail(TENON_OUT_OF_MEMORY, "the device allows only ", most_allocations_, " blocks of memory");
+  return counted;
 }
 
 std::unique_ptr<gpu::Memory> Device::allocate(uint64_t bytes, gpu::Use use) {

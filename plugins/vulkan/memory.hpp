@@ -16,6 +16,7 @@ class Buffer {
 
  private:
   VkDevice device_;
+  Device::Counted counted_;
   Owned<VkDeviceMemory, vkFreeMemory> memory_;
   Owned<VkBuffer, vkDestroyBuffer> buffer_;
   VkMemoryPropertyFlags flags_ = 0;

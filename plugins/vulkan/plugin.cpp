@@ -35,6 +35,7 @@ class VulkanBackend final : public gpu::GpuBackend {
 
   // Where the loader looks, in its order.
   sdk::DriverList list_drivers() override {
+    if (!gpu::kDriversHaveManifests) return {};
     gpu::ManifestSearch search;
     std::vector<std::string> places = search.paths_in("VK_DRIVER_FILES");
     if (places.empty()) places = search.paths_in("VK_ICD_FILENAMES");

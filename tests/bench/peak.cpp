@@ -22,7 +22,7 @@ double spin(float factor, volatile float* result) {
   hn::Vec<decltype(d)> sums[kSums];
   for (int i = 0; i < kSums; ++i) sums[i] = hn::Set(d, factor * static_cast<float>(i));
   for (int round = 0; round < kRounds; ++round) {
-#pragma GCC unroll 12
+    HWY_UNROLL(12)
     for (auto& sum : sums) sum = hn::MulAdd(sum, x, x);
   }
   for (const auto& sum : sums) *result = hn::GetLane(sum);

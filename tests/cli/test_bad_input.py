@@ -57,7 +57,7 @@ class BadModels(CliTest):
             ),
             (lambda g: g.op("Softmax", "x", axis=2), "axis 2 is out of range"),
             (lambda g: g.op("Expand", "x", g.ints([2**40, 2**40, 3])), "too large"),
-            (lambda g: g.op("Expand", "x", g.ints([2**44, 3])), "can't allocate"),
+            (lambda g: g.op("Expand", "x", g.ints([2**44, 3])), "max_tensor_mb"),
         ]:
             with self.subTest(cause):
                 graph = Graph()

@@ -6,21 +6,20 @@
 // Modes: crash, exit, hang, leak, print, garble (writes nonsense to the host), lost, full, fail, cancel (though nobody
 // did), and at `run` also spin (hangs, while asking if it is cancelled), crawl (slow, with progress), lie, nan, and
 // lie_if_fancy and crash_if_fancy (unless that feature is masked).
-#include <dlfcn.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <cmath>
-#include <csignal>
 #include <cstdio>
 #include <fstream>
+#include <thread>
 
+#include "mischief.hpp"
 #include "tenon/sdk/plugin.hpp"
 
 namespace {
 
 using namespace tenon;
+using namespace tenon::mischief;
+using namespace std::chrono_literals;
+using std::this_thread::sleep_for;
 
 struct Orders {
   std::string mode;
@@ -28,43 +27,23 @@ struct Orders {
   std::string version;
 };
 
-std::string own_file() {
-  Dl_info info{};
-  ::dladdr(reinterpret_cast<const void*>(&own_file), &info);
-  return info.dli_fname;
-}
-
 Orders read_orders() {
   Orders orders;
-  std::ifstream(own_file() + ".fault") >> orders.mode >> orders.call >> orders.version;
+  std::ifstream(own_file() += ".fault") >> orders.mode >> orders.call >> orders.version;
   return orders;
-}
-
-void garble() {
-  for (int each = 3; each < 64; ++each) {
-    struct stat status {};
-    if (::fstat(each, &status) == 0 && S_ISSOCK(status.st_mode) && ::write(each, "this is not what was agreed", 27) < 0)
-      return;
-  }
-}
-
-void crash() {
-  // A sanitizer's handler would turn the signal into an exit.
-  static_cast<void>(std::signal(SIGSEGV, SIG_DFL));
-  static_cast<void>(std::raise(SIGSEGV));
 }
 
 // Returns the mode if it is one for the caller to act on.
 std::string enter(const char* call) {
   const Orders orders = read_orders();
   std::string mode = orders.call == call ? orders.mode : "";
-  std::ofstream(own_file() + ".calls", std::ios::app) << call << (mode.empty() ? "" : " faulted") << '\n';
+  std::ofstream(own_file() += ".calls", std::ios::app) << call << (mode.empty() ? "" : " faulted") << '\n';
   if (mode == "crash") crash();
-  if (mode == "exit") ::_exit(0);
-  while (mode == "hang") ::pause();
-  if (mode == "garble") garble();
+  if (mode == "exit") std::_Exit(0);
+  while (mode == "hang") sleep_for(1h);
+  if (mode == "garble") garble("this is not what was agreed");
   for (int i = 0; i < 50 && mode == "leak"; ++i) {
-    ::open("/dev/null", O_RDONLY);
+    leak_a_handle();
     static_cast<void>(*new std::string(100000, 'x'));  // NOLINT(clang-analyzer-*)
   }
   for (int i = 0; i < 5000 && mode == "print"; ++i)
@@ -83,8 +62,7 @@ std::string attempt(const char* call) {
 }
 
 const tenon_plugin& cpu() {
-  static const tenon_plugin* const table = reinterpret_cast<decltype(&tenon_plugin_entry)>(
-      ::dlsym(::dlopen(TENON_CPU_PLUGIN, RTLD_NOW), "tenon_plugin_entry"))(TENON_ABI_VERSION);
+  static const tenon_plugin* const table = entry_of(TENON_CPU_PLUGIN)(TENON_ABI_VERSION);
   return *table;
 }
 
@@ -125,8 +103,8 @@ struct Execution final : sdk::Execution {
   void run(const tenon_operand* inputs, const tenon_operand* outputs, sdk::RunControl control) override {
     const std::string mode = attempt("run");
     if (mode == "crash_if_fancy" && is_fancy) crash();
-    for (; mode == "spin"; ::usleep(1000)) control.throw_if_cancelled();
-    for (int i = 0; i < 30 && mode == "crawl"; ++i) control.step(0, [] { ::usleep(50000); });
+    for (; mode == "spin"; sleep_for(1ms)) control.throw_if_cancelled();
+    for (int i = 0; i < 30 && mode == "crawl"; ++i) control.step(0, [] { sleep_for(50ms); });
     const std::vector<tenon_operand> results = in_host_memory({outputs, graph.outputs().size()});
     real->run(in_host_memory({inputs, graph.inputs().size()}).data(), results.data(), control);
     if (results[0].data == nullptr || graph.dtype(graph.outputs()[0]) != TENON_F32) return;

@@ -1,6 +1,4 @@
 // Self-tests, and what is remembered of them.
-#include <unistd.h>
-
 #include <thread>
 
 #include "faults/rig.hpp"
@@ -76,7 +74,7 @@ TEST_F(Health, ADeniedDeviceIsNeverOpened) {
 TEST_F(Health, ACrashIsRememberedUntilARetest) {
   for (const std::string call : {"list_devices", "prepare"}) {
     plant("crash " + call);
-    EXPECT_THAT(row_of(host("", TENON_SCAN_RETEST)).reason, HasSubstr("crashed (SIGSEGV) while"));
+    EXPECT_THAT(row_of(host("", TENON_SCAN_RETEST)).reason, HasSubstr(crashed_while("")));
     plant("");
     EXPECT_EQ(backends_of(Session(host(), negation(), {"bad"})), "cpu");
     EXPECT_EQ(calls(call), 0);
@@ -104,9 +102,9 @@ TEST_F(Health, SeveralAppsShareACacheAndADamagedOneCostsOnlyTime) {
 
 TEST_F(Health, AMissingOrWrongWorkerGetsARow) {
   EXPECT_THAT(row_of(host("worker_path: /nonexistent")).reason,
-              HasSubstr("can't start the worker /nonexistent: No such file"));
-  const Host own = host("worker_path: /bin/false");
-  EXPECT_THAT(row_of(own).reason, HasSubstr("exited with status 1"));
+              testing::AllOf(HasSubstr("can't start the worker "), HasSubstr("nonexistent: No such file")));
+  const Host own = host("worker_path: " + build_path(kIsWindows ? "bin/tenon.exe" : "bin/tenon").string());
+  EXPECT_THAT(row_of(own).reason, HasSubstr("exited with status 2"));
   EXPECT_TRUE(answers_rightly(Session(own, negation())));
   EXPECT_EQ(row_of(host()).status, TENON_DEVICE_READY);
 }
@@ -125,9 +123,9 @@ TEST_F(Health, ASessionStartsOnWhatIsReadyAndMovesLater) {
 TEST_F(Health, ADeviceNotInUseHasNoWorker) {
   const Host own = host();
   std::optional<Session> session(std::in_place, own, negation());
-  EXPECT_EQ(children_of(::getpid()).size(), 1);
+  EXPECT_EQ(children().size(), 1);
   session.reset();
-  EXPECT_TRUE(soon([] { return children_of(::getpid()).empty(); }));
+  EXPECT_TRUE(soon([] { return children().empty(); }));
   EXPECT_TRUE(answers_rightly(Session(own, negation(), {"bad", true})));
 }
 

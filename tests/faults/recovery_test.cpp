@@ -1,8 +1,4 @@
 // What happens to a model when its device fails under it.
-#include <poll.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <csignal>
 #include <thread>
 
@@ -18,14 +14,12 @@ TEST_F(Recovery, ALostDeviceIsReportedAndTriedAgainLater) {
   const Host own = host("retry_after_ms: 300");
   const Session session(own, negation());
   events_of(own, 0);
-  pollfd waiting{static_cast<int>(own.event_handle()), POLLIN, 0};
-  EXPECT_EQ(::poll(&waiting, 1, 0), 0);
+  EXPECT_FALSE(is_ready(own.pollable_handle()));
   plant("crash run");
   EXPECT_TRUE(answers_rightly(session));
   plant("");
-  EXPECT_EQ(::poll(&waiting, 1, 0), 1);
-  EXPECT_THAT(events_of(own, TENON_EVENT_DEVICE_LOST),
-              ElementsAre("bad:0 was lost: the worker crashed (SIGSEGV) while running"));
+  EXPECT_TRUE(is_ready(own.pollable_handle()));
+  EXPECT_THAT(events_of(own, TENON_EVENT_DEVICE_LOST), ElementsAre("bad:0 was lost: " + crashed_while("running")));
   EXPECT_TRUE(soon([&] { return answers_rightly(session) && backends_of(session) == "bad"; }));
 }
 
@@ -55,7 +49,7 @@ TEST_F(Recovery, WithNothingLeftTheRunFailsAndTheNextOneTriesAgain) {
   for (const bool strict : {true, false}) {
     const Session session(host(strict ? "" : "backends: {cpu: {enabled: no}}"), negation(), {"", strict});
     plant("crash bind");
-    EXPECT_EQ(error_of([&] { answers_rightly(session); }), "bad:0: the worker crashed (SIGSEGV) while running");
+    EXPECT_EQ(error_of([&] { answers_rightly(session); }), "bad:0: " + crashed_while("running"));
     plant("");
     EXPECT_TRUE(answers_rightly(session));
   }
@@ -100,6 +94,8 @@ TEST_F(Recovery, AHostIsMadeAndDestroyedWhileItsWorkerHangs) {
   }
 }
 
+// Windows locks a library that is in use, and has no such signal.
+#if !defined(_WIN32)
 TEST_F(Recovery, OverwritingThePluginIsALossLikeAnyOther) {
   const Host own = host("retry_after_ms: 0");
   const Session session(own, negation());
@@ -109,6 +105,18 @@ TEST_F(Recovery, OverwritingThePluginIsALossLikeAnyOther) {
   EXPECT_EQ(backends_of(session), "cpu");
   EXPECT_TRUE(soon([&] { return row_of(own).reason.ends_with("not a shared library"); }));
 }
+
+TEST_F(Recovery, ItWorksWhereTheAppIgnoresItsChildren) {
+  const auto before = std::signal(SIGCHLD, SIG_IGN);
+  {
+    const Session session(host(), negation());
+    EXPECT_EQ(backends_of(session), "bad");
+    plant("crash run");
+    EXPECT_TRUE(answers_rightly(session));
+  }
+  static_cast<void>(std::signal(SIGCHLD, before));
+}
+#endif
 
 TEST_F(Recovery, ASpotCheckLeavesADeviceThatOnlyLiesAboutTheModel) {
   const Host own = host("verify: first_run");
@@ -125,25 +133,10 @@ TEST_F(Recovery, ASpotCheckLeavesADeviceThatOnlyLiesAboutTheModel) {
               HasSubstr("disagrees with cpu:0"));
 }
 
-TEST_F(Recovery, ItWorksWhereTheAppIgnoresItsChildren) {
-  const auto before = std::signal(SIGCHLD, SIG_IGN);
-  {
-    const Session session(host(), negation());
-    EXPECT_EQ(backends_of(session), "bad");
-    plant("crash run");
-    EXPECT_TRUE(answers_rightly(session));
-  }
-  static_cast<void>(std::signal(SIGCHLD, before));
-}
-
 TEST_F(Recovery, AWorkerInheritsNoneOfTheAppsFiles) {
   const std::ifstream secret(folder_.write("secret", ""));
   const Session session(host(), negation());
-  for (const auto& entry :
-       std::filesystem::directory_iterator("/proc/" + std::to_string(children_of(::getpid()).at(0)) + "/fd")) {
-    std::error_code closed;
-    EXPECT_NE(std::filesystem::read_symlink(entry, closed).filename(), "secret");
-  }
+  EXPECT_FALSE(has_open(children().at(0), "secret"));
 }
 
 TEST_F(Recovery, AThousandRunsAreRightWhileWorkersAreKilledAndFrozen) {
@@ -157,7 +150,7 @@ TEST_F(Recovery, AThousandRunsAreRightWhileWorkersAreKilledAndFrozen) {
       const int due = right + static_cast<int>(random() % 30);
       while (right < due && !stop.stop_requested()) std::this_thread::sleep_for(milliseconds(1));
       std::this_thread::sleep_for(std::chrono::microseconds(random() % 5000));
-      for (const int worker : children_of(::getpid())) ::kill(worker, random() % 4 == 0 ? SIGSTOP : SIGKILL);
+      for (const int worker : children()) (random() % 4 == 0 ? freeze_process : kill_process)(worker);
     }
   });
   std::atomic<int> on_device{0};

@@ -1,44 +1,35 @@
 #include "faults/rig.hpp"
 
-#include <unistd.h>
-
 #include "support/onnx_builder.hpp"
 
 namespace tenon::test {
-namespace {
 
 namespace fs = std::filesystem;
 
-size_t count_descriptors() { return static_cast<size_t>(std::distance(fs::directory_iterator("/proc/self/fd"), {})); }
-
-std::string text_in(const fs::path& file) {
-  std::ostringstream text;
-  text << std::ifstream(file).rdbuf();
-  return text.str();
-}
-
-}  // namespace
-
 void Rig::SetUp() {
-  descriptors_ = count_descriptors();
+  descriptors_ = count_handles();
+  EXPECT_FALSE(holds_shared_memory());
   add_plugin("bad");
 }
 
 void Rig::TearDown() {
-  EXPECT_TRUE(soon([] { return children_of(::getpid()).empty(); })) << "a worker or a zombie is left";
-  EXPECT_EQ(count_descriptors(), descriptors_);
-  EXPECT_THAT(text_in("/proc/self/maps"), testing::Not(HasSubstr("memfd:tenon")));
+  EXPECT_TRUE(soon([] { return children().empty(); })) << "a worker or a zombie is left";
+  EXPECT_EQ(count_handles(), descriptors_);
+  EXPECT_FALSE(holds_shared_memory());
 }
 
-fs::path Rig::plugin(const std::string& name) const { return folder_.path() / ("libtenon_" + name + ".so"); }
+fs::path Rig::plugin(const std::string& name) const { return folder_.path() / plugin_file(name); }
 
 void Rig::add_plugin(const std::string& name) const {
-  fs::copy_file(build_path("tests/faults/libtenon_fault.so"), plugin(name));
+  fs::copy_file(build_path("tests/faults/" + plugin_file("fault")), plugin(name));
 }
 
 void Rig::plant(const std::string& orders, const std::string& name) const {
-  fs::rename(folder_.write("orders", orders), plugin(name) += ".fault");
-  fs::remove(plugin(name) += ".calls");
+  // On Windows, these fail while the plugin has the file open.
+  const fs::path written = folder_.write("orders", orders);
+  std::error_code busy;
+  EXPECT_TRUE(soon([&] { return fs::rename(written, plugin(name) += ".fault", busy), !busy; }));
+  EXPECT_TRUE(soon([&] { return fs::remove(plugin(name) += ".calls", busy), !busy; }));
 }
 
 size_t Rig::calls(const std::string& line, const std::string& name) const {
@@ -90,17 +81,6 @@ std::vector<std::string> events_of(const Host& host, tenon_event_kind kind) {
     if (event->kind == kind) messages.push_back(event->message);
   }
   return messages;
-}
-
-std::vector<int> children_of(int parent) {
-  std::vector<int> children;
-  for (const fs::directory_entry& entry : fs::directory_iterator("/proc")) {
-    const std::string name = entry.path().filename();
-    if (name[0] < '1' || name[0] > '9') continue;
-    if (text_in(entry.path() / "status").find("\nPPid:\t" + std::to_string(parent) + '\n') != std::string::npos)
-      children.push_back(std::stoi(name));
-  }
-  return children;
 }
 
 }  // namespace tenon::test

@@ -48,9 +48,6 @@ Row row_of(const Host& host, const std::string& backend = "bad");
 // Takes every event that is waiting, and gives the messages of this kind.
 std::vector<std::string> events_of(const Host& host, tenon_event_kind kind);
 
-// Those of any process, zombies included.
-std::vector<int> children_of(int parent);
-
 template <class Body>
 int64_t milliseconds_of(const Body& body) {
   const auto start = std::chrono::steady_clock::now();

@@ -10,10 +10,10 @@ EXAMPLE = ROOT / "plugin_api/example/example.c"
 
 
 class KitTest(CliTest):
-    def build(self, name, source, *flags, compiler="cc"):
+    def build(self, name, source, *flags, compiler="cc", headers=HEADERS):
         """`source` is a file, or C."""
         file = self.write(f"{name}.c", source) if isinstance(source, str) else source
-        words = [compiler, "-shared", "-fPIC", f"-I{HEADERS}", file, *flags, "-lm", "-o", f"libtenon_{name}.so"]
+        words = [compiler, "-shared", "-fPIC", f"-I{headers}", file, *flags, "-lm", "-o", f"libtenon_{name}.so"]
         subprocess.run(words, cwd=self.folder, check=True)
         return f"libtenon_{name}.so"
 

@@ -8,7 +8,7 @@ import numpy as np
 from tests.models import Graph
 from tests.plugin_kit.harness import EXAMPLE, KitTest
 
-DEFINITION = re.search(r'"ops:\\n".*?(?=};)', EXAMPLE.read_text(), re.S)[0]
+DEFINITION = re.search(r'"ops:\\n".*?(?=;\n)', EXAMPLE.read_text(), re.S)[0]
 X = np.random.default_rng(0).standard_normal([2, 3, 10]).astype("f")
 
 

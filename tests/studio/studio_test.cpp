@@ -125,13 +125,6 @@ TEST_F(Studio, FirstStartReadsDigitsAndComparesEveryDevice) {
   }
   EXPECT_EQ(legend(), "8 on cpu");
   EXPECT_FALSE(bars("slowest ops").isEmpty());
-  click("Compare devices");
-  settle();
-  std::set<std::string> timed;
-  for (const Bar& bar : bars("device times"))
-    timed.insert(bar.length > 0 ? bar.backend.toStdString() : bar.text.toStdString());
-  EXPECT_THAT(timed, ElementsAre("cpu", "opencl", "vulkan"));
-  EXPECT_EQ(notices(), "");
   install(build_path("tests/example/libtenon_example.so"));
   find<QTableWidget>("devices").selectRow(2);
   EXPECT_THAT(find<QPlainTextEdit>("rules").toPlainText().toStdString(), HasSubstr("Rule software-gpu"));
@@ -139,6 +132,13 @@ TEST_F(Studio, FirstStartReadsDigitsAndComparesEveryDevice) {
   run_on("example:0");
   settle();
   EXPECT_EQ(find<QListWidget>("legend").count(), 2);
+  click("Compare devices");
+  settle();
+  std::set<std::string> timed;
+  for (const Bar& bar : bars("device times"))
+    timed.insert(bar.length > 0 ? bar.backend.toStdString() : bar.text.toStdString());
+  EXPECT_THAT(timed, ElementsAre("cpu", "example", "opencl", "vulkan"));
+  EXPECT_EQ(notices(), "");
   photograph("model.png");
 }
 

@@ -9,14 +9,16 @@
 #include <random>
 #include <string>
 
+#include "support/system.hpp"
+
 namespace tenon::test {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-inline std::filesystem::path build_path(const char* relative) {
-  return std::filesystem::path(TENON_BUILD_DIR) / relative;
+inline std::filesystem::path build_path(const std::string& relative) {
+  return std::filesystem::absolute(std::filesystem::path(TENON_BUILD_DIR) / relative);
 }
 
 // The message of what `body` throws.

@@ -1,6 +1,7 @@
 // Hosts and models for tests of the host's parts.
 #pragma once
 
+#include "platform/process.hpp"
 #include "runtime/session.hpp"
 #include "support/checks.hpp"
 #include "support/fake_backend.hpp"
@@ -11,7 +12,7 @@ namespace tenon::test {
 inline core::HostSetup cpu_setup(const std::string& yaml = "") {
   core::HostSetup setup{.config = core::shipped_config({}), .plugin_folders = {build_path("lib/tenon/plugins")}};
   setup.config.apply_text("backends: {vulkan: {enabled: false}, opencl: {enabled: false}}", "test", {});
-  setup.config.worker_path = build_path("lib/tenon/tenon-worker");
+  setup.config.worker_path = core::helper_path(build_path("lib"), "tenon-worker");
   setup.config.startup_wait_ms = 60000;
   setup.config.apply_text(yaml, "test", {});
   return setup;

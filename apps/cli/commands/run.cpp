@@ -1,4 +1,3 @@
-#include <filesystem>
 #include <iostream>
 #include <nlohmann/json.hpp>
 
@@ -35,7 +34,7 @@ void run(const Arguments& arguments) {
     listed.push_back(
         {{"name", ports[i].name}, {"dtype", tenon_dtype_name(output.dtype())}, {"shape", dims}, {"file", files[i]}});
     table.push_back({ports[i].name, type_text(output.dtype(), tenon_tensor_shape(output.get())),
-                     (std::filesystem::path(arguments.output_dir) / files[i]).string()});
+                     text_of(path_of(arguments.output_dir) / files[i])});
   }
   if (arguments.json) return print_json({{"outputs", listed}, {"nodes_by_backend", counts}});
   print_table(table);

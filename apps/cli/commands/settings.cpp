@@ -30,7 +30,8 @@ void check_config(const Arguments& arguments) {
   const Json report = Json::parse(Host(make_config(with_file)).check_config());
   progress.reset();
   if (arguments.json) return print_json(report);
-  for (const Json& warning : report["warnings"]) std::cout << "warning: " << printable(warning) << '\n';
+  for (const Json& warning : report["warnings"])
+    std::cout << "warning: " << printable(warning.get<std::string>()) << '\n';
   if (report["warnings"].empty()) std::cout << "The config is in order.\n";
 }
 

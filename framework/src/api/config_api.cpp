@@ -1,6 +1,7 @@
 #include "api/handles.hpp"
 #include "base/text.hpp"
-#include "config/yaml.hpp"
+#include "base/yaml.hpp"
+#include "platform/folders.hpp"
 
 using namespace tenon::core;
 
@@ -21,8 +22,7 @@ Path user_config_file() {
   if (Path named = environment_path("TENON_CONFIG"); !named.empty()) return named;
   const Path folder = user_config_folder();
   const Path file = folder / "tenon" / "tenon.yaml";
-  std::error_code unreadable;
-  return !folder.empty() && std::filesystem::exists(file, unreadable) ? file : Path();
+  return !folder.empty() && file_status(file) ? file : Path();
 }
 
 std::string backend_name(const char* given) {
@@ -115,9 +115,7 @@ tenon_status TENON_CALL tenon_config_set(tenon_config* config, const char* setti
 
 tenon_status TENON_CALL tenon_config_add_plugin_dir(tenon_config* config, const char* path, tenon_error** error) {
   return add_layer(config, error, [&] {
-    std::error_code missing;
-    if (!std::filesystem::is_directory(required_path(path), missing))
-      fail(TENON_NOT_FOUND, path, ": there is no such plugin folder");
+    if (!is_folder(required_path(path))) fail(TENON_NOT_FOUND, path, ": there is no such plugin folder");
     return [folder = std::filesystem::absolute(required_path(path))](ConfigState& state) {
       state.first_plugin_dirs.push_back(folder);
     };

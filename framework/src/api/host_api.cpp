@@ -145,7 +145,7 @@ void TENON_CALL tenon_event_release(tenon_event* event) {
   if (handle != nullptr && --handle->references == 0) delete handle;
 }
 
-tenon_status TENON_CALL tenon_host_event_handle(const tenon_host* host, intptr_t* out_handle, tenon_error** error) {
+tenon_status TENON_CALL tenon_host_pollable_handle(const tenon_host* host, intptr_t* out_handle, tenon_error** error) {
   return api_call(error, [&] {
     required(out_handle, "the pointer for the result") =
         required(host, "the host").current()->setup().events->pollable_handle();

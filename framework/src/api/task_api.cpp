@@ -103,7 +103,7 @@ tenon_status TENON_CALL tenon_task_progress(const tenon_task* task, tenon_progre
   });
 }
 
-tenon_status TENON_CALL tenon_task_handle(const tenon_task* task, intptr_t* out_handle, tenon_error** error) {
+tenon_status TENON_CALL tenon_task_pollable_handle(const tenon_task* task, intptr_t* out_handle, tenon_error** error) {
   return api_call(error, [&] {
     TaskState& state = *required(task, "the task").state;
     const std::lock_guard lock(state.mutex);

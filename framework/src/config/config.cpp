@@ -3,9 +3,10 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "base/yaml.hpp"
 #include "config/rule_reader.hpp"
 #include "config/shipped_yaml.hpp"
-#include "config/yaml.hpp"
+#include "platform/folders.hpp"
 
 namespace tenon::core {
 namespace {
@@ -236,8 +237,7 @@ Config shipped_config(const Path& library_folder) {
   config.own_rule_ids.clear();
   for (const auto& [name, settings] : config.backends) config.shipped_backends.insert(name);
   const Path file = library_folder / "tenon" / "tenon.yaml";
-  std::error_code unreadable;
-  if (!library_folder.empty() && std::filesystem::exists(file, unreadable)) config.apply_file(file);
+  if (!library_folder.empty() && file_status(file)) config.apply_file(file);
   return config;
 }
 

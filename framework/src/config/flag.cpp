@@ -1,7 +1,7 @@
 #include "config/flag.hpp"
 
 #include "base/text.hpp"
-#include "config/yaml.hpp"
+#include "base/yaml.hpp"
 
 namespace tenon::core {
 

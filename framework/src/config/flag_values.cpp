@@ -1,6 +1,6 @@
 #include "config/flag_values.hpp"
 
-#include "config/yaml.hpp"
+#include "base/yaml.hpp"
 #include "platform/process.hpp"
 #include "platform/processors.hpp"
 #include "platform/system.hpp"

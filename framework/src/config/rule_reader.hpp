@@ -1,7 +1,7 @@
 // Rules and op names, from YAML.
 #pragma once
 
-#include "config/yaml.hpp"
+#include "base/yaml.hpp"
 #include "rules/rule.hpp"
 
 namespace tenon::core {

@@ -5,11 +5,10 @@
 #include "base/codec.hpp"
 #include "base/sha256.hpp"
 #include "base/text.hpp"
+#include "platform/folders.hpp"
 
 namespace tenon::core {
 namespace {
-
-namespace fs = std::filesystem;
 
 struct Record {
   std::string sha256;
@@ -49,8 +48,7 @@ class Downloader {
   Downloader(const Downloader&) = delete;
   Downloader& operator=(const Downloader&) = delete;
   ~Downloader() {
-    std::error_code ignored;
-    for (const Path& file : added_) fs::remove(file, ignored);
+    for (const Path& file : added_) remove_file(file);
   }
 
   std::unique_ptr<FileBytes> get(const std::string& url, const std::string& sha256) {
@@ -66,10 +64,9 @@ class Downloader {
 
   void keep() {
     added_.clear();
-    std::error_code ignored;
     for (const auto& [url, record] : records_) {
       const std::string before = record_of(url).sha256;
-      if (is_sha256(before) && before != record.sha256) fs::remove(file_of(before), ignored);
+      if (is_sha256(before) && before != record.sha256) remove_file(file_of(before));
       sdk::catch_all([&] { write_file_atomically(record_file(url), {encoded(record)}); },
                      [](tenon_status, const char*) {});
     }
@@ -131,19 +128,18 @@ class Downloader {
     record.sha256 = sum.finish();
     require_checksum(record.sha256, sha256);
     if (file_stamp(file_of(record.sha256)).empty()) added_.push_back(file_of(record.sha256));
-    file->commit(file_of(record.sha256));
+    // On Windows, a copy that is in use can't be replaced.
+    if (!is_whole(record)) file->commit(file_of(record.sha256));
   }
 
   // A process that was killed may have left a part of a download.
   void prepare_folder() const {
-    std::error_code error;
-    fs::create_directories(download_.cache_dir, error);
-    const auto long_ago = fs::file_time_type::clock::now() - std::chrono::hours(24);
-    for (fs::directory_iterator entry(download_.cache_dir, error); !error && entry != fs::directory_iterator();
-         entry.increment(error)) {
-      std::error_code gone;
-      if (to_utf8(entry->path().filename()).starts_with(".tenon-") && entry->last_write_time(gone) < long_ago)
-        fs::remove(entry->path(), gone);
+    make_folders(download_.cache_dir);
+    const auto long_ago = std::chrono::system_clock::now() - std::chrono::hours(24);
+    for (const Path& file : list_folder(download_.cache_dir).entries) {
+      if (to_utf8(file.filename()).starts_with(".tenon-") &&
+          file_status(file).value_or(FileStatus()).written < long_ago)
+        remove_file(file);
     }
   }
 

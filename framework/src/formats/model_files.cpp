@@ -4,11 +4,10 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "platform/folders.hpp"
 
 namespace tenon::core {
 namespace {
-
-namespace fs = std::filesystem;
 
 bool is_inside(const Path& file, const Path& folder) {
   return std::mismatch(folder.begin(), folder.end(), file.begin(), file.end()).first == folder.end();
@@ -29,7 +28,7 @@ std::shared_ptr<ModelFiles> ModelFiles::of(std::string name, std::unique_ptr<Fil
 
 std::shared_ptr<ModelFiles> ModelFiles::open(const Path& file) {
   auto files = of(to_utf8(file), std::make_unique<FileBytes>(file));
-  files->path_ = fs::absolute(file);
+  files->path_ = std::filesystem::absolute(file);
   return files;
 }
 
@@ -50,13 +49,16 @@ std::string_view ModelFiles::external(const std::string& location) {
 
 Path ModelFiles::checked_path(const std::string& location) const {
   if (path_.empty()) unsupported("its data is in ", quote(location), "; load such a model from its file");
+  // On Windows, merely looking at a path such as //host/share would contact that machine.
+  if (path_from_utf8(location).has_root_path() || location.find('\0') != std::string::npos) reject_outside(location);
   Path file = path_.parent_path() / path_from_utf8(location);
-  const Path real = fs::weakly_canonical(file);
+  const Path real = real_path(file);
   // In a download cache, both the model and its data may be links into one other folder.
-  const bool inside = is_inside(real, fs::weakly_canonical(path_.parent_path())) ||
-                      is_inside(real, fs::weakly_canonical(path_).parent_path());
-  if (!inside || path_from_utf8(location).has_root_path()) reject_outside(location);
-  if (fs::exists(real) && !fs::is_regular_file(real)) invalid("its data file ", quote(location), " is not a file");
+  const bool inside =
+      is_inside(real, real_path(path_.parent_path())) || is_inside(real, real_path(path_).parent_path());
+  if (!inside) reject_outside(location);
+  if (const auto status = file_status(real); status && !status->is_file)
+    invalid("its data file ", quote(location), " is not a file");
   return file;
 }
 

@@ -138,8 +138,9 @@ Tensor read_npy(std::string_view bytes) {
   const std::string_view descriptor = read_descriptor(header);
   const tenon_dtype dtype = dtype_of(descriptor);
   const Dims dims = read_shape(header);
-  const size_t needed =
-      dtype == TENON_STRING ? sdk::byte_count(TENON_U8, dims) * text_width(descriptor) : sdk::byte_count(dtype, dims);
+  Dims with_letters = dims;
+  if (dtype == TENON_STRING) with_letters.push_back(static_cast<int64_t>(text_width(descriptor)));
+  const size_t needed = sdk::byte_count(dtype == TENON_STRING ? TENON_U8 : dtype, with_letters);
   if (data.size() < needed) {
     invalid("the file is cut short: ", sdk::type_text(dtype, dims), " needs ", needed, " bytes, and has ", data.size());
   }
@@ -152,6 +153,9 @@ Tensor read_npy(std::string_view bytes) {
     std::memcpy(tensor.data, data.data(), tensor.bytes());
   }
   tensor.own_text();
+  // NumPy takes any byte but 0 as true.
+  for (size_t at = 0; at < needed && dtype == TENON_BOOL; ++at)
+    tensor.data[at] = std::min(tensor.data[at], std::byte{1});
   const size_t size = sdk::dtype_size(dtype) / (sdk::is_complex(dtype) ? 2 : 1);
   if (descriptor.starts_with('>')) {
     for (size_t at = 0; at < needed; at += size) std::reverse(tensor.data + at, tensor.data + at + size);

@@ -4,9 +4,9 @@
 #include <string>
 #include <string_view>
 
-#include "base/tensor.hpp"
 #include "formats/model_files.hpp"
 #include "formats/tensor_file.hpp"
+#include "resources/tensor.hpp"
 
 namespace tenon::core {
 

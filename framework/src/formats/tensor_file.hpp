@@ -1,8 +1,8 @@
 // A tensor in a file of its own. Errors name the file.
 #pragma once
 
-#include "base/tensor.hpp"
 #include "platform/files.hpp"
+#include "resources/tensor.hpp"
 
 namespace tenon::core {
 

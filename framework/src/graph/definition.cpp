@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "platform/files.hpp"
+#include "platform/folders.hpp"
 #include "tenon/sdk/dtype.hpp"
 
 namespace tenon::core {
@@ -192,14 +193,10 @@ tenon_attribute_kind kind_of(const AttributeDefinition& attribute) {
 }
 
 std::vector<Path> yaml_files_in(const Path& folder) {
-  std::error_code error;
-  std::vector<Path> files;
-  for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
-    if (entry.path().extension() == ".yaml") files.push_back(entry.path());
-  }
-  if (error) fail(TENON_NOT_FOUND, to_utf8(folder), ": ", error.message());
-  std::ranges::sort(files);
-  return files;
+  FolderList list = list_folder(folder);
+  if (!list.problem.empty()) fail(TENON_NOT_FOUND, to_utf8(folder), ": ", list.problem);
+  std::erase_if(list.entries, [](const Path& file) { return file.extension() != ".yaml"; });
+  return list.entries;
 }
 
 void read_ops(const YamlNode& document, const std::string& family, std::vector<OpDefinition>& ops) {

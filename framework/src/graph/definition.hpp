@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "config/yaml.hpp"
+#include "base/yaml.hpp"
 #include "graph/schema.hpp"
 
 namespace tenon::core {

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "base/tensor.hpp"
 #include "graph/schema.hpp"
+#include "resources/tensor.hpp"
 #include "tenon/sdk/graph.hpp"
 
 namespace tenon::core {

@@ -1,7 +1,7 @@
 #include "loading/compute_adapter.hpp"
 
-#include "base/tensor.hpp"
 #include "loading/plugin_call.hpp"
+#include "resources/tensor.hpp"
 #include "tenon/sdk/memory.hpp"
 
 namespace tenon::core {

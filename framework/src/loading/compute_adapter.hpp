@@ -1,7 +1,7 @@
 // Gives a small plugin, which only has `compute`, the steps of a full one.
 #pragma once
 
-#include "base/ledger.hpp"
+#include "resources/ledger.hpp"
 #include "tenon/sdk/plugin.hpp"
 
 namespace tenon::core {

@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "platform/folders.hpp"
 
 namespace tenon::core {
 
@@ -20,8 +21,7 @@ std::optional<std::string> FileCache::get(std::string_view key) const {
     const std::string bytes = read_file(file_of(key));
     std::string data = bytes.substr(bytes.find('\0') + 1);
     if (!bytes.starts_with(header_of(key, data))) return std::nullopt;
-    std::error_code read_only;
-    std::filesystem::last_write_time(file_of(key), std::filesystem::file_time_type::clock::now(), read_only);
+    touch(file_of(key));
     return data;
   } catch (const Error&) {
     return std::nullopt;
@@ -30,8 +30,7 @@ std::optional<std::string> FileCache::get(std::string_view key) const {
 
 void FileCache::put(std::string_view key, std::string_view data) const {
   if (folder_.empty() || data.size() > most_bytes_) return;
-  std::error_code ignored;
-  std::filesystem::create_directories(folder_, ignored);
+  make_folders(folder_);
   try {
     write_file_atomically(file_of(key), {header_of(key, data), data});
   } catch (const Error&) {
@@ -42,19 +41,15 @@ void FileCache::put(std::string_view key, std::string_view data) const {
 
 // Another process may be adding and removing files meanwhile.
 void FileCache::evict() const {
-  namespace fs = std::filesystem;
-  std::multimap<fs::file_time_type, std::pair<Path, uint64_t>, std::greater<>> newest_first;
-  std::error_code error;
-  for (fs::directory_iterator entry(folder_, error); !error && entry != fs::directory_iterator();
-       entry.increment(error)) {
-    std::error_code gone;
-    const uint64_t bytes = entry->file_size(gone);
-    if (!gone) newest_first.insert({entry->last_write_time(gone), {entry->path(), bytes}});
+  std::multimap<std::chrono::system_clock::time_point, std::pair<Path, uint64_t>, std::greater<>> newest_first;
+  for (const Path& file : list_folder(folder_).entries) {
+    if (const std::optional<FileStatus> status = file_status(file); status && status->is_file)
+      newest_first.insert({status->written, {file, status->bytes}});
   }
   uint64_t total = 0;
   for (const auto& [time, file] : newest_first) {
     total += file.second;
-    if (total > most_bytes_) fs::remove(file.first, error);
+    if (total > most_bytes_) remove_file(file.first);
   }
 }
 

@@ -5,7 +5,7 @@
 #include "tenon/abi/ext/cache.h"
 #include "tenon/abi/ext/memory.h"
 #include "tenon/abi/ext/pages.h"
-#include "tenon/abi/ext/progress.h"
+#include "tenon/abi/ext/preparation.h"
 
 namespace tenon::core {
 namespace {
@@ -81,7 +81,7 @@ const void* LentServices::get_extension(void* /*context*/, const char* name, uin
   if (wanted == TENON_CACHE_EXTENSION && revision <= TENON_CACHE_REVISION) return &kCache;
   if (wanted == TENON_PAGES_EXTENSION && revision <= TENON_PAGES_REVISION) return &kPages;
   if (wanted == TENON_MEMORY_EXTENSION && revision <= TENON_MEMORY_REVISION) return &kMemory;
-  if (wanted == TENON_PROGRESS_EXTENSION && revision <= TENON_PROGRESS_REVISION) return &kPreparation;
+  if (wanted == TENON_PREPARATION_EXTENSION && revision <= TENON_PREPARATION_REVISION) return &kPreparation;
   return nullptr;
 }
 

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "base/log.hpp"
-#include "base/thread_pool.hpp"
 #include "loading/file_cache.hpp"
+#include "resources/thread_pool.hpp"
 
 namespace tenon::core {
 

@@ -3,8 +3,8 @@
 
 #include <atomic>
 
-#include "base/ledger.hpp"
 #include "loading/plugin.hpp"
+#include "resources/ledger.hpp"
 
 namespace tenon::core {
 

@@ -3,6 +3,7 @@
 #include <future>
 
 #include "base/text.hpp"
+#include "platform/folders.hpp"
 #include "platform/system.hpp"
 
 namespace tenon::core {

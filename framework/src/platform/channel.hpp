@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <deque>
+#include <memory>
 #include <optional>
 #include <span>
 
@@ -14,8 +15,17 @@ class Channel {
  public:
   static constexpr size_t kMostHandles = 16;  // in one call
 
-  explicit Channel(Handle handle = {}) : handle_(std::move(handle)) {}
+  // A worker's end.
+  explicit Channel(Handle handle);
+
+  // The host's end, and the worker's. Only the host sends handles.
   static std::pair<Channel, Channel> make_pair();
+
+  // Another pair, between the same two processes.
+  std::pair<Channel, Channel> make_sibling() const;
+
+  // On Windows, a handle is made in the process that receives it.
+  void set_worker(Handle process) const;
 
   const Handle& handle() const { return handle_; }
 
@@ -29,7 +39,10 @@ class Channel {
   bool wait(For what, std::chrono::milliseconds timeout) const;
 
  private:
+  struct Pipe;
+
   Handle handle_;
+  std::shared_ptr<Pipe> pipe_;  // on Windows
 };
 
 }  // namespace tenon::core

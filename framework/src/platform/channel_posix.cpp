@@ -12,12 +12,18 @@
 namespace tenon::core {
 namespace {
 
-#if defined(__linux__)
+#if defined(TENON_LINUX_CALLS)
 constexpr int kSocketFlags = SOCK_CLOEXEC;
 constexpr int kReceiveFlags = MSG_CMSG_CLOEXEC;
 #else
 constexpr int kSocketFlags = 0;
 constexpr int kReceiveFlags = 0;
+#endif
+
+#if defined(SO_NOSIGPIPE)
+constexpr int kSendFlags = 0;
+#else
+constexpr int kSendFlags = MSG_NOSIGNAL;
 #endif
 
 struct alignas(cmsghdr) Control {
@@ -31,10 +37,21 @@ std::optional<size_t> outcome(ssize_t count) {
 
 }  // namespace
 
+Channel::Channel(Handle handle) : handle_(std::move(handle)) {}
+
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static)
+std::pair<Channel, Channel> Channel::make_sibling() const { return make_pair(); }
+
 std::pair<Channel, Channel> Channel::make_pair() {
   std::array<int, 2> ends{};
   if (::socketpair(AF_UNIX, SOCK_STREAM | kSocketFlags, 0, ends.data()) != 0) fail_to("make a channel", errno);
-  for (const int end : ends) ::fcntl(end, F_SETFL, O_NONBLOCK);
+  for (const int end : ends) {
+    ::fcntl(end, F_SETFL, O_NONBLOCK);
+#if defined(SO_NOSIGPIPE)
+    const int on = 1;
+    ::setsockopt(end, SOL_SOCKET, SO_NOSIGPIPE, &on, sizeof(on));
+#endif
+  }
   return {Channel(Handle(ends[0], "make a channel")), Channel(Handle(ends[1], "make a channel"))};
 }
 
@@ -54,7 +71,7 @@ std::optional<size_t> Channel::send(std::string_view bytes, std::span<const RawH
       std::memcpy(CMSG_DATA(header) + i * sizeof(int), &descriptor, sizeof(int));
     }
   }
-  return outcome(::sendmsg(fd(handle_), &message, MSG_NOSIGNAL));
+  return outcome(::sendmsg(fd(handle_), &message, kSendFlags));
 }
 
 std::optional<size_t> Channel::receive(std::span<char> bytes, std::deque<Handle>& handles) const {

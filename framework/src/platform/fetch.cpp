@@ -3,6 +3,7 @@
 #include "base/cancel.hpp"
 #include "base/progress.hpp"
 #include "base/text.hpp"
+#include "platform/folders.hpp"
 
 namespace tenon::core {
 namespace {
@@ -43,8 +44,7 @@ void fetch_file(const WebRequest& request, const Receiver& receiver) {
   const std::optional<Path> path = file_of_url(request.url);
   if (!path) unsupported("Tenon itself only reads files; give it a platform that can fetch this");
   if (request.method != "GET" && request.method != "HEAD") return receiver.begin({405, request.url});
-  std::error_code unreadable;
-  if (!std::filesystem::exists(*path, unreadable) && !unreadable) return receiver.begin({404, request.url});
+  if (!file_status(*path)) return receiver.begin({404, request.url});
   const MappedFile file(*path);
   receiver.begin({200, request.url, {{"content-length", concat(file.bytes().size())}}});
   for (size_t at = 0; at < file.bytes().size() && request.method == "GET"; at += kPiece)
@@ -107,7 +107,10 @@ std::optional<Path> file_of_url(std::string_view url) {
     if (!rest.starts_with("///")) unsupported("a file: URL can't name another machine");
     rest.remove_prefix(2);
   }
-  return path_from_utf8(unescaped(rest));
+  // On Windows, a drive follows the slash.
+  const std::string path = unescaped(rest);
+  const bool has_drive = path.size() > 2 && path[2] == ':' && path_from_utf8(path.substr(1)).has_root_name();
+  return path_from_utf8(path.substr(has_drive ? 1 : 0));
 }
 
 std::string public_url(std::string_view url) {

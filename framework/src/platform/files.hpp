@@ -31,9 +31,8 @@ class MappedFile {
 
  private:
   std::string_view bytes_;
-  void* mapping_ = nullptr;
   std::string copy_;
-  Handle file_;
+  Handle mapped_;
 };
 
 // Where some memory lies in a MappedFile, so that a worker can map it too. It holds while that file lives.
@@ -46,17 +45,14 @@ std::optional<PlaceInFile> find_in_mapped_files(const void* data);
 // As MappedFile::release_pages, for about this range. Memory that is in no MappedFile is left alone.
 void release_mapped_pages(const void* data, size_t bytes) noexcept;
 
-// Changes when the file or the folder does. It is empty for one that is missing.
-std::string file_stamp(const Path& path);
-
 // Copies the file, so that it is safe against another process cutting it short. Past `enough` bytes it may stop.
 std::string read_file(const Path& path, size_t enough = SIZE_MAX);
 
 // A file that only gets its name once it is whole. Without a commit it leaves nothing behind.
 class PendingFile {
  public:
-  // It is made in the folder of `near`, which errors name.
-  explicit PendingFile(Path near);
+  // It is made in the folder of `neighbour`, which errors name.
+  explicit PendingFile(Path neighbour);
   PendingFile(const PendingFile&) = delete;
   PendingFile& operator=(const PendingFile&) = delete;
   ~PendingFile();
@@ -67,9 +63,9 @@ class PendingFile {
   void commit(const Path& path);
 
  private:
-  Path near_;
+  Path neighbour_;
   Path temporary_;
-  RawHandle file_ = -1;
+  Handle file_;
 };
 
 // Afterwards `path` has either all of `parts` or its old contents.

@@ -1,6 +1,6 @@
 #include "platform/float_mode.hpp"
 
-#if defined(__x86_64__)
+#if defined(__x86_64__) || defined(_M_X64)
 #include <xmmintrin.h>
 #else
 #include <cfenv>
@@ -9,7 +9,7 @@
 namespace tenon::core {
 namespace {
 
-#if defined(__x86_64__)
+#if defined(__x86_64__) || defined(_M_X64)
 constexpr uint64_t kUsual = 0x1f80;
 constexpr uint64_t kFlags = 0x3f;
 uint64_t mode() { return _mm_getcsr(); }

@@ -25,13 +25,14 @@ class Handle {
   ~Handle();
 
   RawHandle get() const { return raw_; }
+  RawHandle take() { return std::exchange(raw_, -1); }
   explicit operator bool() const { return raw_ != -1; }
 
  private:
   RawHandle raw_ = -1;
 };
 
-// A handle that an app's event loop can wait on. It is readable while the signal is set.
+// A handle that an app's event loop can wait on. It is readable, or on Windows signalled, while the signal is set.
 class PollableSignal {
  public:
   PollableSignal();

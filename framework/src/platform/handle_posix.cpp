@@ -32,7 +32,7 @@ Handle::~Handle() {
 
 std::pair<Handle, Handle> make_pipe() {
   std::array<int, 2> ends{-1, -1};
-#if defined(__linux__)
+#if defined(TENON_LINUX_CALLS)
   const int result = ::pipe2(ends.data(), O_CLOEXEC);
 #else
   const int result = ::pipe(ends.data());

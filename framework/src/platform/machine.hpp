@@ -9,7 +9,7 @@
 namespace tenon::core {
 
 // os, arch, os_version, os_release, machine_vendor, machine_model and on_battery, as far as the system tells them.
-// `root` is where the system's own files are.
+// On Linux, `root` is where the system's own files are.
 std::map<std::string, std::string> machine_facts(const Path& root = "/");
 
 }  // namespace tenon::core

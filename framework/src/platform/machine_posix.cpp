@@ -1,5 +1,6 @@
 #include <sys/utsname.h>
 
+#include "platform/folders.hpp"
 #include "platform/machine.hpp"
 #include "platform/system.hpp"
 #include "platform/system_files.hpp"
@@ -9,17 +10,10 @@ namespace {
 
 // A mouse has a battery too, whose scope is that device.
 bool is_on_battery(const Path& supplies) {
-  namespace fs = std::filesystem;
-  std::error_code error;
-  for (fs::directory_iterator entry(supplies, error); !error && entry != fs::directory_iterator();
-       entry.increment(error)) {
-    const Path& supply = entry->path();
-    if (text_in(supply / "type") == "Battery" && text_in(supply / "scope") != "Device" &&
-        text_in(supply / "status") == "Discharging") {
-      return true;
-    }
-  }
-  return false;
+  return std::ranges::any_of(list_folder(supplies).entries, [](const Path& supply) {
+    return text_in(supply / "type") == "Battery" && text_in(supply / "scope") != "Device" &&
+           text_in(supply / "status") == "Discharging";
+  });
 }
 
 }  // namespace

@@ -14,4 +14,6 @@ void prefer_huge_pages([[maybe_unused]] std::byte* data, [[maybe_unused]] size_t
 #endif
 }
 
+void drop_pages(const void* data, size_t bytes) noexcept { ::madvise(const_cast<void*>(data), bytes, MADV_DONTNEED); }
+
 }  // namespace tenon::core

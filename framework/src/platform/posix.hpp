@@ -3,6 +3,11 @@
 
 #include "platform/handle.hpp"
 
+// TENON_PLAIN_POSIX makes Linux take the paths that macOS takes, so that they can be tested.
+#if defined(__linux__) && !defined(TENON_PLAIN_POSIX)
+#define TENON_LINUX_CALLS
+#endif
+
 namespace tenon::core {
 
 inline int fd(const Handle& handle) { return static_cast<int>(handle.get()); }

@@ -28,6 +28,8 @@ class ChildProcess {
   bool ends_within(std::chrono::milliseconds time) const;
 
   int64_t id_ = 0;  // 0 once it has been stopped
+  Handle process_;  // these two on Windows
+  Handle job_;
   Handle output_;
 };
 

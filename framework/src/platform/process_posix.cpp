@@ -37,7 +37,7 @@ std::string describe_end(int status) {
 }
 
 void close_inherited_handles() {
-#if defined(__GLIBC__) && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 234
+#if defined(TENON_LINUX_CALLS) && defined(__GLIBC__) && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 234
   ::closefrom(kLifelineDescriptor + 1);
 #else
   for (int each = kLifelineDescriptor + 1; each < std::min(::sysconf(_SC_OPEN_MAX), 65536L); ++each) ::close(each);

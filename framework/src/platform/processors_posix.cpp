@@ -7,6 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "platform/posix.hpp"
 #include "platform/processors.hpp"
 #include "platform/system_files.hpp"
 
@@ -15,7 +16,7 @@ namespace {
 
 std::vector<int> allowed_processors() {
   std::vector<int> processors;
-#if defined(__linux__)
+#if defined(TENON_LINUX_CALLS)
   cpu_set_t allowed;
   if (::sched_getaffinity(0, sizeof(allowed), &allowed) == 0) {
     for (int i = 0; i < CPU_SETSIZE; ++i) {

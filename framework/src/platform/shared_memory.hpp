@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #include "platform/handle.hpp"
+#include "platform/pages.hpp"
 
 namespace tenon::core {
 
@@ -12,7 +13,7 @@ class SharedMemory {
   // Filled with zeros. The other process can't make it shorter.
   explicit SharedMemory(size_t bytes);
 
-  // The whole of what another process sent, which may also be a file.
+  // The whole of what another process sent, which may also be a file. The size may be rounded up to whole pages.
   SharedMemory(const Handle& handle, bool writable);
 
   SharedMemory(const SharedMemory&) = delete;
@@ -26,7 +27,7 @@ class SharedMemory {
   RawHandle handle() const { return handle_.get(); }
 
   // Stops counting the pages against this process. They come back when they are next read.
-  void release_pages() const;
+  void release_pages() const { drop_pages(data_, size_); }
 
  private:
   void map(const Handle& handle, bool writable);

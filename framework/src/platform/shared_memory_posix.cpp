@@ -17,7 +17,7 @@ namespace {
 constexpr std::string_view kAction = "make shared memory";
 
 Handle create_unnamed() {
-#if defined(__linux__)
+#if defined(TENON_LINUX_CALLS)
   return {::memfd_create("tenon", MFD_CLOEXEC | MFD_ALLOW_SEALING), kAction};
 #else
   static std::atomic<uint64_t> serial;
@@ -35,7 +35,7 @@ SharedMemory::SharedMemory(size_t bytes) : handle_(create_unnamed()), size_(std:
   rlimit limit{};
   if (::getrlimit(RLIMIT_FSIZE, &limit) == 0 && size_ > limit.rlim_cur) fail_to(kAction, ENOSPC);
   if (::ftruncate(fd(handle_), static_cast<off_t>(size_)) != 0) fail_to(kAction, errno);
-#if defined(__linux__)
+#if defined(TENON_LINUX_CALLS)
   ::fcntl(fd(handle_), F_ADD_SEALS, F_SEAL_SHRINK);
 #endif
   map(handle_, true);
@@ -55,7 +55,5 @@ void SharedMemory::map(const Handle& handle, bool writable) {
   if (address == MAP_FAILED) fail_to("map shared memory", errno);
   data_ = static_cast<std::byte*>(address);
 }
-
-void SharedMemory::release_pages() const { ::madvise(data_, size_, MADV_DONTNEED); }
 
 }  // namespace tenon::core

@@ -13,7 +13,7 @@ namespace tenon::core {
 const char* os_name();
 const char* architecture_name();
 
-// The folder of the binary that holds the host's code.
+// The folder of the binary that holds the host's code. For a DLL in bin/ with no folder `tenon` beside it, it is lib/.
 Path library_folder();
 
 // The binary that holds some code. It may be empty.

@@ -1,7 +1,6 @@
 #include <dlfcn.h>
 #include <pthread.h>
 
-#include <chrono>
 #include <csignal>
 #include <cstdlib>
 
@@ -40,24 +39,6 @@ class BlockedSignals {
 
 }  // namespace
 
-const char* os_name() {
-#if defined(__APPLE__)
-  return "macos";
-#else
-  return "linux";
-#endif
-}
-
-const char* architecture_name() {
-#if defined(__x86_64__)
-  return "x86_64";
-#elif defined(__aarch64__)
-  return "arm64";
-#else
-  return "other";
-#endif
-}
-
 Path library_folder() { return *kLibraryFolder; }
 
 Path binary_of(const void* code) {
@@ -67,10 +48,6 @@ Path binary_of(const void* code) {
   // For the program itself, this is whatever it was started as.
   const Path file = std::filesystem::canonical(info.dli_fname, ignored);
   return !file.empty() ? file : std::filesystem::canonical("/proc/self/exe", ignored);
-}
-
-int64_t monotonic_nanoseconds() {
-  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
 Path environment_path(const char* name) {
@@ -87,20 +64,17 @@ std::vector<Path> environment_path_list(const char* name) {
   return paths;
 }
 
+#if defined(__APPLE__)
+Path user_config_folder() { return user_folder("XDG_CONFIG_HOME", "Library/Application Support"); }
+Path user_cache_folder() { return user_folder("XDG_CACHE_HOME", "Library/Caches"); }
+#else
 Path user_config_folder() { return user_folder("XDG_CONFIG_HOME", ".config"); }
 Path user_cache_folder() { return user_folder("XDG_CACHE_HOME", ".cache"); }
+#endif
 
 std::thread start_thread(std::function<void()> body) {
   const BlockedSignals inherited_by_the_thread;
   return std::thread(std::move(body));
-}
-
-void relax_processor() {
-#if defined(__x86_64__)
-  __builtin_ia32_pause();
-#elif defined(__aarch64__)
-  asm volatile("yield");
-#endif
 }
 
 }  // namespace tenon::core

@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "config/flag_values.hpp"
 #include "graph/custom_op.hpp"
+#include "platform/folders.hpp"
 
 namespace tenon::core {
 namespace {

@@ -4,26 +4,22 @@
 #include <set>
 
 #include "base/error.hpp"
-#include "config/yaml.hpp"
+#include "base/yaml.hpp"
+#include "platform/folders.hpp"
 #include "platform/library.hpp"
 
 namespace tenon::core {
 
 std::vector<PluginFile> find_plugins(std::span<const Path> folders, const Log& log) {
-  namespace fs = std::filesystem;
   std::vector<PluginFile> found;
   std::set<std::string> names;
   for (const Path& folder : folders) {
-    std::set<Path> files;
-    std::error_code error;
-    for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
-         entry.increment(error)) {
+    const FolderList list = list_folder(folder);
+    if (!list.problem.empty())
+      log(TENON_LOG_WARNING, concat("can't read the plugin folder ", to_utf8(folder), ": ", list.problem));
+    for (const Path& file : list.entries) {
       // A dangling link counts, so that it gets a row that says what is wrong with it.
-      std::error_code dangling;
-      if (entry->is_regular_file(dangling) || dangling) files.insert(entry->path());
-    }
-    if (error) log(TENON_LOG_WARNING, concat("can't read the plugin folder ", to_utf8(folder), ": ", error.message()));
-    for (const Path& file : files) {
+      if (const std::optional<FileStatus> status = file_status(file); status && !status->is_file) continue;
       const std::string name = plugin_name_of(file);
       if (!name.empty() && names.insert(canonical_key(name)).second) found.push_back({name, file});
     }

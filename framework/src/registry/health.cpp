@@ -1,12 +1,11 @@
 #include "registry/health.hpp"
 
+#include "platform/folders.hpp"
 #include "platform/system.hpp"
 
 namespace tenon::core {
 namespace {
 
-// Raise it when a record's fields change, or the self-test does.
-constexpr int kFormat = 2;
 constexpr uint64_t kMostBytes = uint64_t{4} << 20;
 
 constexpr int64_t kMinute = 60'000;
@@ -45,8 +44,7 @@ HealthRecord::HealthRecord(const Path& cache_dir, const std::string& backend, co
              kMostBytes) {}
 
 void HealthRecord::clear(const Path& cache_dir) {
-  std::error_code read_only;
-  if (!cache_dir.empty()) std::filesystem::remove_all(cache_dir / "health", read_only);
+  if (!cache_dir.empty()) remove_tree(cache_dir / "health");
 }
 
 std::string surroundings_of(const Listing& listing) {

@@ -48,6 +48,9 @@ struct SavedListing {
 // Each entry is a file of its own that is replaced whole, so several apps may share the folder.
 class HealthRecord {
  public:
+  // Raise it when a record's fields change, or the self-test does.
+  static constexpr int kFormat = 2;
+
   // `build` is the plugin's. With no `cache_dir`, nothing is remembered.
   HealthRecord(const Path& cache_dir, const std::string& backend, const std::string& build);
 

@@ -2,8 +2,8 @@
 
 #include "base/progress.hpp"
 #include "base/text.hpp"
+#include "base/yaml.hpp"
 #include "config/flag_values.hpp"
-#include "config/yaml.hpp"
 #include "platform/machine.hpp"
 #include "platform/process.hpp"
 #include "platform/processors.hpp"

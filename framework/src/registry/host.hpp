@@ -4,11 +4,11 @@
 // A device below the best one in this process would never win, and is only tested when somebody asks for it.
 #pragma once
 
-#include "base/jobs.hpp"
 #include "platform/system.hpp"
 #include "registry/backend.hpp"
 #include "registry/discovery.hpp"
 #include "registry/roster.hpp"
+#include "resources/jobs.hpp"
 
 namespace tenon::core {
 

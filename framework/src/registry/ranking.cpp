@@ -6,7 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "config/yaml.hpp"
+#include "base/yaml.hpp"
 
 namespace tenon::core {
 namespace {

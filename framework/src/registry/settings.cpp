@@ -1,7 +1,7 @@
 #include "registry/settings.hpp"
 
 #include "base/text.hpp"
-#include "config/yaml.hpp"
+#include "base/yaml.hpp"
 #include "rules/lint.hpp"
 
 namespace tenon::core {

@@ -1,6 +1,7 @@
 #include "remote/plugin_check.hpp"
 
 #include "base/text.hpp"
+#include "platform/folders.hpp"
 #include "platform/library.hpp"
 #include "platform/process.hpp"
 #include "platform/processors.hpp"

@@ -1,6 +1,7 @@
 #include "remote/remote_source.hpp"
 
 #include "base/text.hpp"
+#include "platform/folders.hpp"
 #include "platform/system.hpp"
 #include "remote/proxy.hpp"
 

@@ -61,7 +61,7 @@ Worker::~Worker() {
 }
 
 std::unique_ptr<Lane> Worker::new_lane() {
-  auto [ours, theirs] = Channel::make_pair();
+  auto [ours, theirs] = lifeline_->channel().make_sibling();
   lifeline_->begin();
   lifeline_->send(never_wait, std::array{theirs.handle().get()});
   return std::make_unique<Lane>(std::move(ours));

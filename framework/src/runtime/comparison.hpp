@@ -1,7 +1,7 @@
 // Whether two devices gave the same results.
 #pragma once
 
-#include "base/tensor.hpp"
+#include "resources/tensor.hpp"
 
 namespace tenon::core {
 

@@ -1,8 +1,8 @@
 // The memory of a tensor that is on a device.
 #pragma once
 
-#include "base/tensor.hpp"
 #include "registry/host.hpp"
+#include "resources/tensor.hpp"
 
 namespace tenon::core {
 

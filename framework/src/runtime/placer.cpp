@@ -1,6 +1,6 @@
 #include "runtime/placer.hpp"
 
-#include "config/yaml.hpp"
+#include "base/yaml.hpp"
 #include "routing/offload.hpp"
 
 namespace tenon::core {

@@ -1,7 +1,7 @@
 #include "runtime/race.hpp"
 
 #include "base/text.hpp"
-#include "config/yaml.hpp"
+#include "base/yaml.hpp"
 #include "runtime/comparison.hpp"
 
 namespace tenon::core {

@@ -76,12 +76,12 @@ HWY_NOINLINE void decode_lines(const PanelProduct& product, int64_t first, int64
   const float* head = product.panel + (1 + first / block * (2 + block / kPerWord)) * kPanelWidth;
   int64_t word = first % block / kPerWord;
   for (int64_t k = 0; k < depth; k += kPerWord, lines += kPerWord * kPanelWidth) {
-#pragma GCC unroll 4
+    HWY_UNROLL(4)
     for (int64_t column = 0; column < kPanelWidth; column += kLanes) {
       const Vec scale = load(head + column);
       const Vec offset = load(head + kPanelWidth + column);
       IntVec codes = bits_of(load(head + (2 + word) * kPanelWidth + column));
-#pragma GCC unroll 16
+      HWY_UNROLL(16)
       for (int i = 0; i < kPerWord; ++i, codes = hn::ShiftRight<Bits>(codes))
         store(hn::MulAdd(hn::ConvertTo(kD, hn::And(codes, mask)), scale, offset), lines + i * kPanelWidth + column);
     }

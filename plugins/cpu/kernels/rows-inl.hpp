@@ -96,7 +96,7 @@ HWY_INLINE std::array<float, 4 * kLanes> fold_four(const float* x, int64_t width
                                                   : Arithmetic::kMinimum;
   std::array<Vec, 4> folded{all(kNeutral<Kind>), all(kNeutral<Kind>), all(kNeutral<Kind>), all(kNeutral<Kind>)};
   for (int64_t k = 0; k < count; ++k) {
-#pragma GCC unroll 4
+    HWY_UNROLL(4)
     for (int64_t v = 0; v < 4; ++v) {
       if (v * kLanes >= width) break;
       const int64_t lanes = std::min(kLanes, width - v * kLanes);
@@ -104,7 +104,7 @@ HWY_INLINE std::array<float, 4 * kLanes> fold_four(const float* x, int64_t width
     }
   }
   std::array<float, 4 * kLanes> results{};
-#pragma GCC unroll 4
+  HWY_UNROLL(4)
   for (int64_t v = 0; v < 4; ++v) store(folded[v], results.data() + v * kLanes);
   return results;
 }

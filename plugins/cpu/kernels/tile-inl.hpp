@@ -9,6 +9,14 @@ constexpr int64_t kPanelWidth = kTileVectors * kLanes;
 constexpr int kMostHeight = 8;
 constexpr int most_height(int64_t vectors) { return vectors == kTileVectors ? 6 : kMostHeight; }
 
+HWY_INLINE void prefetch_to_second_level(const char* address) {
+#if HWY_COMPILER_MSVC
+  _mm_prefetch(address, _MM_HINT_T1);
+#else
+  __builtin_prefetch(address, 0, 2);
+#endif
+}
+
 // Each kind of word says how a vector of B is loaded, and how it is multiplied and added. Sums of integers travel as
 // the bits of floats. AVX2's steps are volatile assembly, since GCC otherwise reorders them until sums spill.
 struct FloatWords {
@@ -104,22 +112,22 @@ HWY_INLINE Vec load_column(const float* row, int vector, int64_t last_lanes) {
 
 template <int Height, int Vectors>
 HWY_INLINE void fetch_rows(const float* row, int64_t stride) {
-#pragma GCC unroll 8
+  HWY_UNROLL(8)
   for (int r = 0; r < Height; ++r) {
-#pragma GCC unroll 4
-    for (int64_t i = 0; i < Vectors * kLanes; i += 16) __builtin_prefetch(row + r * stride + i);
+    HWY_UNROLL(4)
+    for (int64_t i = 0; i < Vectors * kLanes; i += 16) hwy::Prefetch(row + r * stride + i);
   }
 }
 
 template <class Words, int Height, int Vectors>
 HWY_INLINE void multiply_line(const float* const* a, int64_t k, const std::byte* line, Vec (&sums)[Height][Vectors]) {
   Vec b[Vectors];
-#pragma GCC unroll 4
+  HWY_UNROLL(4)
   for (int v = 0; v < Vectors; ++v) b[v] = Words::load_line(line, v);
-#pragma GCC unroll 8
+  HWY_UNROLL(8)
   for (int r = 0; r < Height; ++r) {
     const Vec word = all(a[r][k]);
-#pragma GCC unroll 4
+    HWY_UNROLL(4)
     for (int v = 0; v < Vectors; ++v) sums[r][v] = Words::multiply_add(word, b[v], sums[r][v]);
   }
 }
@@ -127,9 +135,9 @@ HWY_INLINE void multiply_line(const float* const* a, int64_t k, const std::byte*
 template <class Words, int Height, int Vectors>
 HWY_NOINLINE void multiply_tile(const Tile& tile) {
   Vec sums[Height][Vectors];
-#pragma GCC unroll 8
+  HWY_UNROLL(8)
   for (int r = 0; r < Height; ++r) {
-#pragma GCC unroll 4
+    HWY_UNROLL(4)
     for (int v = 0; v < Vectors; ++v)
       sums[r][v] = load_column<Vectors>(tile.start + r * tile.start_stride, v, tile.last_lanes);
   }
@@ -143,38 +151,38 @@ HWY_NOINLINE void multiply_tile(const Tile& tile) {
   const uintptr_t ahead_step = tile.ahead_step;
   for (const Segment& segment : tile.segments) {
     const float* a[Height];
-#pragma GCC unroll 8
+    HWY_UNROLL(8)
     for (int r = 0; r < Height; ++r) a[r] = tile.rows[r] + segment.offset + segment.length;
     int64_t k = -segment.length;
     // With narrow panels, counting and fetching would be a fifth of the instructions.
     if constexpr (HWY_TARGET == HWY_AVX2 && Height >= 4) {
       for (; k <= -4; k += 4, line += 4 * Words::kLineBytes, ahead += 4 * ahead_step) {
-        __builtin_prefetch(reinterpret_cast<const void*>(ahead), 0, 2);
-#pragma GCC unroll 4
+        prefetch_to_second_level(reinterpret_cast<const char*>(ahead));
+        HWY_UNROLL(4)
         for (int i = 0; i < 4; ++i) multiply_line<Words>(a, k + i, line + i * Words::kLineBytes, sums);
       }
     }
     for (; k != 0; ++k, line += Words::kLineBytes, ahead += ahead_step) {
-      __builtin_prefetch(reinterpret_cast<const void*>(ahead), 0, 2);
+      prefetch_to_second_level(reinterpret_cast<const char*>(ahead));
       multiply_line<Words>(a, k, line, sums);
     }
   }
 
   const Tile end = tile;  // a store could alias the original, for all that the compiler knows
   const Bounds bounds = end.bounds != nullptr ? *end.bounds : Bounds{};
-#pragma GCC unroll 8
+  HWY_UNROLL(8)
   for (int r = 0; r < Height; ++r) {
     if (end.residual != nullptr) {
-#pragma GCC unroll 4
+      HWY_UNROLL(4)
       for (int v = 0; v < Vectors; ++v)
         sums[r][v] = hn::Add(sums[r][v], load_column<Vectors>(end.residual + r * end.c_stride, v, end.last_lanes));
     }
     if (end.bounds != nullptr) {
-#pragma GCC unroll 4
+      HWY_UNROLL(4)
       for (int v = 0; v < Vectors; ++v) sums[r][v] = clamp(sums[r][v], all(bounds.low), all(bounds.high));
     }
     float* row = end.c + r * end.c_stride;
-#pragma GCC unroll 4
+    HWY_UNROLL(4)
     for (int v = 0; v + 1 < Vectors; ++v) store(sums[r][v], row + v * kLanes);
     store_some(sums[r][Vectors - 1], row + (Vectors - 1) * kLanes, end.last_lanes);
   }

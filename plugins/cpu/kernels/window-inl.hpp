@@ -37,20 +37,20 @@ struct Maximum : ScaledSum {
 template <int Count, int Vectors, class Fold>
 HWY_INLINE void fold_block(const WindowRun& run, const Fold& fold, int64_t first, int64_t channel, int64_t lanes) {
   Vec results[Vectors][Count];
-#pragma GCC unroll 8
+  HWY_UNROLL(8)
   for (int i = 0; i < Count * Vectors; ++i)
     results[i / Count][i % Count] = fold.start(channel + i / Count * kLanes, lanes);
   for (const Tap& tap : run.taps) {
     const float* x = run.input + (tap.offset + first * run.input_step + channel);
-#pragma GCC unroll 8
+    HWY_UNROLL(8)
     for (int v = 0; v < Vectors; ++v) {
       const Vec weight = fold.weight(tap.index, channel + v * kLanes, lanes);
-#pragma GCC unroll 8
+      HWY_UNROLL(8)
       for (int i = 0; i < Count; ++i)
         results[v][i] = fold.add(results[v][i], load_some(x + i * run.input_step + v * kLanes, lanes), weight);
     }
   }
-#pragma GCC unroll 8
+  HWY_UNROLL(8)
   for (int i = 0; i < Count * Vectors; ++i) {
     float* y = run.output + (first + i / Vectors) * run.channels + channel + i % Vectors * kLanes;
     store_some(fold.finish(results[i % Vectors][i / Vectors]), y, lanes);

@@ -49,17 +49,17 @@ inline void winograd_input(const std::array<const float*, kWinogradPoints>& pixe
   for (int64_t channel = 0; channel < channels; channel += kLanes) {
     const int64_t lanes = std::min(kLanes, channels - channel);
     std::array<Six, 6> across;  // NOLINT(*-member-init): written before it is read
-#pragma GCC unroll 6
+    HWY_UNROLL(6)
     for (size_t y = 0; y < 6; ++y) {
       const auto at = [&](size_t x) HWY_ATTR { return load_some(pixels[y * 6 + x] + channel, lanes); };
       across[y] = spread_input({at(0), at(1), at(2), at(3), at(4), at(5)});
     }
     float* to = row + channel;
-#pragma GCC unroll 6
+    HWY_UNROLL(6)
     for (size_t x = 0; x < 6; ++x) {
       const Six down =
           spread_input({across[0][x], across[1][x], across[2][x], across[3][x], across[4][x], across[5][x]});
-#pragma GCC unroll 6
+      HWY_UNROLL(6)
       for (size_t y = 0; y < 6; ++y, to += point_stride) store(down[y], to);
     }
   }
@@ -76,7 +76,7 @@ HWY_NOINLINE void spread_filters(const float* lines, int64_t tap_stride, int64_t
         return spread_filter(load(taps), load(taps + tap_stride), load(taps + 2 * tap_stride))[Column];
       };
       const Six down = spread_filter(of_row(0), of_row(1), of_row(2));
-#pragma GCC unroll 6
+      HWY_UNROLL(6)
       for (int y = 0; y < 6; ++y) store(down[y], to + y * point_stride + i);
     }
   }
@@ -125,18 +125,18 @@ inline bool winograd_output(const WinogradTile& given) {
   for (int64_t column = 0; column < tile.columns; column += kLanes) {
     const int64_t lanes = std::min(kLanes, tile.columns - column);
     std::array<std::array<Vec, 4>, 6> down;  // NOLINT(*-member-init): written before it is read
-#pragma GCC unroll 6
+    HWY_UNROLL(6)
     for (int x = 0; x < 6; ++x) {
       const auto at = [&](int y) HWY_ATTR { return load(tile.sums + (x * 6 + y) * tile.point_stride + column); };
       down[x] = gather_output({at(0), at(1), at(2), at(3), at(4), at(5)});
     }
     const Vec bias = load(tile.bias + column);
-#pragma GCC unroll 4
+    HWY_UNROLL(4)
     for (int y = 0; y < 4; ++y) {
       if (y == tile.height) break;
       const auto sums = gather_output({down[0][y], down[1][y], down[2][y], down[3][y], down[4][y], down[5][y]});
       poison = hn::MulAdd((sums[0] + sums[1]) + (sums[2] + sums[3]), all(0), poison);
-#pragma GCC unroll 4
+      HWY_UNROLL(4)
       for (int x = 0; x < 4; ++x) {
         if (x == tile.width) break;
         const int64_t at = y * tile.row_stride + x * tile.pixel_stride + column;

@@ -113,11 +113,12 @@ TEST(Api, ALayerThatFailsChangesNothing) {
 }
 
 TEST(Api, TheEnvironmentIsOnlyReadWhenAskedFor) {
-  setenv("TENON_PLUGIN_PATH", build_path("tests/example").c_str(), 1);
+  set_variable("TENON_PLUGIN_PATH",
+               std::filesystem::path(kIsWindows ? "C:\\nowhere;;" : "/nowhere::") += build_path("tests/example"));
   const TemporaryFolder folder;
   EXPECT_EQ(Host(Config().use_environment(folder.write("empty.yaml", "").c_str())).devices(0).size(),
             Host().devices(0).size() + 1);
-  unsetenv("TENON_PLUGIN_PATH");
+  set_variable("TENON_PLUGIN_PATH", "");
 }
 
 // Left alone, this run would take many minutes, and the test would time out.

@@ -77,8 +77,9 @@ TEST(Clock, TheAppsTimesAProfile) {
 
 TEST(Fetch, TenonsOwnReadsFilesOnly) {
   const TemporaryFolder folder;
-  const std::string path = folder.write("a b", "\0\1"s);
-  for (const std::string& url : {path, "file://" + folder.path().string() + "/a%20b"}) {
+  const std::string path = folder.write("a b", "\0\1"s).string();
+  for (const std::string& url :
+       {path, (kIsWindows ? "file:///" : "file://") + folder.path().generic_string() + "/a%20b"}) {
     const Response response = Platform().fetch({url});
     EXPECT_EQ(response.status, 200);
     EXPECT_EQ(response.body, "\0\1"s);

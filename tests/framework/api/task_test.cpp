@@ -1,5 +1,3 @@
-#include <poll.h>
-
 #include <future>
 
 #include "support/apps.hpp"
@@ -8,20 +6,15 @@
 namespace tenon::test {
 namespace {
 
-bool is_readable(intptr_t handle, int timeout_ms) {
-  pollfd waited{static_cast<int>(handle), POLLIN, 0};
-  return poll(&waited, 1, timeout_ms) == 1;
-}
-
 TEST(Task, EndsWithAResultACallbackAndAReadableHandle) {
   std::promise<void> go;
   const auto told = std::make_shared<std::promise<int>>();
   const Task<int> task = start_task([gone = go.get_future().share()] { return gone.wait(), 7; },
                                     {.on_end = [told](const Task<int>& ended) { told->set_value(ended.result()); }});
   EXPECT_FALSE(task.wait(10));
-  EXPECT_FALSE(is_readable(task.pollable_handle(), 0));
+  EXPECT_FALSE(is_ready(task.pollable_handle(), 0));
   go.set_value();
-  EXPECT_TRUE(is_readable(task.pollable_handle(), 20000));
+  EXPECT_TRUE(is_ready(task.pollable_handle(), 20000));
   EXPECT_TRUE(task.has_ended());
   EXPECT_EQ(task.result(), 7);
   EXPECT_EQ(told->get_future().get(), 7);
@@ -32,7 +25,7 @@ TEST(Task, GivesTheErrorOfItsWork) {
   const Task<Model> task = Model::fetch_async({"/nonexistent/model.onnx"});
   EXPECT_THAT(error_of([&] { task.result(); }), HasSubstr("/nonexistent/model.onnx"));
   EXPECT_EQ(tenon_task_result(task.get(), nullptr), status_of([&] { task.result(); }));
-  EXPECT_TRUE(is_readable(task.pollable_handle(), 0));
+  EXPECT_TRUE(is_ready(task.pollable_handle(), 0));
 }
 
 TEST(Task, GoesOnWhenItsHandleIsDropped) {

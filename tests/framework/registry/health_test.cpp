@@ -1,4 +1,3 @@
-#include "platform/machine.hpp"
 #include "registry/trial.hpp"
 #include "support/checks.hpp"
 
@@ -44,25 +43,6 @@ TEST(Trial, ADeviceThatIsWrongOnlyOnceFailsAndOneThatStumblesOncePasses) {
     EXPECT_EQ(result.passed, !is_wrong);
     EXPECT_THAT(result.failed_features, IsEmpty());
   }
-}
-
-TEST(Machine, ItsMakerModelAndBatteryAreRead) {
-  const TemporaryFolder root;
-  const auto write = [&](const std::string& name, const char* text) {
-    std::filesystem::create_directories((root.path() / "sys/class" / name).parent_path());
-    root.write("sys/class/" + name, text);
-  };
-  write("dmi/id/sys_vendor", "Dell Inc.\n");
-  for (const std::string supply : {"power_supply/mouse/", "power_supply/BAT0/"}) write(supply + "type", "Battery\n");
-  write("power_supply/mouse/scope", "Device\n");
-  write("power_supply/mouse/status", "Discharging\n");
-  write("power_supply/BAT0/status", "Charging\n");
-  EXPECT_EQ(core::machine_facts(root.path()).at("on_battery"), "false");
-  write("power_supply/BAT0/status", "Discharging\n");
-  const auto facts = core::machine_facts(root.path());
-  EXPECT_EQ(facts.at("on_battery"), "true");
-  EXPECT_EQ(facts.at("machine_vendor"), "Dell Inc.");
-  EXPECT_FALSE(facts.contains("machine_model"));
 }
 
 }  // namespace

@@ -27,15 +27,16 @@ std::string reason_with(const tenon_plugin& table) {
 
 TEST(Host, AnEarlierFolderShadowsALaterOne) {
   const TemporaryFolder folder;
-  fs::copy_file(build_path("tests/example/libtenon_example.so"), folder.path() / "libtenon_cpu.so");
+  fs::copy_file(build_path("tests/example/" + plugin_file("example")), folder.path() / plugin_file("cpu"));
   EXPECT_EQ(report_of(searching(folder.path()), "cpu").facts.at("device_name"), "Example");
 }
 
 TEST(Host, OtherFilesAreIgnored) {
   const TemporaryFolder folder;
-  for (const char* name : {"libtenon_a.so.1", "libtenon_b.txt", "libother.so", "libtenon_.so", "tenon_c.so"})
+  for (const std::string& name :
+       {plugin_file("a") + ".1", plugin_file(""), "x" + plugin_file("c"), std::string("libtenon_b.txt")})
     folder.write(name, "x");
-  fs::create_directory(folder.path() / "libtenon_d.so");
+  fs::create_directory(folder.path() / plugin_file("d"));
   EXPECT_EQ(core::Host(searching(folder.path())).roster()->reports.size(),
             core::Host(cpu_setup()).roster()->reports.size());
 }
@@ -43,22 +44,32 @@ TEST(Host, OtherFilesAreIgnored) {
 TEST(Host, ABrokenFileGetsARowWithItsCause) {
   const TemporaryFolder folder;
   fs::copy(build_path("tests/broken"), folder.path());
-  folder.write("libtenon_text.so", "hello");
-  folder.write("libtenon_cut.so", core::read_file(build_path("lib/tenon/plugins/libtenon_cpu.so")).substr(0, 20000));
-  std::string foreign = core::read_file(build_path("tests/example/libtenon_example.so"));
-  foreign[18] = 8;  // ELF's number for MIPS
-  folder.write("libtenon_foreign.so", foreign);
-  std::string needy = core::read_file(build_path("lib/tenon/plugins/libtenon_cpu.so"));
-  folder.write("libtenon_needy.so", needy.replace(needy.find("libhwy.so"), 6, "libxyz"));
-  fs::create_symlink("nowhere", folder.path() / "libtenon_link.so");
-  const std::map<std::string, std::string> causes{{"text", "not a shared library"},
-                                                  {"cut", "truncated"},
-                                                  {"foreign", "another architecture"},
-                                                  {"needy", "libxyz.so"},
-                                                  {"link", "No such file"},
-                                                  {"no_entry", "does not export tenon_plugin_entry"},
-                                                  {"missing_symbol", "undefined symbol: function_of_a_newer_driver"},
-                                                  {"refuses_host", "can't work with this host"}};
+  const std::string cpu = core::read_file(build_path("lib/tenon/plugins/" + plugin_file("cpu")));
+  const auto changed = [](std::string bytes, const std::string& from, const std::string& to) {
+    for (size_t at = 0; (at = bytes.find(from, at)) != std::string::npos;) bytes.replace(at, to.size(), to);
+    return bytes;
+  };
+  folder.write(plugin_file("text"), "hello");
+  folder.write(plugin_file("cut"), cpu.substr(0, 20000));
+  std::map<std::string, std::string> causes{{"text", "not a shared library"},
+                                            {"cut", "truncated"},
+                                            {"foreign", "another architecture"},
+                                            {"needy", "xyz"},
+                                            {"no_entry", "does not export tenon_plugin_entry"},
+                                            {"missing_symbol", "undefined symbol: function_of_a_"},
+                                            {"refuses_host", "can't work with this host"}};
+  if (kIsWindows) {
+    const std::string dependent = core::read_file(folder.path() / plugin_file("missing_symbol"));
+    folder.write(plugin_file("foreign"),
+                 std::string(cpu).replace(cpu.find("PE\0\0", 0, 4) + 4, 2, "\x4c\x01"));  // 32-bit x86
+    folder.write(plugin_file("needy"), changed(dependent, "newer_driver.dll", "xyz"));
+    folder.write(plugin_file("missing_symbol"), changed(dependent, "function_of_a_newer", "function_of_a_later"));
+  } else {
+    folder.write(plugin_file("foreign"), std::string(cpu).replace(18, 1, "\x08"));  // ELF's number for MIPS
+    folder.write(plugin_file("needy"), changed(cpu, "libstdc++.so", "libxyz"));
+    fs::create_symlink("nowhere", folder.path() / plugin_file("link"));
+    causes["link"] = "No such file";
+  }
   for (const auto& [name, cause] : causes) {
     for (const char* isolation : {"none", "process"}) {
       const core::DeviceReport report = report_of(
@@ -72,10 +83,8 @@ TEST(Host, ABrokenFileGetsARowWithItsCause) {
 
 TEST(Host, OnlyAnEnabledPluginWithNoIsolationIsOpenedInTheApp) {
   const TemporaryFolder folder;
-  fs::copy_file(build_path("tests/example/libtenon_example.so"), folder.path() / "libtenon_unopened.so");
-  const auto is_mapped = [] {
-    return core::read_file("/proc/self/maps").find("libtenon_unopened") != std::string::npos;
-  };
+  fs::copy_file(build_path("tests/example/" + plugin_file("example")), folder.path() / plugin_file("unopened"));
+  const auto is_mapped = [] { return has_loaded(plugin_file("unopened")); };
   EXPECT_EQ(report_of(searching(folder.path(), "backends: {unopened: {enabled: no}}"), "unopened").status,
             DeviceStatus::kDisabled);
   EXPECT_FALSE(is_mapped());

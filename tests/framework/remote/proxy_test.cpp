@@ -8,7 +8,7 @@ namespace {
 TEST(Proxy, ABufferKeepsItsBytesAndACrashInATransferIsALoss) {
   for (const std::string call : {"upload", "download"}) {
     const TemporaryFolder folder;
-    std::filesystem::copy(build_path("tests/faults/libtenon_fault.so"), folder.path());
+    std::filesystem::copy(build_path("tests/faults/" + plugin_file("fault")), folder.path());
     core::HostSetup setup = cpu_setup();
     setup.plugin_folders = {folder.path()};
     core::Host host(setup);
@@ -23,8 +23,8 @@ TEST(Proxy, ABufferKeepsItsBytesAndACrashInATransferIsALoss) {
     };
     round_trip();
     EXPECT_TRUE(received == sent);
-    folder.write("libtenon_fault.so.fault", "crash " + call);
-    EXPECT_EQ(error_of(round_trip), "the worker crashed (SIGSEGV) while " + call + "ing");
+    folder.write(plugin_file("fault") + ".fault", "crash " + call);
+    EXPECT_EQ(error_of(round_trip), crashed_while(call + "ing"));
   }
 }
 

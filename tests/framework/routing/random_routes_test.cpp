@@ -36,8 +36,8 @@ RandomModel random_model(std::mt19937& random) {
 TEST(RandomRoutes, EveryPartitioningIsAcyclicAndGivesTheSameAnswer) {
   const TemporaryFolder folder;
   for (const std::string name : {"a", "b"})
-    std::filesystem::copy_file(build_path("lib/tenon/plugins/libtenon_cpu.so"),
-                               folder.path() / ("libtenon_" + name + ".so"));
+    std::filesystem::copy_file(build_path("lib/tenon/plugins/" + plugin_file("cpu")),
+                               folder.path() / plugin_file(name));
   std::mt19937 random(5);
   size_t most_partitions = 0;
   for (int round = 0; round < 12; ++round) {

@@ -19,14 +19,14 @@ enum {
 
 typedef struct tenon_host_options {
   uint32_t struct_size;
+  tenon_scan scan;
   const tenon_config* config; /* copied; NULL for the shipped defaults */
 
   /* Threads: any, Tenon's own included, and several at once. */
   void(TENON_CALL* log)(void* log_context, tenon_log_level level, const char* text);
   void* log_context;
-
-  tenon_scan scan;
   tenon_release release_log_context; /* comes when the host and all that was made from it are gone */
+
   const tenon_platform* platform;
 } tenon_host_options;
 
@@ -93,9 +93,10 @@ TENON_API tenon_status TENON_CALL tenon_host_next_event(const tenon_host* host, 
 TENON_API void TENON_CALL tenon_event_retain(tenon_event* event);
 TENON_API void TENON_CALL tenon_event_release(tenon_event* event);
 
-/* A file descriptor for an event loop, which is readable while an event is waiting. Don't read or close it. */
-TENON_API tenon_status TENON_CALL tenon_host_event_handle(const tenon_host* host, intptr_t* out_handle,
-                                                          tenon_error** error);
+/* For an event loop: a file descriptor that is readable while an event is waiting. On Windows it is the HANDLE of an
+ * event object, which is signalled then. Only wait on it. */
+TENON_API tenon_status TENON_CALL tenon_host_pollable_handle(const tenon_host* host, intptr_t* out_handle,
+                                                             tenon_error** error);
 
 TENON_END_DECLARATIONS
 

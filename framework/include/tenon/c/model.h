@@ -19,8 +19,8 @@ typedef struct tenon_port {
 } tenon_port;
 
 /* Maps an ONNX file. While the model or its sessions live, the file may be deleted or replaced by a rename, but not
- * rewritten in place. Unsupported ops are only an error when a session is made. `config` gives the limits, and may be
- * NULL. */
+ * rewritten in place; Windows may refuse all three. Unsupported ops are only an error when a session is made. `config`
+ * gives the limits, and may be NULL. */
 TENON_API tenon_status TENON_CALL tenon_model_load(const char* path, const tenon_config* config,
                                                    tenon_model** out_model, tenon_error** error);
 

@@ -70,8 +70,10 @@ TENON_API tenon_status TENON_CALL tenon_task_result(const tenon_task* task, teno
 TENON_API tenon_status TENON_CALL tenon_task_progress(const tenon_task* task, tenon_progress* out_progress,
                                                       tenon_error** error);
 
-/* A file descriptor for an event loop, which is readable once the task has ended. Don't read or close it. */
-TENON_API tenon_status TENON_CALL tenon_task_handle(const tenon_task* task, intptr_t* out_handle, tenon_error** error);
+/* For an event loop: a file descriptor that is readable once the task has ended. On Windows it is the HANDLE of an
+ * event object, which is signalled then. Only wait on it. */
+TENON_API tenon_status TENON_CALL tenon_task_pollable_handle(const tenon_task* task, intptr_t* out_handle,
+                                                             tenon_error** error);
 
 TENON_API void TENON_CALL tenon_task_retain(tenon_task* task);
 TENON_API void TENON_CALL tenon_task_release(tenon_task* task);

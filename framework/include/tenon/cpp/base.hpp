@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <map>
 #include <memory>
@@ -26,6 +27,21 @@ class Error : public std::runtime_error {
 
  private:
   tenon_status status_;
+};
+
+// A path as an argument. Text is UTF-8 on every system.
+class FilePath {
+ public:
+  // NOLINTBEGIN(*-explicit-constructor)
+  FilePath(const char* text) : text_(text) {}
+  FilePath(std::string text) : text_(std::move(text)) {}
+  FilePath(const std::filesystem::path& path) : text_(reinterpret_cast<const char*>(path.u8string().c_str())) {}
+  // NOLINTEND(*-explicit-constructor)
+
+  const char* c_str() const { return text_.c_str(); }
+
+ private:
+  std::string text_;
 };
 
 namespace detail {

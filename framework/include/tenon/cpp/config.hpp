@@ -36,11 +36,11 @@ class Config : public detail::Handle<tenon_config, tenon_config_retain, tenon_co
 
   // `path` may be NULL.
   Config& use_environment(const char* path = nullptr) { return change(tenon_config_use_environment, path); }
-  Config& add_file(const std::string& path) { return change(tenon_config_add_file, path.c_str()); }
+  Config& add_file(const FilePath& path) { return change(tenon_config_add_file, path.c_str()); }
   Config& add_text(const std::string& yaml) { return change(tenon_config_add_text, yaml.c_str()); }
   Config& set(const std::string& setting) { return change(tenon_config_set, setting.c_str()); }
-  Config& add_plugin_dir(const std::string& path) { return change(tenon_config_add_plugin_dir, path.c_str()); }
-  Config& set_cache_dir(const std::string& path) { return change(tenon_config_set_cache_dir, path.c_str()); }
+  Config& add_plugin_dir(const FilePath& path) { return change(tenon_config_add_plugin_dir, path.c_str()); }
+  Config& set_cache_dir(const FilePath& path) { return change(tenon_config_set_cache_dir, path.c_str()); }
 
   Config& declare_flag(const tenon_flag& flag, const char*(TENON_CALL* compute)(void*) = nullptr,
                        void* context = nullptr) {
@@ -92,7 +92,7 @@ class Config : public detail::Handle<tenon_config, tenon_config_retain, tenon_co
   }
 
   // JSON.
-  std::string check_plugin(const std::string& path) const {
+  std::string check_plugin(const FilePath& path) const {
     return detail::text_of(tenon_config_check_plugin, get(), path.c_str());
   }
 

@@ -29,9 +29,9 @@ class Host : public detail::Handle<tenon_host, tenon_host_retain, tenon_host_rel
       const auto log = [](void* context, tenon_log_level level, const char* text) {
         detail::guard(nullptr, [&] { (*static_cast<Log*>(context))(level, text); });
       };
-      const tenon_host_options abi{
-          sizeof(tenon_host_options), config.get(), *own ? +log : nullptr, own, options.scan, release,
-          options.platform.get()};
+      const tenon_host_options abi{sizeof(tenon_host_options), options.scan, config.get(),
+                                   *own ? +log : nullptr,      own,          release,
+                                   options.platform.get()};
       detail::call(tenon_host_create, &abi, receive());
     });
   }
@@ -63,9 +63,9 @@ class Host : public detail::Handle<tenon_host, tenon_host_retain, tenon_host_rel
     return Event{event->kind, event->backend, event->device_id, event->message};
   }
 
-  intptr_t event_handle() const {
+  intptr_t pollable_handle() const {
     intptr_t handle = -1;
-    detail::call(tenon_host_event_handle, get(), &handle);
+    detail::call(tenon_host_pollable_handle, get(), &handle);
     return handle;
   }
 

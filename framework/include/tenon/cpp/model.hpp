@@ -17,7 +17,7 @@ struct DownloadOptions {
 class Model : public detail::Handle<tenon_model, tenon_model_retain, tenon_model_release> {
  public:
   Model() = default;
-  explicit Model(const std::string& path, const std::optional<Config>& config = {}) {
+  explicit Model(const FilePath& path, const std::optional<Config>& config = {}) {
     detail::call(tenon_model_load, path.c_str(), config ? config->get() : nullptr, receive());
   }
   explicit Model(std::span<const std::byte> bytes, const std::optional<Config>& config = {}) {

@@ -63,7 +63,7 @@ class Task : public detail::Handle<tenon_task, tenon_task_retain, tenon_task_rel
 
   intptr_t pollable_handle() const {
     intptr_t handle = -1;
-    detail::call(tenon_task_handle, get(), &handle);
+    detail::call(tenon_task_pollable_handle, get(), &handle);
     return handle;
   }
 

@@ -135,12 +135,12 @@ class Tensor : public detail::Handle<tenon_tensor, tenon_tensor_retain, tenon_te
     return tensor;
   }
 
-  static Tensor load(const std::string& path) {
+  static Tensor load(const FilePath& path) {
     Tensor tensor;
     detail::call(tenon_tensor_load, path.c_str(), tensor.receive());
     return tensor;
   }
-  void save(const std::string& path, const std::string& name = "") const {
+  void save(const FilePath& path, const std::string& name = "") const {
     detail::call(tenon_tensor_save, get(), path.c_str(), name.c_str());
   }
 

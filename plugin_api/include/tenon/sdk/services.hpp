@@ -10,7 +10,7 @@
 
 #include "tenon/abi/ext/cache.h"
 #include "tenon/abi/ext/pages.h"
-#include "tenon/abi/ext/progress.h"
+#include "tenon/abi/ext/preparation.h"
 #include "tenon/abi/run.h"
 #include "tenon/abi/services.h"
 #include "tenon/sdk/shape.hpp"
@@ -69,7 +69,7 @@ class Services {
 
   // For `prepare`. Throws if the app has cancelled it.
   void note_prepared(size_t nodes) const {
-    const auto* table = extension<tenon_preparation>(TENON_PROGRESS_EXTENSION, TENON_PROGRESS_REVISION);
+    const auto* table = extension<tenon_preparation>(TENON_PREPARATION_EXTENSION, TENON_PREPARATION_REVISION);
     if (table != nullptr && table->advance(services_->context, nodes) != TENON_OK)
       fail(TENON_CANCELLED, "the work was cancelled");
   }

@@ -1,0 +1,27 @@
+#include "platform/shared_memory.hpp"
+#include "platform/windows.hpp"
+
+namespace tenon::core {
+
+SharedMemory::SharedMemory(size_t bytes) : size_(std::max<size_t>(bytes, 1)) {
+  handle_ = own(::CreateFileMappingW(INVALID_HANDLE_VALUE, nullptr, PAGE_READWRITE,
+                                     static_cast<DWORD>(uint64_t{size_} >> 32), static_cast<DWORD>(size_), nullptr),
+                "make shared memory");
+  map(handle_, true);
+}
+
+SharedMemory::SharedMemory(const Handle& handle, bool writable) {
+  map(handle, writable);
+  MEMORY_BASIC_INFORMATION region{};
+  ::VirtualQuery(data_, &region, sizeof(region));
+  size_ = region.RegionSize;
+}
+
+SharedMemory::~SharedMemory() { ::UnmapViewOfFile(data_); }
+
+void SharedMemory::map(const Handle& handle, bool writable) {
+  data_ = static_cast<std::byte*>(::MapViewOfFile(native(handle), writable ? FILE_MAP_WRITE : FILE_MAP_READ, 0, 0, 0));
+  if (data_ == nullptr) fail_to("map shared memory", ::GetLastError());
+}
+
+}  // namespace tenon::core

@@ -1,0 +1,67 @@
+/* Models: checked graphs, before any device is chosen. */
+#ifndef TENON_C_MODEL_H
+#define TENON_C_MODEL_H
+
+#include "tenon/c/config.h"
+#include "tenon/c/platform.h"
+
+TENON_BEGIN_DECLARATIONS
+
+typedef struct tenon_model tenon_model;
+
+/* An input or an output. */
+typedef struct tenon_port {
+  uint32_t struct_size;
+  tenon_dtype dtype;
+  const char* name;
+  tenon_shape shape;            /* the rank or any dimension may be TENON_UNKNOWN */
+  const char* const* dim_names; /* one for each dimension; empty where it has none */
+} tenon_port;
+
+/* Maps an ONNX file. While the model or its sessions live, the file may be deleted or replaced by a rename, but not
+ * rewritten in place; Windows may refuse all three. Unsupported ops are only an error when a session is made. `config`
+ * gives the limits, and may be NULL. */
+TENON_API tenon_status TENON_CALL tenon_model_load(const char* path, const tenon_config* config,
+                                                   tenon_model** out_model, tenon_error** error);
+
+/* Copies the bytes. The model can't have external data. */
+TENON_API tenon_status TENON_CALL tenon_model_load_bytes(const void* data, size_t bytes, const tenon_config* config,
+                                                         tenon_model** out_model, tenon_error** error);
+
+typedef struct tenon_download_options {
+  uint32_t struct_size;
+  const tenon_platform* platform;
+  const char* sha256; /* in hexadecimal, of the model's own file */
+
+  /* Keeps each whole download; by default they are only in memory. A kept one serves if it has the checksum. With no
+   * checksum it serves if the server says that it hasn't changed, or can't be reached. */
+  const char* cache_dir;
+
+  const tenon_config* config; /* as for tenon_model_load */
+} tenon_download_options;
+
+/* Fetches a model, and its external data from beside it. A `file:` URL or a path is mapped where it is.
+ * Errors: TENON_NOT_FOUND for a 404, TENON_IO_ERROR for another status or a cut-off download, and TENON_INVALID for a
+ * wrong checksum. None of them leaves a file. */
+TENON_API tenon_status TENON_CALL tenon_model_fetch(const tenon_request* request, const tenon_download_options* options,
+                                                    tenon_model** out_model, tenon_error** error);
+
+TENON_API size_t TENON_CALL tenon_model_input_count(const tenon_model* model);
+TENON_API size_t TENON_CALL tenon_model_output_count(const tenon_model* model);
+TENON_API const tenon_port* TENON_CALL tenon_model_input(const tenon_model* model, size_t index);
+TENON_API const tenon_port* TENON_CALL tenon_model_output(const tenon_model* model, size_t index);
+TENON_API int64_t TENON_CALL tenon_model_opset(const tenon_model* model);
+TENON_API const char* TENON_CALL tenon_model_producer(const tenon_model* model);
+TENON_API const char* TENON_CALL tenon_model_description(const tenon_model* model);
+TENON_API int64_t TENON_CALL tenon_model_version(const tenon_model* model);
+
+/* The keys and values that its author added. */
+TENON_API size_t TENON_CALL tenon_model_metadata_count(const tenon_model* model);
+TENON_API const tenon_pair* TENON_CALL tenon_model_metadata(const tenon_model* model, size_t index);
+
+TENON_API void TENON_CALL tenon_model_retain(tenon_model* model);
+TENON_API void TENON_CALL tenon_model_release(tenon_model* model);
+
+TENON_END_DECLARATIONS
+
+#endif

@@ -1,0 +1,85 @@
+"""Good inputs for each fuzzing target."""
+
+import io
+import json
+import os
+import re
+import subprocess
+
+import numpy as np
+import onnx
+from onnx import numpy_helper
+
+from tests.cli.harness import DIGITS
+from tests.conformance.onnx_cases import DATA
+
+ROOT = DIGITS.parents[1]
+PROGRAMS = dict.fromkeys(["onnx", "npy", "config", "report"], "fuzz_api")
+PROGRAMS |= dict.fromkeys(["cache", "worker", "definitions"], "fuzz_core")
+
+
+def models():
+    """ONNX's small cases. All inputs but the first become weights, so that a mutation reaches their values."""
+    for folder in sorted([*(DATA / "node").iterdir(), *(DATA / "pytorch-operator").iterdir()]):
+        model = onnx.load(folder / "model.onnx")
+        for index, port in list(enumerate(model.graph.input))[:0:-1]:
+            file = folder / f"test_data_set_0/input_{index}.pb"
+            if port.type.HasField("tensor_type") and file.exists():
+                model.graph.initializer.append(onnx.load_tensor(file))
+                model.graph.initializer[-1].name = port.name
+                del model.graph.input[index]
+        if model.ByteSize() < 4000:
+            yield model.SerializeToString()
+
+
+def tensors():
+    for dtype in ["?", "i1", ">u2", "<i8", "f2", ">f4", "c8", "U3", "S2"]:
+        for shape, order, version in [((), "C", 1), ((2, 3), "F", 2), ((0, 2), "C", 3)]:
+            stream = io.BytesIO()
+            np.lib.format.write_array(stream, np.ones(shape, dtype, order), (version, 0))
+            yield stream.getvalue()
+    for kind in range(1, 27):
+        yield onnx.helper.make_tensor("x", kind, [2, 1], [b"a", b"b"] if kind == 8 else [1, 1]).SerializeToString()
+    yield numpy_helper.from_array(np.ones([2, 2], "f")).SerializeToString()
+
+
+def yaml_in(page):
+    return [text.encode() for text in re.findall(r"```yaml\n(.*?)```", (ROOT / "docs" / page).read_text(), re.S)]
+
+
+def configs():
+    yield from yaml_in("configuration.md")
+    yield (ROOT / "config/tenon.yaml").read_text().encode("utf-16")
+    yield b"backends: {a: &x {priority: 1}, b: {<<: *x, options: {k: v}}}"
+    for rule in (ROOT / "config/compatibility.yaml").read_text().split("\n  - id: ")[1:]:
+        yield f"rules:\n  - id: own-{rule}".encode()
+
+
+def reports():
+    facts = {"os": "windows", "vendor": "intel", "driver_version": "100.9466", "vendor_id": 32902, "features": ["fp16"]}
+    rows = [{"backend": "vulkan", "id": "0", "default_priority": 30, "facts": facts | {"uuid": "ab", "memory_mb": 8}}]
+    rows += [
+        {"backend": "opencl", "id": "", "status": "failed", "reason": "no driver", "facts": {}},
+        {"backend": "cpu"},
+    ]
+    return [json.dumps({"devices": rows}).encode(encoding) for encoding in ("utf-8", "utf-16")]
+
+
+def definitions():
+    yield from yaml_in("writing-a-plugin.md")
+    inputs = "{x: T, k: {type: i64, at_bind: true}, r: {type: T, variadic: true, optional: true}}"
+    shape = "broadcast(x, value(k))[n:], product(x) % max(1, n), ?"
+    yield f"""ops: [{{name: A, domain: b, version: 1, doc: c, dynamic: true, types: {{T: [number]}}, inputs: {inputs},
+      attributes: {{n: {{type: int, default: 1}}, m: {{type: text, values: [a], required: true}}}}, example: 'x=1,2',
+      requires: ['x[0] <= 1'], outputs: {{y: {{type: T, type_from: n, shape: '{shape}'}}}}}}]""".encode()
+
+
+def write_seeds(target, folder, build):
+    """Returns the target's program, and the environment to run it in."""
+    folder.mkdir(parents=True, exist_ok=True)
+    makers = {"onnx": models, "npy": tensors, "config": configs, "report": reports, "definitions": definitions}
+    for number, seed in enumerate(makers.get(target, list)()):
+        (folder / f"seed-{number}").write_bytes(seed)
+    program, env = build / "tests/fuzz" / PROGRAMS[target], os.environ | {"TENON_FUZZ_TARGET": target}
+    subprocess.run([program], env=env | {"TENON_FUZZ_SEEDS": str(folder)}, check=True)
+    return program, env

@@ -79,6 +79,7 @@ tenon_add_tests(api_tests tenon
   framework/api/custom_ops_test.cpp
   framework/api/eager_test.cpp
   framework/api/graph_test.cpp
+  $<$<BOOL:${LINUX}>:framework/api/iconv_test.cpp>
   framework/api/lifetime_test.cpp
   framework/api/memory_test.cpp
   framework/api/platform_test.cpp

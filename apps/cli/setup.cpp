@@ -33,7 +33,7 @@ std::string download_bar(uint64_t done, uint64_t total) {
 
 Config make_config(const Arguments& arguments) {
   Config config;
-  config.use_environment(arguments.config ? arguments.config->c_str() : nullptr);
+  config.use_environment(arguments.config);
   for (const std::string& setting : arguments.settings) config.set(setting);
   for (const std::string& folder : arguments.plugin_dirs) config.add_plugin_dir(folder);
   if (arguments.cache_dir) config.set_cache_dir(*arguments.cache_dir);

@@ -13,7 +13,10 @@ Packings::Packed Packings::get(Key key, size_t bytes, const std::function<void(s
   made->reserve(bytes);
   pack(made->data());
   const std::lock_guard lock(mutex_);
-  std::erase_if(entries_, [](const auto& entry) { return entry.second.packed.expired(); });
+  if (entries_.size() > sweep_at_) {
+    std::erase_if(entries_, [](const auto& entry) { return entry.second.packed.expired(); });
+    sweep_at_ = 2 * entries_.size();
+  }
   entries_[words] = {made, bytes};
   return made;
 }

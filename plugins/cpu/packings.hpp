@@ -34,6 +34,7 @@ class Packings {
   // Factors are compared by their bits, since one may be NaN.
   mutable std::mutex mutex_;
   std::map<std::vector<int64_t>, Entry> entries_;
+  size_t sweep_at_ = 0;
 };
 
 }  // namespace tenon::cpu

@@ -91,7 +91,7 @@ TEST_F(Choice, ARescanSeesEditsAndFilesAndLeavesSessionsWhereTheyAre) {
   EXPECT_EQ(own.flag("backends.bad.priority"), "20");
 
   folder_.write("app.yaml", "");
-  std::filesystem::remove(plugin("new"));
+  std::filesystem::rename(plugin("new"), folder_.path() / "gone");  // Windows deletes no DLL that is loaded
   own.rescan();
   EXPECT_EQ(row_of(own, "new").reason, "no row");
   EXPECT_TRUE(answers_rightly(old));

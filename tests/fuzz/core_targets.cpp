@@ -118,9 +118,9 @@ bool run_worker(std::string_view input) {
     Events events;
     backend.adopt_listing(source->list(kPatience, {}), {}, events);
     if (backend.slots().empty()) invalid("no device");
-    Ledger ledger;
+    const auto ledger = std::make_shared<Ledger>();
     const LinkPtr link =
-        source->open("", backend.slots()[0]->listed, {"0"}, {kPatience, kPatience}, ledger.account("fake"));
+        source->open("", backend.slots()[0]->listed, {"0"}, {kPatience, kPatience}, ledger->account("fake"));
     run_op("Neg", TENON_F32, link);
     run_op("NonZero", TENON_F32, link);
     run_op("Transpose", TENON_STRING, link);

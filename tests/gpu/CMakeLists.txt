@@ -6,3 +6,9 @@ target_include_directories(buffer_tests PRIVATE ${PROJECT_SOURCE_DIR}/docs/examp
 target_link_libraries(buffer_tests PRIVATE tenon_test_support tenon Vulkan::Vulkan OpenCL::OpenCL)
 set_target_properties(buffer_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_dependencies(buffer_tests tenon_plugins)
+
+foreach(preloaded strict_opencl strict_vulkan)
+  add_library(${preloaded} MODULE ${preloaded}.c)
+  target_link_libraries(${preloaded} PRIVATE tenon_plugin_api ${CMAKE_DL_LIBS})
+  set_target_properties(${preloaded} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endforeach()

@@ -12,8 +12,9 @@ TEST(MemoryPlanner, BlocksThatLiveTogetherNeverOverlap) {
   std::mt19937 random(1);
   for (int round = 0; round < 200; ++round) {
     std::vector<sdk::Block> blocks;
-    for (size_t step = 0; step < 30; step += random() % 2)
-      blocks.push_back({step, step + random() % 6, random() % 4 * (random() % 900)});
+    const size_t steps = round < 2 ? 800 : 30;  // long enough for the planner to shorten its searches
+    for (size_t step = 0; step < steps; step += random() % 2)
+      blocks.push_back({step, step + random() % (round < 2 ? steps : 6), random() % 4 * (random() % 900)});
     const size_t total = sdk::MemoryPlanner().plan(blocks);
     for (const sdk::Block& a : blocks) {
       ASSERT_LE(a.offset + a.bytes, total);
@@ -30,6 +31,8 @@ TEST(MemoryPlanner, AChainNeedsTwoBlocks) {
   std::vector<sdk::Block> blocks;
   for (size_t step = 0; step < 10; ++step) blocks.push_back({step, step + 1, 640});
   EXPECT_EQ(sdk::MemoryPlanner().plan(blocks), 1280U);
+  blocks.insert(blocks.begin(), 5000, {0, 10, 64});
+  EXPECT_EQ(sdk::MemoryPlanner().plan(blocks), 5000 * 64 + 1280U);
 }
 
 TEST(SmallVector, ActsAsAVectorAcrossItsInlineLimit) {

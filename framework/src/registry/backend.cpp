@@ -77,6 +77,7 @@ bool Backend::adopt_saved_listing(Events& events) {
   if (!source_->is_isolated()) return false;
   std::optional<SavedListing> saved = record(source_->build()).get<SavedListing>(listing_key());
   if (!saved || saved->surroundings != surroundings_of(saved->listing)) return false;
+  check_op_definitions(saved->listing);
   saved_ = std::move(*saved);
   if (!std::ranges::all_of(saved_.strikes, [&](const auto& each) { return each.second.is_active(config_); }))
     return false;

@@ -116,7 +116,7 @@ TEST(Api, TheEnvironmentIsOnlyReadWhenAskedFor) {
   set_variable("TENON_PLUGIN_PATH",
                std::filesystem::path(kIsWindows ? "C:\\nowhere;;" : "/nowhere::") += build_path("tests/example"));
   const TemporaryFolder folder;
-  EXPECT_EQ(Host(Config().use_environment(folder.write("empty.yaml", "").c_str())).devices(0).size(),
+  EXPECT_EQ(Host(Config().use_environment(folder.write("empty.yaml", ""))).devices(0).size(),
             Host().devices(0).size() + 1);
   set_variable("TENON_PLUGIN_PATH", "");
 }

@@ -34,8 +34,9 @@ class Config : public detail::Handle<tenon_config, tenon_config_retain, tenon_co
  public:
   Config() { detail::call(tenon_config_create, receive()); }
 
-  // `path` may be NULL.
-  Config& use_environment(const char* path = nullptr) { return change(tenon_config_use_environment, path); }
+  Config& use_environment(const std::optional<FilePath>& path = {}) {
+    return change(tenon_config_use_environment, path ? path->c_str() : nullptr);
+  }
   Config& add_file(const FilePath& path) { return change(tenon_config_add_file, path.c_str()); }
   Config& add_text(const std::string& yaml) { return change(tenon_config_add_text, yaml.c_str()); }
   Config& set(const std::string& setting) { return change(tenon_config_set, setting.c_str()); }

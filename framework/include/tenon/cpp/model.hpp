@@ -10,7 +10,7 @@ namespace tenon {
 struct DownloadOptions {
   Platform platform{};
   std::string sha256{};
-  std::string cache_dir{};
+  FilePath cache_dir{""};
   std::optional<Config> config{};
 };
 

@@ -58,13 +58,20 @@ class MemoryPlanner {
   // `blocks` is in order of `first`. Returns the bytes needed for all of them.
   size_t plan(std::span<Block> blocks, size_t alignment = kAlignment) {
     size_t total = 0;
+    size_t short_searches = 0;
     live_.clear();
     live_.reserve(blocks.size());
     for (Block& block : blocks) {
       block.offset = 0;
       if (block.bytes == 0) continue;
-      std::erase_if(live_, [&](const Block* other) { return other->last < block.first; });
-      auto next = live_.begin();
+      // With very many alive, most searches keep to the highest, so that the time for each block is bounded.
+      auto skipped = static_cast<ptrdiff_t>(live_.size() - std::min(live_.size(), kSearched));
+      if (++short_searches * kSearched >= live_.size()) skipped = 0;
+      if (skipped == 0) short_searches = 0;
+      const auto is_dead = [&](const Block* other) { return other->last < block.first; };
+      live_.erase(std::remove_if(live_.begin() + skipped, live_.end(), is_dead), live_.end());
+      auto next = live_.begin() + skipped;
+      if (skipped != 0) block.offset = round_up(next[-1]->offset + next[-1]->bytes, alignment);
       for (; next != live_.end() && block.offset + block.bytes > (*next)->offset; ++next) {
         block.offset = round_up((*next)->offset + (*next)->bytes, alignment);
       }
@@ -76,6 +83,7 @@ class MemoryPlanner {
   }
 
  private:
+  static constexpr size_t kSearched = 256;
   std::vector<const Block*> live_;  // in order of offset
 };
 

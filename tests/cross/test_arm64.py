@@ -1,0 +1,55 @@
+"""The archive of `./dev build arm64`, under QEMU."""
+
+import shutil
+import subprocess
+
+import numpy as np
+
+from tests.cli.harness import DIGITS, CliTest
+from tests.conformance.onnx_cases import check_cases, sample_of_cases
+from tests.models import assert_same, reference
+from tools.model_cache import TOLERANCES, model_path, sample_inputs
+
+ARM64 = DIGITS.parents[1] / "build-arm64"
+QEMU = ["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"]
+
+
+class Arm64(CliTest):
+    def setUp(self):
+        super().setUp()
+        subprocess.run(
+            ["tar", "xf", next(ARM64.glob("packages/*.tar.gz")), "--strip-components=1"], cwd=self.folder, check=True
+        )
+        self.qemu = QEMU
+        self.settings = [f"--set=backends.{name}.enabled=false" for name in ("vulkan", "opencl")]
+
+    def tenon(self, *words, **options):
+        return super().tenon(*words, *self.settings, program=[*self.qemu, self.folder / "bin/tenon"], **options)
+
+    def assert_right(self, model, feeds, tolerance=1e-4):
+        inputs = [f"--input={name}={self.write(name + '.npy', array)}" for name, array in feeds.items()]
+        report = self.json("run", model, *inputs, "-o", "out", "--threads=2")
+        ours = [np.load(self.folder / "out" / output["file"]) for output in report["outputs"]]
+        assert_same(ours, reference(model).run(None, feeds), tolerance)
+
+    def test_the_cpu_plugin_picks_neon(self):
+        cpu = next(row for row in self.json("devices")["devices"] if row["backend"] == "cpu")
+        self.assertEqual((cpu["facts"]["arch"], cpu["facts"]["features"][0]), ("arm64", "neon"))
+
+    def test_a_sample_of_onnxs_cases(self):
+        check_cases(self, sample_of_cases("arm64", 200), self.run_onnx_case)
+
+    def test_real_models(self):
+        for name in ("resnet18", "minilm-int8"):
+            with self.subTest(name):
+                self.assert_right(model_path(name), sample_inputs(name)["bench"], TOLERANCES.get(name, 1e-4))
+
+    def test_a_worker_with_pages_of_each_size(self):
+        """The kernel can't start an arm64 program by itself, so a script stands in for the worker."""
+        for page in (4096, 16384, 65536):
+            with self.subTest(page):
+                self.qemu = [shutil.which(QEMU[0]), *QEMU[1:], "-p", str(page)]
+                script = f'#!/bin/sh\nexec {" ".join(self.qemu)} {self.folder}/lib/tenon/tenon-worker "$@"\n'
+                (self.folder / self.write("worker", script)).chmod(0o755)
+                self.settings += ["--set=backends.cpu.isolation=process", "--set=worker_path=worker"]
+                self.assert_right(DIGITS / "digits.onnx", {"images": np.load(DIGITS / "images.npy")})

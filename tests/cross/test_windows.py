@@ -1,0 +1,118 @@
+"""The zip of `./dev build windows`, unpacked in a folder with an awkward name, under Wine."""
+
+import os
+import shutil
+import struct
+import subprocess
+import zipfile
+
+import numpy as np
+
+from tests.cli.harness import DIGITS, CliTest
+from tests.models import Graph, assert_same, reference
+from tools.model_cache import model_path, sample_inputs
+
+ROOT = DIGITS.parents[1]
+WINDOWS = ROOT / "build-windows"
+SYSTEM_DLLS = {"advapi32.dll", "kernel32.dll", "msvcrt.dll", "ole32.dll", "shell32.dll", "psapi.dll"}
+
+
+def on_windows(path):
+    return "Z:" + str(path).replace("/", "\\")
+
+
+class Windows(CliTest):
+    needs_drivers = True
+
+    def setUp(self):
+        super().setUp()
+        self.assertIn("WINEPREFIX", os.environ)
+        with zipfile.ZipFile(next(WINDOWS.glob("packages/*.zip"))) as package:
+            package.extractall(self.folder / "Prógram Files 日本")
+        self.root = next((self.folder / "Prógram Files 日本").iterdir())
+        self.plugins = self.root / "lib/tenon/plugins"
+        self.env |= {"LC_ALL": "C.UTF-8", "WINEDEBUG": "-all"}
+        self.cache = f"--cache-dir={on_windows(self.folder / 'cachè')}"
+        self.backends = []
+
+    def tenon(self, *words, program="tenon.exe", **options):
+        others = [f"--set=backends.{name}.enabled=false" for name in ("vulkan", "opencl") if name not in self.backends]
+        shared = [self.cache, *others] if program == "tenon.exe" else []
+        return super().tenon(*words, *shared, program=["wine", self.root / "bin" / program], **options)
+
+    def rows(self, *words):
+        return {row["backend"]: row for row in self.json("devices", *words)["devices"]}
+
+    def run_model(self, model, feeds, *words):
+        inputs = [f"--input={name}={self.write(f'ïn{i}.npy', array)}" for i, (name, array) in enumerate(feeds.items())]
+        report = self.json("run", on_windows(model), *inputs, "-o", "résults", *words)
+        ours = [np.load(self.folder / "résults" / output["file"]) for output in report["outputs"]]
+        assert_same(ours, reference(model).run(None, feeds), 1e-4)
+        return report["nodes_by_backend"]
+
+    def run_digits(self, *words):
+        return self.run_model(DIGITS / "digits.onnx", {"images": np.load(DIGITS / "images.npy")}, *words)
+
+    def test_the_demo(self):
+        said = self.tenon(on_windows(self.root / "share/tenon/digits"), program="tenon-digits.exe").stdout
+        chances = reference(DIGITS / "digits.onnx").run(None, {"images": np.load(DIGITS / "images.npy")})[0]
+        right = chances.argmax(1) == np.load(DIGITS / "labels.npy")
+        self.assertIn(f"Read {right.sum()} of {right.size} digits", said)
+
+    def test_resnet18_in_the_app_and_in_a_worker(self):
+        for isolation in ("none", "process"):
+            feeds = sample_inputs("resnet18")["bench"]
+            self.run_model(model_path("resnet18"), feeds, f"--set=backends.cpu.isolation={isolation}")
+
+    def test_a_dropped_plugin_is_found_and_passes_the_kit(self):
+        example = [ROOT / "plugin_api/example/example.c", f"-I{self.root}/include"]
+        compiler = "x86_64-w64-mingw32-gcc-posix"
+        subprocess.run(
+            [compiler, "-std=c11", "-shared", *example, "-o", self.plugins / "tenon_example.dll"], check=True
+        )
+        self.assertEqual(set(self.run_digits("--backend=example")), {"example", "cpu"})
+        self.assertTrue(self.json("check-plugin", on_windows(self.plugins / "tenon_example.dll"))["passed"])
+
+    def test_each_gpu_plugin_runs_through_wines_loader(self):
+        for backend in ("vulkan", "opencl"):
+            with self.subTest(backend):
+                self.backends = [backend]
+                self.assertEqual(set(self.run_digits(f"--backend={backend}", "--strict")), {backend})
+
+    def test_semicolons_in_the_plugin_path_and_backslashes_in_yaml(self):
+        for name in ("one", "two", "three"):
+            (self.folder / name).mkdir()
+            shutil.copy(WINDOWS / "tests/example/tenon_example.dll", self.folder / name / f"tenon_{name}.dll")
+        self.env["TENON_PLUGIN_PATH"] = ";".join(on_windows(self.folder / name) for name in ("one", "two"))
+        rows = self.rows("--config", self.write("my.yaml", f"plugin_dirs: ['{on_windows(self.folder / 'three')}']"))
+        self.assertEqual([rows[name]["status"] for name in ("one", "two", "three")], ["ready"] * 3)
+
+    def test_a_bad_dll_gets_a_reason_in_the_app_and_in_a_worker(self):
+        dll = bytearray((WINDOWS / "tests/example/tenon_example.dll").read_bytes())
+        struct.pack_into("<H", dll, struct.unpack_from("<I", dll, 0x3C)[0] + 4, 0x14C)
+        (self.plugins / "tenon_narrow.dll").write_bytes(dll)
+        (self.plugins / "tenon_text.dll").write_text("not a DLL")
+        shutil.copy(WINDOWS / "tests/broken/tenon_missing_symbol.dll", self.plugins / "tenon_needy.dll")
+        shutil.copy(WINDOWS / "tests/broken/newer_driver.dll", self.folder)  # the working directory
+        causes = {"narrow": "32-bit", "text": "tenon_text.dll", "needy": "newer_driver.dll"}
+        for isolation in ("none", "process"):
+            rows = self.rows("--retest", *[f"--set=backends.{name}.isolation={isolation}" for name in causes])
+            self.assertEqual(rows["cpu"]["status"], "ready")
+            for name, cause in causes.items():
+                self.assertEqual(rows[name]["status"], "failed")
+                self.assertIn(cause, rows[name]["reason"])
+
+    def test_a_path_of_over_260_letters(self):
+        graph = Graph()
+        name = "/".join(["long" * 20] * 4) + "/módel.onnx"
+        self.write(name, graph.model(graph.op("Neg", graph.input(np.float32([1, -2])))))
+        self.run_model(self.folder / name, graph.feeds)
+
+    def test_it_needs_only_the_systems_dlls(self):
+        own = {"tenon_vulkan.dll": {"vulkan-1.dll"}, "tenon_opencl.dll": {"opencl.dll"}}
+        files = [*self.root.rglob("*.dll"), *self.root.rglob("*.exe")]
+        self.assertGreaterEqual(len(files), 7)
+        for file in files:
+            lines = subprocess.check_output(["x86_64-w64-mingw32-objdump", "-p", file], text=True).lower().splitlines()
+            needed = {line.split()[-1] for line in lines if "dll name:" in line}
+            self.assertEqual(needed - SYSTEM_DLLS - {"libtenon.dll"}, own.get(file.name, set()), file.name)

@@ -1,0 +1,64 @@
+"""The GPU plugins on drivers that allow no more than the specifications promise. tests/gpu/strict_*.c describe them."""
+
+import tempfile
+
+import numpy as np
+
+from tests.cli.harness import CliTest
+from tests.gpu.test_checkers import conformance
+from tests.models import Graph, assert_same, reference
+from tools.tenon_ctypes import BUILD
+
+
+def strict(backend, subgroup):
+    return {
+        "LD_PRELOAD": str(BUILD / f"tests/gpu/libstrict_{backend}.so"),
+        "STRICT_SUBGROUP": str(subgroup),
+        "LP_NATIVE_VECTOR_WIDTH": str(min(32 * subgroup, 512)),
+    }
+
+
+class StrictDrivers(CliTest):
+    needs_drivers = True
+
+    def conformance(self, backend, *names, **settings):
+        with tempfile.TemporaryDirectory() as cache:
+            own = {"TENON_TEST_BACKEND": backend, "TENON_TEST_IN_PROCESS": "1", "TENON_TEST_CACHE": cache}
+            return conformance(strict(backend, 8) | own | settings, *names)
+
+    def assert_right(self, backend, subgroup, graph, output):
+        self.env |= strict(backend, subgroup)
+        model = graph.model(output).SerializeToString()
+        words = [f"--backend={backend}", "--strict", f"--cache-dir={self.folder / backend / str(subgroup)}"]
+        words += [f"--set=backends.{name}.enabled=false" for name in ("vulkan", "opencl") if name != backend]
+        facts = self.json("devices", *words[2:])["devices"]
+        facts = next(row["facts"] for row in facts if row["backend"] == backend)
+        self.assertEqual((facts["device_type"], facts["features"]), ("discrete_gpu", ["fp16", "subgroups"]))
+        self.write("x.npy", graph.feeds["x"])
+        report = self.json("run", self.write("m.onnx", model), "-i", "x.npy", "-o", "out", *words)
+        ours = np.load(self.folder / "out" / report["outputs"][0]["file"])
+        assert_same([ours], reference(model).run(None, graph.feeds))
+
+    def test_both_plugins_conform(self):
+        for backend in ("vulkan", "opencl"):
+            with self.subTest(backend):
+                result = self.conformance(backend)
+                self.assertEqual(result.returncode, 0, result.stdout[-6000:])
+
+    def test_the_drivers_notice_a_limit_that_is_passed(self):
+        for backend in ("vulkan", "opencl"):
+            with self.subTest(backend):
+                self.assertIn("the strict driver requires", self.conformance(backend, STRICT_IN_SECRET="1").stdout)
+
+    def test_rows_are_summed_in_subgroups_of_each_size(self):
+        graph, random = Graph(), np.random.default_rng(0)
+        x = graph.input(random.standard_normal((5, 1301), "f"), "x")
+        output = graph.op("Softmax", graph.op("LayerNormalization", x, graph.constant(random.random(1301, "f"))))
+        for backend, size in [("vulkan", 4), ("vulkan", 8), *[("opencl", 4 << i) for i in range(6)]]:
+            with self.subTest(backend=backend, size=size):
+                self.assert_right(backend, size, graph, output)
+
+    def test_more_groups_than_one_dispatch_may_have(self):
+        graph = Graph()
+        x = graph.input(np.random.default_rng(0).standard_normal((3001, 3001), "f"), "x")
+        self.assert_right("vulkan", 8, graph, graph.op("Sin", graph.op("Transpose", x)))

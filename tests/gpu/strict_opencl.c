@@ -1,0 +1,96 @@
+/* Preloaded into a process, this makes PoCL a small card: its memory is mapped through copies, its limits are low, and
+ * it has subgroups of STRICT_SUBGROUP items. It aborts where a real driver could do anything. With STRICT_IN_SECRET set
+ * it reports PoCL's own limits and still enforces these. */
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <string.h>
+
+#define LOADER "libOpenCL.so.1"
+#include "strict.h"
+
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
+enum { GROUP = 128, ALIGNMENT = 4096, ALLOCATION = 1 << 27 };
+
+/* They go through the kernel's own shared array, `parts`. */
+static const char subgroups[] =
+    "#define get_sub_group_id() ((uint)get_local_id(0) / SIZE)\n"
+    "#define get_sub_group_local_id() ((uint)get_local_id(0) % SIZE)\n"
+    "#define get_num_sub_groups() ((uint)get_local_size(0) / SIZE)\n"
+    "#define sub_group_reduce_add(x) reduce(x, parts, 1)\n"
+    "#define sub_group_reduce_max(x) reduce(x, parts, 0)\n"
+    "static float reduce(float x, __local float* parts, int adds) {\n"
+    "  parts[get_local_id(0)] = x;\n"
+    "  barrier(CLK_LOCAL_MEM_FENCE);\n"
+    "  __local float* own = parts + get_sub_group_id() * SIZE;\n"
+    "  x = own[0];\n"
+    "  for (int i = 1; i < SIZE; ++i) x = adds ? x + own[i] : max(x, own[i]);\n"
+    "  barrier(CLK_LOCAL_MEM_FENCE);\n"
+    "  return x;\n"
+    "}\n";
+
+TENON_EXPORT cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char** texts,
+                                                  const size_t* sizes, cl_int* error) {
+  REQUIRE(count == 1 && sizes == NULL);
+  if (strstr(texts[0], "SHARE(") == NULL) return REAL(clCreateProgramWithSource)(context, count, texts, sizes, error);
+  /* NOLINTNEXTLINE(concurrency-mt-unsafe) */
+  const char* all[] = {"#define SIZE ", getenv("STRICT_SUBGROUP"), "\n", subgroups, texts[0]};
+  return REAL(clCreateProgramWithSource)(context, 5, all, NULL, error);
+}
+
+TENON_EXPORT cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t room, void* out, size_t* size) {
+  static const char extensions[] = "cl_intel_subgroups";
+  const cl_int result = REAL(clGetDeviceInfo)(device, name, room, out, size);
+  if (result != CL_SUCCESS || out == NULL) return result;
+  if (name == CL_DEVICE_TYPE) *(cl_device_type*)out = CL_DEVICE_TYPE_GPU;
+  if (name == CL_DEVICE_HOST_UNIFIED_MEMORY) *(cl_bool*)out = CL_FALSE;
+  if (name == CL_DEVICE_EXTENSIONS) memcpy(out, extensions, sizeof extensions);
+  if (is_secret()) return result;
+  if (name == CL_DEVICE_MAX_WORK_GROUP_SIZE) *(size_t*)out = GROUP;
+  if (name == CL_DEVICE_MEM_BASE_ADDR_ALIGN) *(cl_uint*)out = ALIGNMENT * 8;
+  if (name == CL_DEVICE_MAX_MEM_ALLOC_SIZE) *(cl_ulong*)out = ALLOCATION;
+  return result;
+}
+
+TENON_EXPORT cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void* host, cl_int* error) {
+  REQUIRE(bytes != 0 && bytes <= ALLOCATION);
+  return REAL(clCreateBuffer)(context, flags, bytes, host, error);
+}
+
+TENON_EXPORT cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint rank, const size_t* offset,
+                                           const size_t* global, const size_t* local, cl_uint count,
+                                           const cl_event* after, cl_event* event) {
+  REQUIRE(rank == 1 && *local <= GROUP && *global != 0 && *global % *local == 0);
+  return REAL(clEnqueueNDRangeKernel)(queue, kernel, rank, offset, global, local, count, after, event);
+}
+
+/* What precedes a mapping's bytes. */
+struct Copy {
+  _Alignas(16) size_t offset;
+  size_t bytes;
+  cl_map_flags access;
+};
+
+TENON_EXPORT void* clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, cl_map_flags access,
+                                      size_t offset, size_t bytes, cl_uint count, const cl_event* after,
+                                      cl_event* event, cl_int* error) {
+  struct Copy* copy = malloc(sizeof *copy + bytes);
+  *copy = (struct Copy){offset, bytes, access};
+  memset(copy + 1, 0xff, bytes);
+  *error = access == CL_MAP_WRITE_INVALIDATE_REGION
+               ? REAL(clEnqueueMarkerWithWaitList)(queue, count, after, event)
+               : REAL(clEnqueueReadBuffer)(queue, buffer, blocks, offset, bytes, copy + 1, count, after, event);
+  return copy + 1; /* NOLINT(clang-analyzer-unix.Malloc) */
+}
+
+TENON_EXPORT cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem buffer, void* mapped, cl_uint count,
+                                            const cl_event* after, cl_event* event) {
+  struct Copy* copy = (struct Copy*)mapped - 1;
+  const cl_int result =
+      copy->access == CL_MAP_READ
+          ? REAL(clEnqueueMarkerWithWaitList)(queue, count, after, event)
+          : REAL(clEnqueueWriteBuffer)(queue, buffer, CL_TRUE, copy->offset, copy->bytes, mapped, count, after, event);
+  free(copy);
+  return result;
+}
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

@@ -1,0 +1,10 @@
+#!/usr/bin/env bash
+# Runs a command that starts Windows programs, in WINEPREFIX. Wine's Vulkan loader needs a display.
+set -euo pipefail
+[[ -n ${TENON_HAS_DISPLAY:-} ]] || TENON_HAS_DISPLAY=1 exec xvfb-run -a "$0" "$@"
+wineserver -w
+wineserver -p
+trap 'wineserver -k' EXIT
+# Wine's services would otherwise start with the first test, and keep its pipes open.
+wineboot </dev/null &>/dev/null
+"$@"

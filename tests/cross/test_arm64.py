@@ -11,7 +11,7 @@ from tests.models import assert_same, reference
 from tools.model_cache import TOLERANCES, model_path, sample_inputs
 
 ARM64 = DIGITS.parents[1] / "build-arm64"
-QEMU = ["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"]
+WORKER = "lib/tenon/tenon-worker"
 
 
 class Arm64(CliTest):
@@ -20,8 +20,14 @@ class Arm64(CliTest):
         subprocess.run(
             ["tar", "xf", next(ARM64.glob("packages/*.tar.gz")), "--strip-components=1"], cwd=self.folder, check=True
         )
-        self.qemu = QEMU
+        (self.folder / WORKER).rename(self.folder / f"{WORKER}.arm64")
+        self.emulate()
         self.settings = [f"--set=backends.{name}.enabled=false" for name in ("vulkan", "opencl")]
+
+    def emulate(self, *options):
+        """The kernel can't start an arm64 program by itself, so a script stands in for the worker."""
+        self.qemu = [shutil.which("qemu-aarch64"), "-L", "/usr/aarch64-linux-gnu", *options]
+        (self.folder / self.write(WORKER, f'#!/bin/sh\nexec {" ".join(self.qemu)} "$0.arm64" "$@"\n')).chmod(0o755)
 
     def tenon(self, *words, **options):
         return super().tenon(*words, *self.settings, program=[*self.qemu, self.folder / "bin/tenon"], **options)
@@ -40,16 +46,20 @@ class Arm64(CliTest):
         check_cases(self, sample_of_cases("arm64", 200), self.run_onnx_case)
 
     def test_real_models(self):
-        for name in ("resnet18", "minilm-int8"):
+        for name in ("resnet18", "mobilenetv2", "minilm-int8"):
             with self.subTest(name):
                 self.assert_right(model_path(name), sample_inputs(name)["bench"], TOLERANCES.get(name, 1e-4))
 
+    def test_the_apis_tests(self):
+        """Debian's C library for cross builds comes without iconv's tables."""
+        self.env["LD_LIBRARY_PATH"] = str(self.folder / "lib")
+        words = [*self.qemu, ARM64 / "tests/api_tests", "--gtest_brief=1", "--gtest_filter=-*Iconv"]
+        result = subprocess.run(words, env=self.env, capture_output=True, text=True, timeout=900, check=False)
+        self.assertEqual(result.returncode, 0, result.stdout)
+
     def test_a_worker_with_pages_of_each_size(self):
-        """The kernel can't start an arm64 program by itself, so a script stands in for the worker."""
-        for page in (4096, 16384, 65536):
+        self.settings.append("--set=backends.cpu.isolation=process")
+        for page in ("4096", "16384", "65536"):
             with self.subTest(page):
-                self.qemu = [shutil.which(QEMU[0]), *QEMU[1:], "-p", str(page)]
-                script = f'#!/bin/sh\nexec {" ".join(self.qemu)} {self.folder}/lib/tenon/tenon-worker "$@"\n'
-                (self.folder / self.write("worker", script)).chmod(0o755)
-                self.settings += ["--set=backends.cpu.isolation=process", "--set=worker_path=worker"]
+                self.emulate("-p", page)
                 self.assert_right(DIGITS / "digits.onnx", {"images": np.load(DIGITS / "images.npy")})

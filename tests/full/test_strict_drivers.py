@@ -1,5 +1,6 @@
 """The GPU plugins on drivers that allow no more than the specifications promise. tests/gpu/strict_*.c describe them."""
 
+import signal
 import tempfile
 
 import numpy as np
@@ -21,11 +22,6 @@ def strict(backend, subgroup):
 class StrictDrivers(CliTest):
     needs_drivers = True
 
-    def conformance(self, backend, *names, **settings):
-        with tempfile.TemporaryDirectory() as cache:
-            own = {"TENON_TEST_BACKEND": backend, "TENON_TEST_IN_PROCESS": "1", "TENON_TEST_CACHE": cache}
-            return conformance(strict(backend, 8) | own | settings, *names)
-
     def assert_right(self, backend, subgroup, graph, output):
         self.env |= strict(backend, subgroup)
         model = graph.model(output).SerializeToString()
@@ -41,14 +37,21 @@ class StrictDrivers(CliTest):
 
     def test_both_plugins_conform(self):
         for backend in ("vulkan", "opencl"):
-            with self.subTest(backend):
-                result = self.conformance(backend)
+            with self.subTest(backend), tempfile.TemporaryDirectory() as cache:
+                own = {"TENON_TEST_BACKEND": backend, "TENON_TEST_IN_PROCESS": "1", "TENON_TEST_CACHE": cache}
+                result = conformance(strict(backend, 8) | own)
                 self.assertEqual(result.returncode, 0, result.stdout[-6000:])
 
     def test_the_drivers_notice_a_limit_that_is_passed(self):
+        graph = Graph()
+        x = graph.input(np.ones((200, 200), "f"))
+        self.write("m.onnx", graph.model(graph.op("MatMul", x, x)))
         for backend in ("vulkan", "opencl"):
-            with self.subTest(backend):
-                self.assertIn("the strict driver requires", self.conformance(backend, STRICT_IN_SECRET="1").stdout)
+            self.env |= strict(backend, 8) | {"STRICT_IN_SECRET": "1"}
+            settings = ["isolation=none", "self_test=false", "options.product=tiled_128x128"]
+            words = [f"--backend={backend}", *[f"--set=backends.{backend}.{each}" for each in settings]]
+            said = self.tenon("bench", "m.onnx", *words, status=-signal.SIGABRT).stderr
+            self.assertIn("the strict driver requires", said)
 
     def test_rows_are_summed_in_subgroups_of_each_size(self):
         graph, random = Graph(), np.random.default_rng(0)

@@ -10,7 +10,7 @@
 #include "strict.h"
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
-enum { GROUP = 128, ALIGNMENT = 4096, ALLOCATION = 1 << 27 };
+enum { GROUP = 128, ALIGNMENT = 1024, ALLOCATION = 1 << 27 };
 
 /* They go through the kernel's own shared array, `parts`. */
 static const char subgroups[] =

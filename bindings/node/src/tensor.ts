@@ -127,7 +127,8 @@ export class Tensor<T extends ElementType = ElementType> {
 
   /** Checks the type, and tells the compiler. */
   as<U extends ElementType>(type: U): Tensor<U> {
-    if ((type as ElementType) !== this.#type) throw new TypeError(`expected a tensor of ${type}, got ${this.#type}`);
+    const wanted: ElementType = type;
+    if (wanted !== this.#type) throw new TypeError(`expected a tensor of ${type}, got ${this.#type}`);
     return this as unknown as Tensor<U>;
   }
 

@@ -21,6 +21,7 @@ std::string define_array(std::string& out, const char* type, const std::string& 
 
 std::vector<std::string> argument_rows(const OpDefinition& op, const std::vector<ArgumentDefinition>& arguments) {
   std::vector<std::string> rows;
+  rows.reserve(arguments.size());
   for (const ArgumentDefinition& argument : arguments) {
     rows.push_back(fmt::format(R"({{"{}", {:#x}, {}, "{}", {}, {}, {}}})", argument.name, allowed_types(op, argument),
                                type_variable_of(argument), argument.type_from, argument.optional, argument.variadic,
@@ -31,6 +32,7 @@ std::vector<std::string> argument_rows(const OpDefinition& op, const std::vector
 
 std::vector<std::string> attribute_rows(const OpDefinition& op) {
   std::vector<std::string> rows;
+  rows.reserve(op.attributes.size());
   for (const AttributeDefinition& attribute : op.attributes) {
     rows.push_back(fmt::format(R"({{"{}", {}, {}, "{}", "{}"}})", attribute.name, kind_of(attribute),
                                attribute.required, attribute.default_value.value_or(""),

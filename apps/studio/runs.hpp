@@ -10,7 +10,7 @@ struct Work {
   Host host;
   Model model;
   QStringList files;  // for each input; one with none gets zeros
-  Scaling scaling;
+  Scaling scaling{};
 };
 
 struct Outcome {

@@ -15,8 +15,8 @@ bool is_accepted(const Body& body) {
     return true;
   } catch (const Error& error) {
     const std::string_view text = error.what();
-    if (text.find("std::") == std::string_view::npos && text.find("_M_") == std::string_view::npos &&
-        text.find("basic_string") == std::string_view::npos)
+    if (error.status() != TENON_FAILED ||
+        (text.find("::") == std::string_view::npos && text.find("at(") == std::string_view::npos))
       return false;
     std::cerr << "an unworded error: " << text << '\n';
     std::abort();

@@ -12,7 +12,7 @@ namespace tenon::core {
 struct ImportState {
   const RawModel& model;
   const Limits& limits;
-  const CustomOps* custom_ops;
+  const CustomOps* custom_ops = nullptr;
   std::set<std::string>& foreign_ops;
   int64_t node_count = 0;  // functions that call each other twice over could fill any memory
 };

@@ -27,7 +27,7 @@ struct Example {
 };
 
 // As the `example` in its definition says. Inputs hold ones, and are of `dtype` where they may be.
-Example example_of(const Definition& op, tenon_dtype dtype = TENON_DTYPE_NONE);
+Example example_of(const Definition& definition, tenon_dtype dtype = TENON_DTYPE_NONE);
 
 // Throws if the node breaks its definition.
 Graph graph_of(const Example& example);

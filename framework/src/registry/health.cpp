@@ -14,6 +14,9 @@ constexpr int64_t kDay = 24 * kHour;
 
 int64_t doubled(int64_t first, int64_t times) { return std::min(first << std::clamp<int64_t>(times, 0, 20), kDay); }
 
+// A record may hold any number.
+int64_t sane(int64_t count) { return std::clamp<int64_t>(count, 0, INT32_MAX); }
+
 std::string timeouts_of(const Config& config) { return concat(config.probe_timeout_ms, ' ', config.run_timeout_ms); }
 
 }  // namespace
@@ -23,12 +26,13 @@ int64_t Strikes::now() {
 }
 
 void Strikes::back_off(const Config& config, int64_t time) {
+  count = sane(count);
   until = time + doubled(kMinute, 2 * count++);
   timeouts = timeouts_of(config);
 }
 
 void Strikes::count_loss(const Config& config, const std::string& why, int64_t time) {
-  count = time > until + kHour ? 1 : count + 1;
+  count = time - kHour > until ? 1 : sane(count) + 1;
   until = time + (count >= config.quarantine_after ? doubled(kHour, count - config.quarantine_after) : -1);
   timeouts = timeouts_of(config);
   reason = why;
@@ -36,7 +40,7 @@ void Strikes::count_loss(const Config& config, const std::string& why, int64_t t
 
 // An end that is over a day away means that the clock has been put back.
 bool Strikes::is_active(const Config& config, int64_t time) const {
-  return time < until && until - time <= kDay && timeouts == timeouts_of(config);
+  return time < until && until <= time + kDay && timeouts == timeouts_of(config);
 }
 
 HealthRecord::HealthRecord(const Path& cache_dir, const std::string& backend, const std::string& build)

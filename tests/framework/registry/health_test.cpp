@@ -21,6 +21,16 @@ TEST(Strikes, EachCrashIsAvoidedForLongerUpToADay) {
   EXPECT_FALSE(strikes.is_active(patient, 0));
 }
 
+TEST(Strikes, ARecordWithWildNumbersCostsADayAtMost) {
+  const core::Config config = core::shipped_config({});
+  core::Strikes crashes{INT64_MAX, INT64_MAX};
+  core::Strikes losses = crashes;
+  crashes.back_off(config, 0);
+  losses.count_loss(config, "", 0);
+  EXPECT_EQ(crashes.until, 24 * kHour);
+  EXPECT_EQ(losses.until, 24 * kHour);
+}
+
 TEST(Strikes, OnlyLossesInCloseSuccessionQuarantine) {
   const core::Config config = core::shipped_config({});
   for (const int64_t gap : {kMinute, 2 * kHour}) {

@@ -1,5 +1,6 @@
-// A plugin on the SDK, for tests to build with other compilers. It has Neg, and uses its C++ library's strings and
-// exceptions.
+// A plugin on the SDK, for tests to build with other compilers. It has Neg, also as a custom op, and uses its C++
+// library's strings and exceptions.
+#include "tenon/sdk/extensions.hpp"
 #include "tenon/sdk/plugin.hpp"
 
 namespace {
@@ -35,7 +36,8 @@ struct Program final : sdk::Program {
 struct Device final : sdk::Device {
   std::string why_not(sdk::GraphView graph, sdk::NodeView node) const override {
     const tenon_node& abi = *node.abi();
-    const bool is_neg = sdk::concat(abi.domain, abi.op, abi.version) == "Neg13";
+    const std::string name = sdk::concat(abi.domain, abi.op, abi.version);
+    const bool is_neg = name == "Neg13" || name == "testMinus1";
     return is_neg && graph.dtype(abi.inputs[0]) == TENON_F32 && !graph.is_constant(abi.inputs[0]) ? ""
                                                                                                   : "it only has Neg";
   }
@@ -46,7 +48,15 @@ struct Backend final : sdk::Backend {
   static constexpr const char* kVersion = "1";
   static constexpr int32_t kDefaultPriority = 50;
 
+  static constexpr const char* kOpDefinitions =
+      "ops: [{name: Minus, domain: test, version: 1, doc: Neg., inputs: {x: f32}, outputs: {y: {type: f32, shape: "
+      "x}}}]";
+
   explicit Backend(sdk::Services /*services*/) {}
+
+  const void* get_extension(std::string_view name, uint32_t revision) noexcept override {
+    return sdk::offer_custom_ops<Backend>(name, revision);
+  }
 
   std::vector<sdk::DeviceInfo> list_devices() override { return {{"0", {{"device_type", "accelerator"}}}}; }
   std::unique_ptr<sdk::Device> open_device(const sdk::OpenArgs& args) override {

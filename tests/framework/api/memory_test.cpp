@@ -10,6 +10,11 @@ using testing::Le;
 
 constexpr uint64_t kMb = 1 << 20;
 
+TEST(Sharing, ATripThroughDlpackKeepsTheMemory) {
+  const Tensor own(TENON_F32, {2, 3});
+  EXPECT_EQ(Tensor::from_dlpack(own.to_dlpack()).bytes().data(), own.bytes().data());
+}
+
 TEST(Accounting, CountsLiveTensorsInEachPlace) {
   const Host host(cpu_config().add_backend("fake", *fake_plugin(), 50));
   Tensor here = Scope::eager(host)("Abs", {Tensor(TENON_F32, {100})});

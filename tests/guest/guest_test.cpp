@@ -138,7 +138,9 @@ TEST(Guest, TwoHostsShareNothing) {
 TEST(Guest, TheAppMayExitWithoutReleasingAnything) {
   for (const std::string way : {"return", "exit", "static", "early"}) {
     for (int round = 0; round < 3; ++round) {
-      const std::string command = build_path("tests/guest/careless_app").string() + ' ' + way + " 2>&1";
+      // What isn't released keeps its threads.
+      const std::string command =
+          "TSAN_OPTIONS=report_thread_leaks=0 " + build_path("tests/guest/careless_app").string() + ' ' + way + " 2>&1";
       FILE* app = popen(command.c_str(), "r");
       std::array<char, 4096> printed{};
       EXPECT_EQ(std::fread(printed.data(), 1, printed.size() - 1, app), 0U) << printed.data();

@@ -87,14 +87,16 @@ TEST(Lending, BadContextsAndBuffersAreNamed) {
 }
 
 TEST(Switching, ASessionMovesWhenTold) {
-  const Session session(Host(cpu_config().add_backend("mine", *fake_plugin(), 50)), unary_model("Neg"));
+  Config config = cpu_config();
+  config.add_backend("mine", *fake_plugin(), 50).add_backend("off", *fake_plugin(), 60);
+  const Session session(Host(config.set("backends.off.enabled=false")), unary_model("Neg"));
   for (const std::string backend : {"cpu", "mine:gpu", "cpu", ""}) {
     session.use_backend(backend);
     EXPECT_THAT(values_of(session.run({{"x", floats({1})}})[0]), ElementsAre(-1));
     EXPECT_EQ(backends_of(session), backend == "cpu" ? "cpu" : "mine");
   }
-  EXPECT_EQ(status_of([&] { session.use_backend("vulkan"); }), TENON_NOT_FOUND);
-  EXPECT_THAT(error_of([&] { session.use_backend("vulkan"); }), HasSubstr("enabled is false"));
+  EXPECT_EQ(status_of([&] { session.use_backend("off"); }), TENON_NOT_FOUND);
+  EXPECT_THAT(error_of([&] { session.use_backend("off"); }), HasSubstr("enabled is false"));
   EXPECT_EQ(backends_of(session), "mine");
 }
 

@@ -131,6 +131,7 @@ std::string describe(const Example& example) {
     if (input) inputs.push_back(sdk::type_text(input.dtype, input.dims));
   }
   std::vector<std::string> attributes;
+  attributes.reserve(example.attributes.size());
   for (const Attribute& each : example.attributes) {
     attributes.push_back(concat(each.name, '=',
                                 each.kind == TENON_ATTRIBUTE_INT ? concat(each.integers[0])

@@ -157,7 +157,7 @@ class DeviceChecks {
 
   template <class Body>
   static auto naming(const Example& example, const Body& body) {
-    const std::string name = describe(example);
+    std::string name = describe(example);
     tell(Kind::kCase, name);
     try {
       return with_context([&] { return name; }, body);

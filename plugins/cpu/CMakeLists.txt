@@ -2,6 +2,10 @@
 add_library(tenon_cpu_kernels STATIC kernels/kernels.cpp)
 target_include_directories(tenon_cpu_kernels PUBLIC .)
 target_link_libraries(tenon_cpu_kernels PUBLIC tenon_plugin_api PRIVATE hwy::hwy)
+if(TENON_SANITIZE)
+  # The sanitizers' checks hide from GCC that a count is at most a vector's lanes.
+  target_compile_options(tenon_cpu_kernels PRIVATE -Wno-error)
+endif()
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   # Every arm64 has NEON. Were it to choose at run time, Highway would also want the AES instructions, which some lack.
   target_compile_definitions(tenon_cpu_kernels PRIVATE TOOLCHAIN_MISS_SYS_AUXV_H)

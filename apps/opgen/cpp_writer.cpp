@@ -138,7 +138,7 @@ class Function {
   }
 
   std::string output_type(const Operand& output) const {
-    const std::string usual = tensor_type(op_.type_of(output, leading_, false));
+    std::string usual = tensor_type(op_.type_of(output, leading_, false));
     const auto source = std::ranges::find(op_.settings, output.type_from, &Setting::id);
     if (source == op_.settings.end()) return usual;
     if (source->kind == "type") return format("::tenon::TypedOr<{}, {}>", source->type.variable, usual);

@@ -9,6 +9,10 @@
 
 #include "guest/chores.hpp"
 
+#if defined(__SANITIZE_ADDRESS__)
+#include <sanitizer/lsan_interface.h>
+#endif
+
 namespace tenon::test {
 namespace {
 
@@ -71,7 +75,12 @@ TEST(Guest, WorksUnderAGermanLocale) {
   ASSERT_EQ(std::system(("localedef -i de_DE -f UTF-8 " + (locales.path() / "de_DE.UTF-8").string()).c_str()), 0);
   setenv("LOCPATH", locales.path().c_str(), 1);
   setenv("LC_ALL", "de_DE.UTF-8", 1);
-  std::locale::global(std::locale("de_DE.UTF-8"));
+  {
+#if defined(__SANITIZE_ADDRESS__)
+    const __lsan::ScopedDisabler glibc_leaks_its_copy_of_locpath;
+#endif
+    std::locale::global(std::locale("de_DE.UTF-8"));
+  }
   ASSERT_EQ((std::ostringstream() << 1234.5).str(), "1.234,5");
   ASSERT_EQ(std::to_string(0.5), "0,500000");
   expect_good_manners();

@@ -12,7 +12,7 @@ struct Target {
   std::string_view name;  // TENON_FUZZ_TARGET picks it
 
   // It may throw the project's own errors. It returns true if the input was good to the end.
-  bool (*run)(std::string_view input);
+  bool (*run)(std::string_view input) = nullptr;
 
   std::vector<std::string> (*seeds)() = nullptr;  // for a format that seeds.py can't write
 };

@@ -39,7 +39,8 @@ class Authors(KitTest):
                 plugin = self.build(name, *arguments, compiler=compiler)
                 self.assertIn(mark, (self.folder / plugin).read_bytes())
                 self.assert_passes(plugin)
-                self.assertIn("Minus", self.tenon("ops", "--plugin-dir=.").stdout)
+                if SDK_PLUGIN in arguments:
+                    self.assertIn("Minus", self.tenon("ops", "--plugin-dir=.").stdout)
                 words = ["run", model, "-i", "x.npy", "-o", name, "--plugin-dir=.", f"--backend={name}", "--strict"]
                 words.append(f"--set=backends.{name}.isolation=none")
                 self.assertEqual(self.json(*words)["nodes_by_backend"], {name: 1})

@@ -89,6 +89,7 @@ class Outputs : public std::vector<Tensor> {
   Model model_;
 };
 
+// NOLINTNEXTLINE(cppcoreguidelines-slicing): assignment takes the base by value, and the rest by itself
 class Session : public detail::Handle<tenon_session, tenon_session_retain, tenon_session_release> {
  public:
   Session(const Host& host, Model model, const SessionOptions& options = {}) : model_(std::move(model)) {

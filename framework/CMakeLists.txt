@@ -37,6 +37,9 @@ add_library(tenon_core STATIC
   src/config/flag.cpp
   src/config/flag_values.cpp
   src/config/rule_reader.cpp
+  src/device_tests/known_answers.cpp
+  src/device_tests/op_survey.cpp
+  src/device_tests/self_test.cpp
   src/formats/download.cpp
   src/formats/model_files.cpp
   src/formats/npy.cpp
@@ -111,12 +114,12 @@ add_library(tenon_core STATIC
   src/registry/backend.cpp
   src/registry/discovery.cpp
   src/registry/events.cpp
+  src/registry/feature_masking.cpp
   src/registry/health.cpp
   src/registry/host.cpp
   src/registry/ranking.cpp
   src/registry/roster.cpp
   src/registry/settings.cpp
-  src/registry/trial.cpp
   src/remote/graph_transfer.cpp
   src/remote/lane.cpp
   src/remote/plugin_check.cpp
@@ -130,6 +133,7 @@ add_library(tenon_core STATIC
   src/routing/grouping.cpp
   src/routing/offload.cpp
   src/routing/partition.cpp
+  src/routing/placer.cpp
   src/routing/router.cpp
   src/routing/summary.cpp
   src/rules/lint.cpp
@@ -144,16 +148,13 @@ add_library(tenon_core STATIC
   src/runtime/execution_places.cpp
   src/runtime/execution_pool.cpp
   src/runtime/folding.cpp
-  src/runtime/known_answers.cpp
   src/runtime/model.cpp
-  src/runtime/op_survey.cpp
-  src/runtime/placer.cpp
+  src/runtime/pipeline.cpp
   src/runtime/plan.cpp
   src/runtime/profile.cpp
   src/runtime/race.cpp
   src/runtime/recording.cpp
   src/runtime/runner.cpp
-  src/runtime/self_test.cpp
   src/runtime/sequences.cpp
   src/runtime/session.cpp)
 tenon_precompile_standard_headers(tenon_core)

@@ -3,8 +3,8 @@
 #include "base/text.hpp"
 #include "cases.hpp"
 #include "checks.hpp"
+#include "device_tests/self_test.hpp"
 #include "runtime/comparison.hpp"
-#include "runtime/self_test.hpp"
 
 namespace tenon::checker {
 namespace {

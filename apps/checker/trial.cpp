@@ -1,10 +1,10 @@
 #include "trial.hpp"
 
+#include "device_tests/one_link.hpp"
 #include "graph/passes.hpp"
 #include "runtime/comparison.hpp"
 #include "runtime/deployment.hpp"
-#include "runtime/folding.hpp"
-#include "runtime/one_link.hpp"
+#include "runtime/pipeline.hpp"
 
 namespace tenon::checker {
 namespace {

@@ -18,6 +18,7 @@ HOST = [
     ["registry"],
     ["routing"],
     ["runtime"],
+    ["device_tests"],
     ["api"],
 ]
 ABI, SDK, API = "plugin_api/include/tenon/abi", "plugin_api/include/tenon/sdk", "framework/include"

@@ -1,5 +1,6 @@
 // What the host reads that no user writes: its cache, a worker's replies, and a plugin's op definitions.
 #include "base/text.hpp"
+#include "device_tests/one_link.hpp"
 #include "fuzz/scripted_worker.hpp"
 #include "fuzz/target.hpp"
 #include "graph/example.hpp"
@@ -7,7 +8,6 @@
 #include "remote/protocol.hpp"
 #include "remote/remote_source.hpp"
 #include "runtime/execution.hpp"
-#include "runtime/one_link.hpp"
 
 namespace tenon::fuzz {
 namespace {

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "config/flag_values.hpp"
+#include "device_tests/op_survey.hpp"
 #include "registry/ranking.hpp"
 #include "remote/plugin_check.hpp"
 #include "routing/summary.hpp"
-#include "runtime/op_survey.hpp"
 #include "runtime/profile.hpp"
 
 namespace tenon::core {

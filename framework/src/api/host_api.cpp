@@ -1,8 +1,8 @@
 #include "api/documents.hpp"
 #include "api/handles.hpp"
+#include "device_tests/self_test.hpp"
 #include "platform/system.hpp"
 #include "registry/settings.hpp"
-#include "runtime/self_test.hpp"
 
 using namespace tenon;
 using namespace tenon::core;

@@ -7,7 +7,7 @@
 #include "platform/machine.hpp"
 #include "platform/process.hpp"
 #include "platform/processors.hpp"
-#include "registry/trial.hpp"
+#include "registry/feature_masking.hpp"
 #include "remote/remote_source.hpp"
 
 namespace tenon::core {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "runtime/folding.hpp"
+#include "runtime/pipeline.hpp"
 
 namespace tenon::core {
 namespace {

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/published.hpp"
+#include "routing/placer.hpp"
 #include "routing/summary.hpp"
 #include "runtime/execution_pool.hpp"
-#include "runtime/placer.hpp"
 
 namespace tenon::core {
 

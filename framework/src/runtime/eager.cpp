@@ -2,7 +2,7 @@
 
 #include "base/text.hpp"
 #include "routing/offload.hpp"
-#include "runtime/folding.hpp"
+#include "runtime/pipeline.hpp"
 
 namespace tenon::core {
 namespace {

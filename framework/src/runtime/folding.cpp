@@ -1,7 +1,6 @@
 #include "runtime/folding.hpp"
 
 #include "base/progress.hpp"
-#include "graph/passes.hpp"
 #include "runtime/deployment.hpp"
 
 namespace tenon::core {
@@ -9,7 +8,6 @@ namespace {
 
 constexpr size_t kAlwaysFoldedBytes = size_t{64} << 10;
 constexpr size_t kMostGrowth = 2;  // lets f16 weights become f32
-constexpr int kMostRounds = 64;
 
 // SIZE_MAX if a shape isn't known.
 size_t total_bytes(const Graph& graph, std::span<const ValueId> ids) {
@@ -80,15 +78,7 @@ std::optional<std::vector<size_t>> fold_once(Graph& graph, Host& host) {
 
 }  // namespace
 
-Graph optimized(Graph graph, Host& host) {
-  simplify(graph);
-  widen_halves(graph);
-  // A result can settle a shape, and so make more nodes foldable.
-  for (int round = 0; round < kMostRounds && fold_once(graph, host); ++round) simplify(graph);
-  recognize_composites(graph);
-  simplify(graph);
-  return graph;
-}
+bool fold_constants(Graph& graph, Host& host) { return fold_once(graph, host).has_value(); }
 
 void fold_lowerings(RoutedGraph& routed, Host& host) {
   Graph& graph = routed.graph;

@@ -7,8 +7,8 @@
 
 namespace tenon::core {
 
-// Folded, and after every pass.
-Graph optimized(Graph graph, Host& host);
+// Returns whether it folded any node.
+bool fold_constants(Graph& graph, Host& host);
 
 // For what lowerings do to weights. Each node that remains stays on its device.
 void fold_lowerings(RoutedGraph& routed, Host& host);

@@ -3,7 +3,7 @@
 #include "routing/cost.hpp"
 #include "routing/offload.hpp"
 #include "runtime/bodies.hpp"
-#include "runtime/folding.hpp"
+#include "runtime/pipeline.hpp"
 #include "runtime/race.hpp"
 
 namespace tenon::core {

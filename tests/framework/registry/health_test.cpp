@@ -1,4 +1,4 @@
-#include "registry/trial.hpp"
+#include "registry/feature_masking.hpp"
 #include "support/checks.hpp"
 
 namespace tenon::test {

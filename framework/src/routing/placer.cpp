@@ -1,4 +1,4 @@
-#include "runtime/placer.hpp"
+#include "routing/placer.hpp"
 
 #include "base/yaml.hpp"
 #include "routing/offload.hpp"

@@ -1,4 +1,4 @@
-#include "runtime/op_survey.hpp"
+#include "device_tests/op_survey.hpp"
 
 namespace tenon::core {
 namespace {

@@ -1,11 +1,11 @@
-#include "runtime/self_test.hpp"
+#include "device_tests/self_test.hpp"
 
+#include "device_tests/known_answers.hpp"
+#include "device_tests/one_link.hpp"
 #include "graph/passes.hpp"
-#include "registry/trial.hpp"
+#include "registry/feature_masking.hpp"
 #include "runtime/comparison.hpp"
 #include "runtime/execution.hpp"
-#include "runtime/known_answers.hpp"
-#include "runtime/one_link.hpp"
 
 namespace tenon::core {
 namespace {

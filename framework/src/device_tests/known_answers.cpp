@@ -1,4 +1,4 @@
-#include "runtime/known_answers.hpp"
+#include "device_tests/known_answers.hpp"
 
 #include <cmath>
 #include <random>

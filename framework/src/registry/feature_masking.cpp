@@ -1,4 +1,4 @@
-#include "registry/trial.hpp"
+#include "registry/feature_masking.hpp"
 
 #include "base/text.hpp"
 

@@ -1,0 +1,19 @@
+#include "runtime/pipeline.hpp"
+
+#include "graph/passes.hpp"
+#include "runtime/folding.hpp"
+
+namespace tenon::core {
+
+Graph optimized(Graph graph, Host& host) {
+  constexpr int kMostRounds = 64;
+  simplify(graph);
+  widen_halves(graph);
+  // A result can settle a shape, and so make more nodes foldable.
+  for (int round = 0; round < kMostRounds && fold_constants(graph, host); ++round) simplify(graph);
+  recognize_composites(graph);
+  simplify(graph);
+  return graph;
+}
+
+}  // namespace tenon::core

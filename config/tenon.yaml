@@ -10,6 +10,7 @@ retry_after_ms: 2000
 quarantine_after: 3
 min_offload_flops: 10000000
 memory_budget_mb: 0
+model_files: copy
 backends:
   vulkan: {priority: 30}
   opencl: {priority: 20}

@@ -6,15 +6,18 @@ add_library(tenon_base STATIC
   src/base/yaml_parser.cpp
   src/base/yaml_values.cpp
   src/graph/definition.cpp
+  src/platform/blocks.cpp
+  src/platform/file_store.cpp
   src/platform/files.cpp
   src/platform/files_${tenon_system}.cpp
   src/platform/folders_${tenon_system}.cpp
+  src/platform/fork_${tenon_system}.cpp
   src/platform/handle_${tenon_system}.cpp
   src/platform/pages_${tenon_system}.cpp
   src/resources/ledger.cpp
   src/resources/tensor.cpp)
 target_include_directories(tenon_base PUBLIC src)
-target_link_libraries(tenon_base PUBLIC tenon_plugin_api PRIVATE yaml-cpp)
+target_link_libraries(tenon_base PUBLIC tenon_plugin_api PRIVATE yaml-cpp Threads::Threads)
 
 file(GLOB op_definitions CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/plugin_api/ops/*.yaml)
 add_custom_command(
@@ -41,6 +44,7 @@ add_library(tenon_core STATIC
   src/device_tests/op_survey.cpp
   src/device_tests/self_test.cpp
   src/formats/download.cpp
+  src/formats/download_cache.cpp
   src/formats/model_files.cpp
   src/formats/npy.cpp
   src/formats/onnx_bodies.cpp
@@ -51,6 +55,7 @@ add_library(tenon_core STATIC
   src/formats/onnx_tensor.cpp
   src/formats/onnx_upgrade.cpp
   src/formats/tensor_file.cpp
+  src/formats/transfer.cpp
   src/graph/custom_op.cpp
   src/graph/evaluator.cpp
   src/graph/example.cpp

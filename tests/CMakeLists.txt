@@ -82,6 +82,7 @@ tenon_add_tests(api_tests tenon
   $<$<BOOL:${LINUX}>:framework/api/iconv_test.cpp>
   framework/api/lifetime_test.cpp
   framework/api/memory_test.cpp
+  framework/api/model_files_test.cpp
   framework/api/platform_test.cpp
   framework/api/task_test.cpp
   framework/api/typed_ops_test.cpp
@@ -92,6 +93,7 @@ tenon_add_tests(fault_tests tenon
   faults/every_call_test.cpp
   faults/health_test.cpp
   faults/kept_tensors_test.cpp
+  $<$<BOOL:${LINUX}>:faults/fork_test.cpp>
   faults/recovery_test.cpp
   faults/rig.cpp)
 foreach(target api_tests fault_tests)

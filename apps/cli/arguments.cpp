@@ -38,8 +38,8 @@ po::options_description describe(const Command& command, Arguments& into) {
         "rank the devices of a saved --json report, and load no plugin");
   }
   if ((command.takes & kModel) != 0) {
-    add("sha256", po::value(&into.sha256)->value_name("HEX"),
-        "refuse a model, from a URL or a file, that lacks this checksum");
+    add("sha256", po::value(&into.sha256)->value_name("HEX[+HEX]"),
+        "refuse a model, from a URL or a file, unless it and its external data have these checksums");
     add("backend", po::value(&into.backend)->value_name("NAME[:ID]"), "put this backend or device first");
     add("strict", po::bool_switch(&into.strict), "fail rather than compute any node on another backend");
   }

@@ -29,6 +29,7 @@ class Transfer {
     set(CURLOPT_ERRORBUFFER, message_.data());
     set(CURLOPT_NOSIGNAL, 1L);
     set_limits(request);
+    set_authorities();
     set_content(request);
     for (const CURLoption data : {CURLOPT_HEADERDATA, CURLOPT_WRITEDATA, CURLOPT_XFERINFODATA}) set(data, this);
     set(CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
@@ -82,6 +83,17 @@ class Transfer {
     set(CURLOPT_CONNECTTIMEOUT, kPatientSeconds);
     set(CURLOPT_LOW_SPEED_TIME, kPatientSeconds);
     set(CURLOPT_LOW_SPEED_LIMIT, 1L);
+  }
+
+  // The curl program reads these variables, and its library doesn't.
+  void set_authorities() {
+    for (const auto& [name, option] : {std::pair("SSL_CERT_DIR", CURLOPT_CAPATH),
+                                       {"SSL_CERT_FILE", CURLOPT_CAINFO},
+                                       {"CURL_CA_BUNDLE", CURLOPT_CAINFO}}) {
+      // Not every TLS library takes a folder.
+      const char* value = std::getenv(name);
+      if (value != nullptr && *value != '\0') TENON_CURL(easy_setopt)(handle_.get(), option, value);
+    }
   }
 
   void set_content(const Request& request) {

@@ -1,6 +1,7 @@
 #include "output_folder.hpp"
 
 #include <filesystem>
+#include <fstream>
 #include <random>
 #include <set>
 
@@ -47,14 +48,18 @@ std::vector<std::string> file_names(const std::vector<tenon_port>& ports, const 
 // A hidden folder inside the real one. It goes away again, and so do the folders made for it if they stay empty.
 class Staging {
  public:
-  explicit Staging(const fs::path& folder) : path_(folder / (".tenon-" + std::to_string(std::random_device()()))) {
+  explicit Staging(const fs::path& folder) {
     std::error_code error;
     for (fs::path above = folder; !above.empty() && fs::symlink_status(above, error).type() == fs::file_type::not_found;
          above = above.parent_path()) {
       made_.push_back(above);
     }
-    fs::create_directories(path_, error);
+    if (!folder.empty()) fs::create_directories(folder, error);
+    // Another process may have drawn the same name.
+    for (bool is_ours = false; !error && !is_ours; is_ours = fs::create_directory(path_, error))
+      path_ = folder / (".tenon-" + std::to_string(std::random_device()()));
     if (!error) return;
+    path_.clear();
     clean_up();
     throw std::runtime_error(text_of(folder) + ": can't write to this folder: " + error.message());
   }
@@ -77,6 +82,16 @@ class Staging {
   std::vector<fs::path> made_;
 };
 
+// A saved file gets the readers of the one that it replaces, so this puts the old file, or its like, in its way.
+void stand_in_for(const fs::path& target, const fs::path& staged) {
+  std::error_code error;
+  if (!fs::is_regular_file(target, error)) return;
+  fs::create_hard_link(fs::canonical(target), staged, error);
+  if (!error) return;
+  std::ofstream(staged).close();
+  fs::permissions(staged, fs::status(target).permissions() & ~fs::perms::group_all, error);
+}
+
 }  // namespace
 
 std::vector<std::string> write_outputs(const std::string& folder, const std::string& format,
@@ -87,6 +102,7 @@ std::vector<std::string> write_outputs(const std::string& folder, const std::str
   for (size_t i = 0; i < outputs.size(); ++i) {
     const fs::path target = path_of(folder) / names[i];
     if (fs::is_directory(target)) throw std::runtime_error(text_of(target) + ": a folder is in the way of this output");
+    stand_in_for(target, staging.path() / names[i]);
     outputs[i].save(staging.path() / names[i], ports[i].name);
   }
   for (const std::string& name : names) fs::rename(staging.path() / name, path_of(folder) / name);

@@ -1,89 +1,21 @@
-"""Models from a URL, served on loopback by the test itself."""
+"""Models from a URL."""
 
 import hashlib
 import os
 import pty
 import signal
 import subprocess
-import threading
 import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import numpy as np
 import onnx
 
-from tests.cli.harness import TENON, CliTest
-from tests.models import Graph
+from tests.cli.harness import TENON
+from tests.cli.server import UrlTest, adder
 
 
-class Handler(BaseHTTPRequestHandler):
-    """The first part of a path says how to serve the rest."""
-
-    def do_GET(self):
-        _, manner, name = self.path.split("?")[0].split("/", 2)
-        body = self.server.files.get(name)
-        tag = f'"{hash(body)}"'
-        if manner in ("moved", "local"):
-            return self.answer(302, Location=f"/plain/{name}" if manner == "moved" else f"file:///{name}")
-        if manner == "broken" or body is None:
-            return self.answer(500 if manner == "broken" else 404)
-        if self.headers["If-None-Match"] == tag:
-            return self.answer(304)
-        self.answer(200, len(body), ETag=tag)
-        self.wfile.write(body[: len(body) // 2])
-        if manner == "held":
-            self.server.may_go_on.wait(60)
-        if manner != "cut":
-            self.wfile.write(body[len(body) // 2 :])
-        return None
-
-    def answer(self, status, length=0, **headers):
-        self.server.statuses.append(status)
-        self.send_response(status)
-        for name, value in (headers | {"Content-Length": length}).items():
-            self.send_header(name, value)
-        self.end_headers()
-
-    def log_message(self, *_):
-        pass
-
-
-def adder(number):
-    graph = Graph()
-    return graph.model(
-        graph.op("Add", graph.input(np.zeros(1, "f"), "x"), graph.constant([number] * 999, "f"), outputs=["y"])
-    )
-
-
-class Urls(CliTest):
-    def setUp(self):
-        super().setUp()
-        self.env |= {"no_proxy": "*", "NO_PROXY": "*"}
-        self.server = self.enterContext(ThreadingHTTPServer(("127.0.0.1", 0), Handler))
-        self.server.files = {"m.onnx": adder(2).SerializeToString()}
-        self.server.statuses, self.server.may_go_on = [], threading.Event()
-        self.server.handle_error = lambda *_: None  # a client that is interrupted hangs up
-        threading.Thread(target=self.server.serve_forever, args=(0.01,)).start()
-        self.addCleanup(self.server.shutdown)
-        self.addCleanup(self.server.may_go_on.set)
-        self.sha256 = hashlib.sha256(self.server.files["m.onnx"]).hexdigest()
-        self.write("x.npy", np.array([10], "f"))
-
-    def words(self, path, *more):
-        return ["run", f"http://127.0.0.1:{self.server.server_port}/{path}", "-i", "x.npy", "-o", "out", *more]
-
-    def result(self, path, *more):
-        self.tenon(*self.words(path, *more))
-        return set(np.load(self.folder / "out/y.npy"))
-
-    def downloads(self):
-        return [
-            file.read_bytes()
-            for file in Path(self.env["XDG_CACHE_HOME"]).glob("tenon/downloads/*")
-            if file.suffix != ".record"
-        ]
-
+class Urls(UrlTest):
     def test_a_redirect_is_followed_and_the_download_is_kept(self):
         self.assertEqual(self.result("moved/m.onnx"), {12})
         self.assertEqual(self.server.statuses, [302, 200])
@@ -118,7 +50,7 @@ class Urls(CliTest):
         self.server.files["page"] = b"<html>Please sign in</html>"
         for words, cause in [
             (["plain/absent.onnx"], "404"),
-            (["broken/m.onnx"], "500"),
+            (["500/m.onnx"], "500"),
             (["cut/m.onnx"], "cut off"),
             (["plain/m.onnx", "--sha256", "0" * 64], self.sha256),
             (["plain/page"], "ONNX"),

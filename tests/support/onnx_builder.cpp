@@ -37,6 +37,20 @@ OnnxBuilder::Name OnnxBuilder::floats(const Integers& dims, const std::vector<fl
   return constant(TENON_F32, dims, values.data(), values.size() * sizeof(float));
 }
 
+OnnxBuilder::Name OnnxBuilder::external(const Integers& dims, const std::string& location) {
+  Name name = "c" + std::to_string(count_++);
+  Writer graph(graph_);
+  Writer tensor(graph, 5);
+  for (const int64_t size : dims) tensor.add_int64(1, size);
+  tensor.add_int32(2, TENON_F32);
+  tensor.add_string(8, name);
+  tensor.add_int32(14, 1);
+  Writer entry(tensor, 13);
+  entry.add_string(1, "location");
+  entry.add_string(2, location);
+  return name;
+}
+
 OnnxBuilder::Name OnnxBuilder::integers(const Integers& dims, const Integers& values) {
   return constant(TENON_I64, dims, values.data(), values.size() * sizeof(int64_t));
 }

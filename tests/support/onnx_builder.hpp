@@ -18,6 +18,7 @@ class OnnxBuilder {
   // A negative size is the free dimension "n".
   Name input(const Name& name, const Integers& dims, tenon_dtype dtype = TENON_F32);
   Name floats(const Integers& dims, const std::vector<float>& values);
+  Name external(const Integers& dims, const std::string& location);  // floats
   Name integers(const Integers& dims, const Integers& values);
 
   // `axes`, `perm`, `pads` and `kernel_shape` are lists; any other attribute is its one integer.

@@ -24,6 +24,10 @@ tenon_error* make_error(tenon_status status, const char* text) noexcept {
   }
 }
 
+void reject_inherited(std::string_view name) {
+  invalid(name, " belongs to the process that this one was forked from; make a new host here, and new sessions of it");
+}
+
 std::string_view required_text(const char* argument, std::string_view name) { return &required(argument, name); }
 
 Path required_path(const char* argument) {

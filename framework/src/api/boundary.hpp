@@ -10,6 +10,7 @@
 #include "base/error.hpp"
 #include "platform/files.hpp"
 #include "platform/float_mode.hpp"
+#include "platform/fork.hpp"
 #include "tenon/tenon.h"
 
 namespace tenon::core {
@@ -36,9 +37,24 @@ tenon_status api_create(Handle** out, tenon_error** error, const Body& body) noe
   });
 }
 
+// A child of fork() never destroys a handle that it has inherited: that might wait for a thread that it lacks, or end a
+// worker of its parent's.
+struct Counted {
+  std::atomic<size_t> references{1};
+  ForkMark origin;
+};
+
+// A handle that leads to threads, locks or workers, and so is of no use in such a child.
+struct CountedInProcess : Counted {};
+
+[[noreturn]] void reject_inherited(std::string_view name);
+
 template <class T>
 T& required(T* argument, std::string_view name) {
   if (argument == nullptr) invalid(name, " is NULL");
+  if constexpr (requires { static_cast<const CountedInProcess*>(argument); }) {
+    if (argument->origin.is_inherited()) reject_inherited(name);
+  }
   return *argument;
 }
 
@@ -101,19 +117,15 @@ void write_result(Result* out, Result result) {
   std::memcpy(out, &result, std::min<size_t>(result.struct_size, sizeof(Result)));
 }
 
-struct Counted {
-  std::atomic<size_t> references{1};
-};
-
 }  // namespace tenon::core
 
 // Defines tenon_NAME_retain and tenon_NAME_release.
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define TENON_DEFINE_COUNTING(Handle)                                  \
-  void TENON_CALL Handle##_retain(Handle* handle) {                    \
-    if (handle != nullptr) ++handle->references;                       \
-  }                                                                    \
-  void TENON_CALL Handle##_release(Handle* handle) {                   \
-    if (handle != nullptr && --handle->references == 0) delete handle; \
+#define TENON_DEFINE_COUNTING(Handle)                                                                    \
+  void TENON_CALL Handle##_retain(Handle* handle) {                                                      \
+    if (handle != nullptr) ++handle->references;                                                         \
+  }                                                                                                      \
+  void TENON_CALL Handle##_release(Handle* handle) {                                                     \
+    if (handle != nullptr && --handle->references == 0 && !handle->origin.is_inherited()) delete handle; \
   }
 // NOLINTEND(bugprone-macro-parentheses)

@@ -124,7 +124,7 @@ tenon_status TENON_CALL tenon_config_add_plugin_dir(tenon_config* config, const 
 
 tenon_status TENON_CALL tenon_config_set_cache_dir(tenon_config* config, const char* path, tenon_error** error) {
   return add_layer(config, error, [&] {
-    return [folder = std::filesystem::absolute(required_path(path))](ConfigState& state) {
+    return [folder = std::filesystem::absolute(expand_path(to_utf8(required_path(path))))](ConfigState& state) {
       state.config.cache_dir = folder;
       state.config.origins["cache_dir"] = "the app";
     };

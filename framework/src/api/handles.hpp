@@ -37,7 +37,7 @@ struct tenon_cancel : tenon::core::Counted {
   tenon::core::CancelFlag requested{false};
 };
 
-struct tenon_profile : tenon::core::Counted {
+struct tenon_profile : tenon::core::CountedInProcess {
   tenon::core::Profile profile;
 };
 
@@ -83,7 +83,7 @@ inline Milliseconds patience_of(int64_t timeout_ms) {
 struct tenon_config : tenon::core::Counted, tenon::core::ConfigState {};
 
 // A rescan gives it a new Host, and the old one lives on in its sessions.
-struct tenon_host : tenon::core::Counted {
+struct tenon_host : tenon::core::CountedInProcess {
   std::shared_ptr<tenon::core::Host> current() const {
     const std::lock_guard lock(mutex);
     return host;
@@ -109,7 +109,7 @@ struct tenon_model : tenon::core::Counted {
   std::vector<std::vector<const char*>> dim_names;
 };
 
-struct tenon_session : tenon::core::Counted {
+struct tenon_session : tenon::core::CountedInProcess {
   tenon_session(const tenon_host& host, const tenon_model& model, const tenon::core::SessionOptions& options)
       : session(host.current(), model.whole(), options) {}
   tenon::core::Session session;

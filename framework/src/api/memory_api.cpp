@@ -66,5 +66,5 @@ tenon_status TENON_CALL tenon_host_memory_use(const tenon_host* host, const char
 }
 
 void TENON_CALL tenon_host_reset_peaks(tenon_host* host) {
-  if (host != nullptr) host->current()->ledger().reset_peaks();
+  if (host != nullptr && !host->origin.is_inherited()) host->current()->ledger().reset_peaks();
 }

@@ -1,4 +1,5 @@
 #include "api/handles.hpp"
+#include "base/text.hpp"
 #include "formats/download.hpp"
 
 using namespace tenon;
@@ -8,9 +9,17 @@ namespace {
 
 std::atomic<int64_t> last_model_serial{0};
 
-std::unique_ptr<tenon_model> read_model(std::shared_ptr<ModelFiles> files, const tenon_config* config) {
-  files->limits = config != nullptr ? static_cast<const Limits&>(config->config) : Limits();
-  return std::make_unique<tenon_model>(std::make_shared<const Model>(std::move(files)));
+Limits limits_of(const tenon_config* config) {
+  return config != nullptr ? static_cast<const Limits&>(config->config) : Limits();
+}
+
+FileAccess access_of(const tenon_config* config) {
+  return config != nullptr && config->config.model_files == "map" ? FileAccess::kMap : FileAccess::kCopy;
+}
+
+std::shared_ptr<const Model> read_model(std::shared_ptr<ModelFiles> files, const tenon_config* config) {
+  files->limits = limits_of(config);
+  return std::make_shared<const Model>(std::move(files));
 }
 
 }  // namespace
@@ -34,24 +43,52 @@ const std::shared_ptr<const Model>& tenon_model::whole() const {
 
 tenon_status TENON_CALL tenon_model_load(const char* path, const tenon_config* config, tenon_model** out_model,
                                          tenon_error** error) {
-  return api_create(out_model, error, [&] { return read_model(ModelFiles::open(required_path(path)), config); });
+  return api_create(out_model, error, [&] {
+    return std::make_unique<tenon_model>(
+        read_model(ModelFiles::open_model(required_path(path), access_of(config)), config));
+  });
 }
 
 tenon_status TENON_CALL tenon_model_load_bytes(const void* data, size_t bytes, const tenon_config* config,
                                                tenon_model** out_model, tenon_error** error) {
-  return api_create(out_model, error,
-                    [&] { return read_model(ModelFiles::copy_of(required_bytes(data, bytes, "data")), config); });
+  return api_create(out_model, error, [&] {
+    return std::make_unique<tenon_model>(read_model(ModelFiles::copy_of(required_bytes(data, bytes, "data")), config));
+  });
+}
+
+tenon_status TENON_CALL tenon_model_borrow(const tenon_model_memory* memory, const tenon_config* config,
+                                           tenon_model** out_model, tenon_error** error) {
+  return api_create(out_model, error, [&] {
+    const tenon_model_memory given = read_options(&required(memory, "the model's memory"));
+    std::map<std::string, std::string_view> data;
+    for (const tenon_data_file& file :
+         required_list(given.data_files, given.data_file_count, "the list of data files")) {
+      const std::string location = required_name(file.location, "a data file's location");
+      if (!data.emplace(location, required_bytes(file.data, file.bytes, "a data file's data")).second)
+        invalid("the data file ", quote(location), " is given twice");
+    }
+    const auto loan = std::make_shared<Loan>();
+    auto model = std::make_unique<tenon_model>(
+        read_model(ModelFiles::borrow(required_bytes(given.data, given.bytes, "data"), data,
+                                      path_from_utf8(text_or_empty(given.data_folder)), access_of(config), loan),
+                   config));
+    loan->arm(given.release, given.context);
+    return model;
+  });
 }
 
 tenon_status TENON_CALL tenon_model_fetch(const tenon_request* request, const tenon_download_options* options,
                                           tenon_model** out_model, tenon_error** error) {
   return api_create(out_model, error, [&] {
     const tenon_download_options given = read_options(options);
-    std::unique_ptr<tenon_model> model;
-    fetch_model({fetcher_of(given.platform), request_of(request), std::string(text_or_empty(given.sha256)),
-                 path_from_utf8(text_or_empty(given.cache_dir))},
-                [&](std::shared_ptr<ModelFiles> files) { model = read_model(std::move(files), given.config); });
-    return model;
+    const Download download{fetcher_of(given.platform),
+                            request_of(request),
+                            std::string(text_or_empty(given.sha256)),
+                            expand_path(text_or_empty(given.cache_dir)),
+                            static_cast<uint64_t>(limits_of(given.config).max_download_mb) << 20,
+                            access_of(given.config)};
+    return std::make_unique<tenon_model>(std::static_pointer_cast<const Model>(fetch_model(
+        download, [&](std::shared_ptr<ModelFiles> files) { return read_model(std::move(files), given.config); })));
   });
 }
 

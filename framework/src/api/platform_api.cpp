@@ -24,7 +24,7 @@ struct ResponseHandle : tenon_response, Counted {
   ResponseHandle() : tenon_response{} {}
 
   ResponseHead head;
-  std::string bytes;
+  LargeString bytes;
   std::vector<tenon_pair> pairs;
 };
 

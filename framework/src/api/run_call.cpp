@@ -17,7 +17,7 @@ RunCall::RunCall(size_t input_count, std::span<tenon_tensor*> outputs, const ten
     : outputs_(outputs), name_(std::move(name)) {
   const tenon_run_options given = read_options(options);
   options_ = {given.cancel != nullptr ? &given.cancel->requested : nullptr,
-              given.profile != nullptr ? &given.profile->profile : nullptr,
+              given.profile != nullptr ? &required(given.profile, "the profile").profile : nullptr,
               {given.keep_on_device, given.keep_on_device != nullptr ? outputs.size() : 0}};
   inputs_.resize(input_count);
   results_.resize(outputs.size());

@@ -66,7 +66,7 @@ void run_op(const ScopeView& scope, const tenon_op& op, std::span<tenon_tensor*>
 
 }  // namespace
 
-struct tenon_scope : Counted {
+struct tenon_scope : CountedInProcess {
   explicit tenon_scope(ScopeView given) : view(std::move(given)) {}
   ScopeView view;
 };

@@ -54,7 +54,7 @@ struct TaskState {
 
 }  // namespace
 
-struct tenon_task : Counted {
+struct tenon_task : CountedInProcess {
   std::shared_ptr<TaskState> state = std::make_shared<TaskState>();
   Loan loan;
 };
@@ -85,7 +85,7 @@ void TENON_CALL tenon_task_cancel(tenon_task* task) {
 }
 
 int32_t TENON_CALL tenon_task_wait(const tenon_task* task, int64_t timeout_ms) {
-  return task != nullptr && task->state->wait(patience_of(timeout_ms)) ? 1 : 0;
+  return task != nullptr && (task->origin.is_inherited() || task->state->wait(patience_of(timeout_ms))) ? 1 : 0;
 }
 
 tenon_status TENON_CALL tenon_task_result(const tenon_task* task, tenon_error** error) {

@@ -32,6 +32,7 @@ Tensor tenon_tensor::elements() const {
   if (is_container(tensor.dtype))
     invalid("the tensor is ", type_name(tensor.dtype), ", and has no elements of its own");
   if (!away) return tensor;
+  if (origin.is_inherited()) reject_inherited("a tensor that began on a device");
   const std::lock_guard lock(away->mutex);
   return away->current;
 }
@@ -122,6 +123,7 @@ tenon_status TENON_CALL tenon_tensor_to_host(tenon_tensor* tensor, tenon_error**
 const char* TENON_CALL tenon_tensor_device(const tenon_tensor* tensor) {
   if (tensor == nullptr) return nullptr;
   if (!tensor->away) return "";
+  if (tensor->origin.is_inherited()) return tensor->away->device.c_str();
   const std::lock_guard lock(tensor->away->mutex);
   return tensor->away->current.on_device != nullptr ? tensor->away->device.c_str() : "";
 }

@@ -14,6 +14,7 @@ struct Limits {
   int64_t max_nodes = 1'000'000;
   int64_t max_rank = 64;
   int64_t max_tensor_mb = 32'768;
+  int64_t max_download_mb = 32'768;
 
   bool operator==(const Limits&) const = default;
 

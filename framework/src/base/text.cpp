@@ -137,10 +137,16 @@ std::string decode_text_file(std::string_view bytes) {
   return result;
 }
 
-uint64_t checksum(std::string_view bytes) {
-  uint64_t hash = 0xcbf29ce484222325;
-  for (const char byte : bytes) hash = (hash ^ static_cast<uint8_t>(byte)) * 0x100000001b3;
-  return hash;
+uint64_t checksum(std::string_view bytes) { return std::hash<std::string_view>()(bytes); }
+
+std::string hexadecimal(uint64_t number) {
+  std::string digits;
+  for (int shift = 60; shift >= 0; shift -= 4) digits += "0123456789abcdef"[number >> shift & 15];
+  return digits;
+}
+
+bool is_hexadecimal(std::string_view text) {
+  return text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
 }
 
 }  // namespace tenon::core

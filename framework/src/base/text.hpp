@@ -28,7 +28,11 @@ std::string to_valid_utf8(std::string_view text);  // drops the bytes that aren'
 // Turns a text file into UTF-8 with no byte-order mark and with \n line ends. Stray bytes pass through.
 std::string decode_text_file(std::string_view bytes);
 
-// FNV-1a. It detects damage, not tampering.
+// It detects damage, not tampering, and is quick enough for a model's weights. Another build may give other values.
 uint64_t checksum(std::string_view bytes);
+
+// Sixteen digits, in lower case.
+std::string hexadecimal(uint64_t number);
+bool is_hexadecimal(std::string_view text);  // in lower case
 
 }  // namespace tenon::core

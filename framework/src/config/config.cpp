@@ -7,6 +7,7 @@
 #include "config/rule_reader.hpp"
 #include "config/shipped_yaml.hpp"
 #include "platform/folders.hpp"
+#include "platform/system.hpp"
 
 namespace tenon::core {
 namespace {
@@ -39,9 +40,15 @@ constexpr auto kNumberKeys = std::to_array<NumberKey>({
      "How many nodes a model may have, with its functions written out."},
     {"max_rank", &Config::max_rank, 8, 4096, "How many dimensions a tensor may have."},
     {"max_tensor_mb", &Config::max_tensor_mb, 1, 1'000'000'000, "The size of one tensor."},
+    {"max_download_mb", &Config::max_download_mb, 1, 1'000'000'000,
+     "The size of a downloaded model with its data, and of all the downloads that are kept."},
 });
 
 constexpr auto kChoiceKeys = std::to_array<ChoiceKey>({
+    {"model_files",
+     &Config::model_files,
+     {"copy", "map"},
+     "Whether a model keeps a copy of its files, or maps them where they are."},
     {"policy", &Config::policy, {"priority", "fastest"}, "Whether rank or a timing of each model picks its device."},
     {"verify",
      &Config::verify,
@@ -55,7 +62,7 @@ Path read_path(const YamlNode& node, std::string_view what, const Path& folder) 
   if (std::ranges::any_of(text, [](unsigned char letter) { return letter < ' '; })) {
     node.reject("this path has a control character: a backslash starts an escape in double quotes; use single quotes");
   }
-  return (folder / path_from_utf8(text)).lexically_normal();
+  return (folder / with_context([&] { return node.where; }, [&] { return expand_path(text); })).lexically_normal();
 }
 
 void note_origin(Config& config, const std::string& key, const YamlNode& value) { config.origins[key] = value.where; }

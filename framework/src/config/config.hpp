@@ -57,6 +57,7 @@ struct Config : Limits {
   Path worker_path;  // empty for the one beside the library
   std::string policy;
   std::string verify;
+  std::string model_files;
   int64_t threads = 0;
   int64_t probe_timeout_ms = 0;
   int64_t run_timeout_ms = 0;

@@ -1,175 +1,242 @@
-// A kept download is named for its checksum. A record for each URL says which one that gave last.
 #include "formats/download.hpp"
 
-#include "base/cancel.hpp"
-#include "base/codec.hpp"
 #include "base/sha256.hpp"
 #include "base/text.hpp"
-#include "platform/folders.hpp"
+#include "formats/download_cache.hpp"
 
 namespace tenon::core {
 namespace {
 
-struct Record {
-  std::string sha256;
-  std::string stamp;  // of the file, when it was last seen to have that checksum
-  std::string etag;
-  std::string last_modified;
-  TENON_FIELDS(sha256, stamp, etag, last_modified)
+constexpr int kMostVersions = 3;  // that may go by during one fetch
+
+using Loaded = std::shared_ptr<const void>;
+
+// What the caller asks for. An empty part allows anything.
+struct Checksum {
+  std::string graph;
+  std::string data;
+
+  explicit Checksum(const std::string& text) {
+    const std::vector<std::string> parts = split(to_lower(text), '+');
+    if (text.empty()) return;
+    if (parts.size() > 2 || !std::ranges::all_of(parts, is_sha256))
+      invalid(quote(text),
+              " is no SHA-256; expected 64 hexadecimal digits, and perhaps + and those of the model's data");
+    graph = parts[0];
+    if (parts.size() == 2) data = parts[1];
+  }
+
+  // That of the one data file, or of a line with each one's, in order of their names.
+  static std::string of_data(const KeptModel& model) {
+    if (model.data.size() == 1) return model.data.begin()->second.sha256;
+    std::string lines;
+    for (const auto& [location, file] : model.data) lines += file.sha256 + '\n';
+    return sha256_of(lines);
+  }
+
+  bool admits(const KeptModel& model) const {
+    return (graph.empty() || model.graph.sha256 == graph) && (data.empty() || of_data(model) == data);
+  }
+
+  void check_graph(const std::string& found) const {
+    if (!graph.empty() && found != graph) invalid("its SHA-256 is ", found, "; expected ", graph);
+  }
+
+  void check_data(const KeptModel& model) const {
+    if (data.empty()) return;
+    if (model.data.empty()) invalid("it has no external data; expected data whose SHA-256 is ", data);
+    if (of_data(model) != data) invalid("the SHA-256 of its data is ", of_data(model), "; expected ", data);
+  }
 };
 
-std::string sha256_of(std::string_view bytes) {
-  constexpr size_t kPiece = size_t{1} << 20;
-  Sha256 sum;
-  for (size_t at = 0; at < bytes.size(); at += kPiece) {
-    throw_if_cancelled();
-    sum.add(bytes.substr(at, kPiece));
-  }
-  return sum.finish();
+Loaded load_local(const Path& path, FileAccess access, const Checksum& checksum, const ModelLoader& load) {
+  const std::shared_ptr<ModelFiles> files = ModelFiles::open_model(path, access);
+  const auto name = [&] { return files->name(); };
+  if (!checksum.graph.empty()) with_context(name, [&] { checksum.check_graph(sha256_of(files->bytes())); });
+  Loaded loaded = load(files);
+  if (checksum.data.empty()) return loaded;
+  KeptModel found;
+  for (const auto& [location, bytes] : files->data_files()) found.data[location].sha256 = sha256_of(bytes);
+  with_context(name, [&] { checksum.check_data(found); });
+  return loaded;
 }
 
-bool is_sha256(std::string_view text) {
-  return text.size() == 64 && text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+// The files ask for data only while `load` runs.
+Loaded load_with(const std::shared_ptr<ModelFiles>& files, const ModelLoader& load,
+                 std::function<std::string_view(const std::string&)> fetch_beside) {
+  files->fetch_beside = std::move(fetch_beside);
+  const std::shared_ptr<void> end(nullptr, [&](void* /*nothing*/) { files->fetch_beside = nullptr; });
+  return load(files);
 }
 
-void require_checksum(const std::string& found, const std::string& wanted) {
-  if (!wanted.empty() && found != wanted) invalid("its SHA-256 is ", found, "; expected ", wanted);
-}
-
-void require_success(const ResponseHead& head) {
-  if (head.status == 200 || head.status == 203) return;
-  fail(head.status == 404 || head.status == 410 ? TENON_NOT_FOUND : TENON_IO_ERROR, "the server answered with status ",
-       head.status);
-}
-
+// One try at getting the server's present version. Files that the cache has are only asked after.
 class Downloader {
  public:
-  explicit Downloader(const Download& download) : download_(download) {}
-  Downloader(const Downloader&) = delete;
-  Downloader& operator=(const Downloader&) = delete;
-  ~Downloader() {
-    for (const Path& file : added_) remove_file(file);
-  }
+  // `cache` may be NULL.
+  Downloader(const Download& download, const Checksum& checksum, const DownloadCache* cache, KeptModel kept,
+             bool has_copy)
+      : download_(download), checksum_(checksum), cache_(cache), kept_(std::move(kept)), has_copy_(has_copy) {}
 
-  std::unique_ptr<FileBytes> get(const std::string& url, const std::string& sha256) {
-    WebRequest request = download_.request;
-    request.url = url;
-    if (!download_.cache_dir.empty() && request.method == "GET")
-      return std::make_unique<FileBytes>(through_cache(request, sha256));
-    std::string bytes;
-    fetch(download_.fetcher, request, {require_success, [&](std::string_view piece) { bytes += piece; }});
-    if (!sha256.empty()) require_checksum(sha256_of(bytes), sha256);
-    return std::make_unique<FileBytes>(std::move(bytes));
-  }
+  // Gives nothing if the version changed meanwhile.
+  Loaded run(const ModelLoader& load, bool trusts_kept_graph) {
+    const std::string& url = download_.request.url;
+    const auto name = [&] { return files_->name(); };
+    // A file with the checksum that is asked for serves, whichever URL it came from.
+    KeptFile pinned = kept_.graph.sha256 == checksum_.graph ? kept_.graph : KeptFile{checksum_.graph};
+    const bool is_kept = trusts_kept_graph && cache_ != nullptr && cache_->is_whole(pinned);
+    model_.graph = is_kept ? pinned : kept_.graph;
+    files_->set_bytes(is_kept ? map_kept(pinned) : get(url, model_.graph));
+    with_context(name, [&] { checksum_.check_graph(model_.graph.sha256); });
 
-  void keep() {
-    added_.clear();
-    for (const auto& [url, record] : records_) {
-      const std::string before = record_of(url).sha256;
-      if (is_sha256(before) && before != record.sha256) remove_file(file_of(before));
-      sdk::catch_all([&] { write_file_atomically(record_file(url), {encoded(record)}); },
-                     [](tenon_status, const char*) {});
+    // Data that has no checksum of its own belongs to the graph only if the server has them all at one time.
+    const bool needs_proof = checksum_.data.empty() && download_.request.method == "GET";
+    struct Changed {};
+    std::string last;
+    Loaded loaded;
+    try {
+      loaded = load_with(files_, load, [&](const std::string& location) {
+        if (needs_proof && is_kept && model_.data.empty() && !is_current(url, model_.graph)) throw Changed();
+        last = location;
+        return get(url_beside(url, location), model_.data[location] = kept_.data[location]);
+      });
+    } catch (const Changed&) {
+      return nullptr;
     }
+    const auto is_as_kept = [&](const auto& each) { return each.second.sha256 == kept_.data[each.first].sha256; };
+    const bool is_news = model_.graph.sha256 != kept_.graph.sha256 || !std::ranges::all_of(model_.data, is_as_kept);
+    if (needs_proof && is_news && !model_.data.empty() && !is_one_version(last)) return nullptr;
+    with_context(name, [&] { checksum_.check_data(model_); });
+    if (cache_ != nullptr) cache_->keep(url, model_, added_);
+    return loaded;
   }
+
+  // Whether run() threw because of the server, or of the way to it.
+  bool was_unavailable() const { return was_unavailable_; }
 
  private:
-  Path file_of(const std::string& sha256) const { return download_.cache_dir / (sha256 + ".download"); }
-  Path record_file(const std::string& url) const { return download_.cache_dir / (sha256_of(url) + ".record"); }
-
-  Record record_of(const std::string& url) const {
-    Record record;
-    sdk::catch_all([&] { record = Decoder(read_file(record_file(url))).read<Record>(); },
-                   [](tenon_status, const char*) {});
-    return record;
+  std::optional<Validators> ask(const std::string& url, Transfer wanted) {
+    wanted.request = download_.request;
+    wanted.request.url = url;
+    wanted.is_needed = !has_copy_;
+    return with_context([&] { return public_url(url); },
+                        [&] {
+                          try {
+                            return transfer(download_.fetcher, wanted);
+                          } catch (const Unavailable&) {
+                            was_unavailable_ = true;
+                            throw;
+                          }
+                        });
   }
 
-  bool is_whole(const Record& record) const {
-    const std::string stamp = is_sha256(record.sha256) ? file_stamp(file_of(record.sha256)) : "";
-    return !stamp.empty() &&
-           (stamp == record.stamp || sha256_of(MappedFile(file_of(record.sha256)).bytes()) == record.sha256);
-  }
-
-  Path through_cache(WebRequest request, const std::string& sha256) {
-    Record record = record_of(request.url);
-    if (!sha256.empty() && record.sha256 != sha256) record = {sha256};
-    const Record known = record;
-    const bool has_copy = is_whole(record);
-    if (has_copy && !record.etag.empty()) request.headers.emplace_back("If-None-Match", record.etag);
-    if (has_copy && !record.last_modified.empty())
-      request.headers.emplace_back("If-Modified-Since", record.last_modified);
-    if (!has_copy || sha256.empty()) refresh(request, sha256, has_copy, record);
-    record.stamp = file_stamp(file_of(record.sha256));
-    if (encoded(record) != encoded(known)) records_[request.url] = record;
-    return file_of(record.sha256);
-  }
-
-  void refresh(const WebRequest& request, const std::string& sha256, bool has_copy, Record& record) {
-    std::optional<PendingFile> file;
+  bool is_current(const std::string& url, KeptFile& file) {
     Sha256 sum;
-    bool has_answered = false;
-    const auto begin = [&](const ResponseHead& head) {
-      has_answered = true;
-      if (has_copy && head.status == 304) return;
-      require_success(head);
-      prepare_folder();
-      file.emplace(download_.cache_dir / "a download");
-      record = {.etag = head.header("etag"), .last_modified = head.header("last-modified")};
-    };
-    const auto write = [&](std::string_view piece) {
-      if (file) file->write(piece);
-      sum.add(piece);
-    };
-    try {
-      fetch(download_.fetcher, request, {begin, write});
-    } catch (const Error& error) {
-      if (!has_copy || has_answered || error.status() != TENON_IO_ERROR) throw;
-    }
-    if (!file) return;
-    record.sha256 = sum.finish();
-    require_checksum(record.sha256, sha256);
-    if (file_stamp(file_of(record.sha256)).empty()) added_.push_back(file_of(record.sha256));
-    // On Windows, a copy that is in use can't be replaced.
-    if (!is_whole(record)) file->commit(file_of(record.sha256));
+    const std::optional<Validators> version = ask(url, {.known = file.version,
+                                                        .most_bytes = download_.most_bytes,
+                                                        .start = [&] { sum = {}; },
+                                                        .write = [&](std::string_view piece) { sum.add(piece); }});
+    if (!version) return true;
+    file.version = *version;
+    return sum.finish() == file.sha256;
   }
 
-  // A process that was killed may have left a part of a download.
-  void prepare_folder() const {
-    make_folders(download_.cache_dir);
-    const auto long_ago = std::chrono::system_clock::now() - std::chrono::hours(24);
-    for (const Path& file : list_folder(download_.cache_dir).entries) {
-      if (to_utf8(file.filename()).starts_with(".tenon-") &&
-          file_status(file).value_or(FileStatus()).written < long_ago)
-        remove_file(file);
-    }
+  // If each earlier file is still as it came, then they all were when the last one came.
+  bool is_one_version(const std::string& last) {
+    const std::string& url = download_.request.url;
+    return is_current(url, model_.graph) && std::ranges::all_of(model_.data, [&](auto& each) {
+             return each.first == last || is_current(url_beside(url, each.first), each.second);
+           });
+  }
+
+  // The folder is Tenon's own, and no file in it is ever rewritten.
+  std::string_view map(const Path& path) { return counted(files_->store.add(path, FileAccess::kMap)); }
+  std::string_view map_kept(const KeptFile& file) { return map(cache_->path_of(file)); }
+
+  std::string_view counted(std::string_view bytes) {
+    room_ -= std::min<uint64_t>(room_, bytes.size());
+    return bytes;
+  }
+
+  // `file` comes as it was last recorded, and leaves as it is now.
+  std::string_view get(const std::string& url, KeptFile& file) {
+    if (cache_ == nullptr) return get_into_memory(url, file);
+    std::unique_ptr<PendingFile> pending;
+    const std::optional<Validators> version =
+        ask(url, {.known = cache_->is_whole(file) ? file.version : Validators(),
+                  .most_bytes = room_,
+                  .start = [&] { pending = cache_->start_file(); },
+                  .write = [&](std::string_view piece) { pending->write(piece); }});
+    if (!version) return map_kept(file);
+    // The checksum is of what the disk has, and not of what went by.
+    const Path stored = pending->finish();
+    file = {.sha256 = sha256_of_file(stored), .version = *version};
+    if (cache_->is_whole(file)) return map_kept(file);
+    auto [twin, is_first] = added_bytes_.try_emplace(file.sha256);
+    if (!is_first) return twin->second;
+    added_[file.sha256] = std::move(pending);
+    return twin->second = map(stored);
+  }
+
+  std::string_view get_into_memory(const std::string& url, KeptFile& file) {
+    LargeString bytes;
+    const std::optional<Validators> version = ask(url, {.most_bytes = room_,
+                                                        .start = [&] { bytes.clear(); },
+                                                        .write = [&](std::string_view piece) { bytes += piece; }});
+    file = {.sha256 = sha256_of(bytes), .version = version.value_or(Validators())};
+    return counted(files_->store.add(std::move(bytes)));
   }
 
   const Download& download_;
-  std::vector<Path> added_;
-  std::map<std::string, Record> records_;  // by URL
+  const Checksum& checksum_;
+  const DownloadCache* cache_;
+  KeptModel kept_;
+  bool has_copy_;
+  uint64_t room_ = download_.most_bytes;
+  bool was_unavailable_ = false;
+  KeptModel model_;
+
+  // By checksum. Windows can only remove them once `files_` has gone.
+  std::map<std::string, std::unique_ptr<PendingFile>> added_;
+  std::map<std::string, std::string_view> added_bytes_;
+  std::shared_ptr<ModelFiles> files_ = std::make_shared<ModelFiles>(public_url(download_.request.url));
 };
+
+Loaded load_kept(const std::string& url, const DownloadCache& cache, const KeptModel& kept, const ModelLoader& load) {
+  const auto files = std::make_shared<ModelFiles>(public_url(url));
+  const auto map = [&](const KeptFile& file) { return files->store.add(cache.path_of(file), FileAccess::kMap); };
+  files->set_bytes(map(kept.graph));
+  Loaded loaded = load_with(files, load, [&](const std::string& location) {
+    if (!kept.data.contains(location)) fail(TENON_NOT_FOUND, "the kept download lacks ", quote(location));
+    return map(kept.data.at(location));
+  });
+  std::map<std::string, std::unique_ptr<PendingFile>> nothing_new;
+  cache.keep(url, kept, nothing_new);
+  return loaded;
+}
 
 }  // namespace
 
-void fetch_model(const Download& download, const std::function<void(std::shared_ptr<ModelFiles>)>& load) {
+Loaded fetch_model(const Download& download, const ModelLoader& load) {
   const std::string& url = download.request.url;
-  const std::string sha256 = to_lower(download.sha256);
-  if (!sha256.empty() && !is_sha256(sha256))
-    invalid(quote(download.sha256), " is no SHA-256; expected 64 hexadecimal digits");
-  if (const std::optional<Path> path = file_of_url(url)) {
-    const std::shared_ptr<ModelFiles> files = ModelFiles::open(*path);
-    if (!sha256.empty())
-      with_context([&] { return files->name(); }, [&] { require_checksum(sha256_of(files->bytes()), sha256); });
-    return load(files);
+  const Checksum checksum(download.sha256);
+  if (const std::optional<Path> path = file_of_url(url)) return load_local(*path, download.access, checksum, load);
+
+  const DownloadCache cache(download.cache_dir, download.most_bytes);
+  const bool keeps = !download.cache_dir.empty() && download.request.method == "GET";
+  KeptModel kept = keeps ? cache.record_of(url) : KeptModel();
+  const bool has_copy = keeps && checksum.admits(kept) && cache.is_whole(kept.graph) &&
+                        std::ranges::all_of(kept.data, [&](auto& each) { return cache.is_whole(each.second); });
+  if (has_copy && !checksum.graph.empty()) return load_kept(url, cache, kept, load);
+  for (int version = 0; version < kMostVersions; ++version) {
+    Downloader downloader(download, checksum, keeps ? &cache : nullptr, kept, has_copy);
+    try {
+      if (Loaded loaded = downloader.run(load, version == 0)) return loaded;
+    } catch (const Error&) {
+      if (!has_copy || !downloader.was_unavailable()) throw;
+      return load_kept(url, cache, kept, load);
+    }
   }
-  Downloader downloader(download);
-  const auto get = [&](const std::string& from, const std::string& sum) {
-    return with_context([&] { return public_url(from); }, [&] { return downloader.get(from, sum); });
-  };
-  const auto files = ModelFiles::of(public_url(url), get(url, sha256));
-  files->fetch_beside = [&](const std::string& location) { return get(url_beside(url, location), ""); };
-  load(files);
-  files->fetch_beside = nullptr;
-  downloader.keep();
+  fail(TENON_IO_ERROR, public_url(url), ": the model kept changing while it was being fetched");
 }
 
 }  // namespace tenon::core

@@ -4,56 +4,59 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <optional>
 #include <string>
 
 #include "base/limits.hpp"
-#include "platform/files.hpp"
+#include "platform/file_store.hpp"
 
 namespace tenon::core {
 
-// A mapped file, or a copy in memory.
-class FileBytes {
- public:
-  explicit FileBytes(const Path& file) : mapped_(file) {}
-  explicit FileBytes(std::string copy) : copy_(std::move(copy)) {}
-
-  std::string_view bytes() const { return mapped_ ? mapped_->bytes() : copy_; }
-  void release_pages() const {
-    if (mapped_) mapped_->release_pages();
-  }
-
- private:
-  std::optional<MappedFile> mapped_;
-  std::string copy_;
-};
-
 class ModelFiles {
  public:
-  static std::shared_ptr<ModelFiles> open(const Path& file);
-  static std::shared_ptr<ModelFiles> copy_of(std::string_view bytes);
-  static std::shared_ptr<ModelFiles> of(std::string name, std::unique_ptr<FileBytes> main);
+  // With no bytes yet. `name` is for messages.
+  explicit ModelFiles(std::string name) : name_(std::move(name)) {}
 
-  const std::string& name() const { return name_; }  // for messages
-  std::string_view bytes() const { return main_->bytes(); }
+  // A model's file, or a tensor's. `access` applies to its data files too.
+  static std::shared_ptr<ModelFiles> open(const Path& file, FileAccess access = FileAccess::kCopy);
+
+  // The same, but it refuses what is plainly no model without reading it all.
+  static std::shared_ptr<ModelFiles> open_model(const Path& file, FileAccess access);
+
+  static std::shared_ptr<ModelFiles> copy_of(std::string_view bytes);
+
+  // The bytes stay where they are, and `loan` keeps them alive. A data file that isn't in `data` is sought in `folder`,
+  // which may be empty.
+  static std::shared_ptr<ModelFiles> borrow(std::string_view bytes, const std::map<std::string, std::string_view>& data,
+                                            const Path& folder, FileAccess access, std::shared_ptr<void> loan);
+
+  const std::string& name() const { return name_; }
+  std::string_view bytes() const { return main_; }
+  void set_bytes(std::string_view bytes) { main_ = bytes; }
 
   // A file that the model names. It must lie in the model's folder.
   std::string_view external(const std::string& location);
 
-  void release_pages() const;
+  // Those that have been asked for or given, by their locations in the plainest spelling.
+  const std::map<std::string, std::string_view>& data_files() const { return external_; }
 
-  Limits limits;  // for reading them
+  void release_pages() const { store.release_pages(); }
+
+  Limits limits;    // for reading them
+  FileStore store;  // keeps the bytes, unless they are borrowed
 
   // For a model that has no folder on this machine.
-  std::function<std::unique_ptr<FileBytes>(const std::string& location)> fetch_beside;
+  std::function<std::string_view(const std::string& location)> fetch_beside;
 
  private:
   Path checked_path(const std::string& location) const;
 
   std::string name_;
-  Path path_;
-  std::unique_ptr<FileBytes> main_;
-  std::map<std::string, std::unique_ptr<FileBytes>> external_;
+  Path path_;    // empty unless it is a file
+  Path folder_;  // of its data
+  FileAccess access_ = FileAccess::kCopy;
+  std::shared_ptr<void> loan_;
+  std::string_view main_;
+  std::map<std::string, std::string_view> external_;
 };
 
 // Says what a file is that was meant to be `expected`, if it is something that people often pass by mistake.

@@ -1,6 +1,7 @@
 #include "loading/compute_adapter.hpp"
 
 #include "loading/plugin_call.hpp"
+#include "platform/blocks.hpp"
 #include "resources/tensor.hpp"
 #include "tenon/sdk/memory.hpp"
 
@@ -75,7 +76,7 @@ class NodeByNode final : public sdk::Execution {
   std::vector<tenon_view> node_inputs_;
   std::vector<tenon_view> node_outputs_;
   sdk::MemoryPlanner planner_;
-  sdk::AlignedBytes arena_;
+  HostBytes arena_;
   size_t most_bytes_ = 0;
   Charge charge_;
 };

@@ -2,6 +2,7 @@
 
 #include "base/cancel.hpp"
 #include "base/progress.hpp"
+#include "platform/file_store.hpp"
 #include "tenon/abi/ext/cache.h"
 #include "tenon/abi/ext/memory.h"
 #include "tenon/abi/ext/pages.h"

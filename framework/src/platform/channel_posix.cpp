@@ -32,6 +32,7 @@ struct alignas(cmsghdr) Control {
 
 std::optional<size_t> outcome(ssize_t count) {
   if (count > 0) return static_cast<size_t>(count);
+  if (count < 0 && is_shortage(errno)) fail_to("use a channel", errno);
   return count < 0 && (errno == EAGAIN || errno == EINTR) ? std::optional<size_t>(0) : std::nullopt;
 }
 

@@ -3,6 +3,7 @@
 #include "base/cancel.hpp"
 #include "base/progress.hpp"
 #include "base/text.hpp"
+#include "platform/file_store.hpp"
 #include "platform/folders.hpp"
 
 namespace tenon::core {
@@ -45,10 +46,11 @@ void fetch_file(const WebRequest& request, const Receiver& receiver) {
   if (!path) unsupported("Tenon itself only reads files; give it a platform that can fetch this");
   if (request.method != "GET" && request.method != "HEAD") return receiver.begin({405, request.url});
   if (!file_status(*path)) return receiver.begin({404, request.url});
-  const MappedFile file(*path);
-  receiver.begin({200, request.url, {{"content-length", concat(file.bytes().size())}}});
-  for (size_t at = 0; at < file.bytes().size() && request.method == "GET"; at += kPiece)
-    receiver.write(file.bytes().substr(at, kPiece));
+  FileStore store;
+  const std::string_view bytes = store.add(*path, FileAccess::kCopy);
+  receiver.begin({200, request.url, {{"content-length", concat(bytes.size())}}});
+  for (size_t at = 0; at < bytes.size() && request.method == "GET"; at += kPiece)
+    receiver.write(bytes.substr(at, kPiece));
 }
 
 // The header counts the bytes before they are decompressed.

@@ -1,19 +1,28 @@
 #include <array>
-#include <atomic>
-#include <map>
-#include <mutex>
+#include <random>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "platform/file_calls.hpp"
-#include "platform/folders.hpp"
-#include "platform/pages.hpp"
 
 namespace tenon::core {
 namespace {
 
-std::string read_all(const Handle& file, const Path& path, size_t enough = SIZE_MAX) {
+constexpr size_t kPieceBytes = size_t{64} << 10;
+constexpr std::string_view kPendingPrefix = ".tenon-";
+constexpr std::string_view kPendingSuffix = ".tmp";
+
+}  // namespace
+
+std::string random_name() {
+  std::random_device random;
+  return hexadecimal(uint64_t{random()} << 32 | random());
+}
+
+std::string read_file(const Path& path, size_t enough) {
   // A device such as /dev/zero never ends.
   constexpr size_t kMostBytes = size_t{1} << 30;
+  const Handle file = open_to_read(path);
   std::string bytes;
   std::array<char, 16384> chunk{};
   while (bytes.size() <= kMostBytes) {
@@ -24,84 +33,28 @@ std::string read_all(const Handle& file, const Path& path, size_t enough = SIZE_
   fail(TENON_IO_ERROR, to_utf8(path), ": can't read it: it is longer than 1 GiB");
 }
 
-struct Mapping {
-  const char* start;
-  size_t size;
-  RawHandle file;
-};
-
-// It is never destroyed, since the app may exit while models are alive.
-struct Mappings {
-  std::mutex mutex;
-  std::map<const char*, Mapping> by_end;
-
-  // The caller holds the mutex.
-  const Mapping* holding(const char* address) const {
-    const auto found = by_end.upper_bound(address);
-    return found == by_end.end() || std::less<>()(address, found->second.start) ? nullptr : &found->second;
-  }
-};
-
-Mappings& mappings() {
-  static auto* const all = new Mappings;
-  return *all;
-}
-
-}  // namespace
-
-MappedFile::MappedFile(const Path& path) {
+// Each piece but the last is whole, so the same bytes are always cut alike.
+void read_pieces(const Path& path, const std::function<void(std::string_view)>& take) {
   const Handle file = open_to_read(path);
-  std::optional<FileView> view = map_file(file, path);
-  if (!view) {
-    copy_ = read_all(file, path);
-    bytes_ = copy_;
-    return;
+  std::string piece(kPieceBytes, '\0');
+  for (size_t filled = piece.size(); filled == piece.size();) {
+    filled = 0;
+    for (size_t count = 1; count != 0 && filled < piece.size(); filled += count)
+      count = read_some(file, std::span(piece).subspan(filled), path);
+    take(std::string_view(piece).substr(0, filled));
   }
-  bytes_ = view->bytes;
-  mapped_ = std::move(view->handle);
-  const std::lock_guard lock(mappings().mutex);
-  mappings().by_end[bytes_.data() + bytes_.size()] = {bytes_.data(), bytes_.size(), mapped_.get()};
 }
 
-MappedFile::~MappedFile() {
-  if (!mapped_) return;
-  const std::lock_guard lock(mappings().mutex);
-  mappings().by_end.erase(bytes_.data() + bytes_.size());
-  unmap_file(bytes_);
+std::string content_id(const Path& path) {
+  std::string sums;
+  read_pieces(path, [&](std::string_view piece) { sums += hexadecimal(checksum(piece)); });
+  return hexadecimal(checksum(sums));
 }
 
-void MappedFile::release_pages() const {
-  if (mapped_) drop_pages(bytes_.data(), bytes_.size());
-}
-
-std::optional<PlaceInFile> find_in_mapped_files(const void* data) {
-  const auto* address = static_cast<const char*>(data);
-  const std::lock_guard lock(mappings().mutex);
-  const Mapping* mapping = mappings().holding(address);
-  if (mapping == nullptr) return std::nullopt;
-  return PlaceInFile{mapping->file, static_cast<uint64_t>(address - mapping->start)};
-}
-
-void release_mapped_pages(const void* data, size_t bytes) noexcept {
-  // Reading one byte may have brought in a whole huge page around it.
-  constexpr size_t kHugePage = size_t{2} << 20;
-  const auto* address = static_cast<const char*>(data);
-  const std::lock_guard lock(mappings().mutex);
-  const Mapping* mapping = mappings().holding(address);
-  if (mapping == nullptr) return;
-  const auto offset = static_cast<size_t>(address - mapping->start);
-  const size_t first = offset / kHugePage * kHugePage;
-  const size_t end = offset + std::min(bytes, mapping->size - offset);
-  drop_pages(mapping->start + first, end - first);
-}
-
-std::string read_file(const Path& path, size_t enough) { return read_all(open_to_read(path), path, enough); }
-
-PendingFile::PendingFile(Path neighbour) : neighbour_(std::move(neighbour)) {
-  static std::atomic<uint64_t> serial;
-  temporary_ = neighbour_.parent_path() / concat(".tenon-", process_number(), "-", ++serial, ".tmp");
-  file_ = create_file(temporary_, neighbour_);
-}
+PendingFile::PendingFile(Path neighbour, Readers readers)
+    : neighbour_(std::move(neighbour)),
+      temporary_(neighbour_.parent_path() / concat(kPendingPrefix, random_name(), kPendingSuffix)),
+      file_(create_file(temporary_, neighbour_, readers)) {}
 
 PendingFile::~PendingFile() {
   file_ = {};
@@ -112,15 +65,45 @@ void PendingFile::write(std::string_view bytes) {
   while (!bytes.empty()) bytes.remove_prefix(write_some(file_, bytes, neighbour_));
 }
 
+const Path& PendingFile::finish() {
+  flush_file(file_, neighbour_);
+  file_ = {};
+  return temporary_;
+}
+
 void PendingFile::commit(const Path& path) {
   close_and_rename(std::move(file_), temporary_, path);
   temporary_.clear();
 }
 
-void write_file_atomically(const Path& path, std::initializer_list<std::string_view> parts) {
-  PendingFile file(path);
+void PendingFile::sweep(const Path& folder) {
+  for (const Path& file : list_folder(folder).entries) {
+    if (has_hexadecimal_name(file, kPendingPrefix, 16, kPendingSuffix) && is_a_day_old(file)) remove_file(file);
+  }
+}
+
+void write_file_atomically(const Path& path, std::initializer_list<std::string_view> parts, Readers readers) {
+  PendingFile file(path, readers);
   for (const std::string_view part : parts) file.write(part);
   file.commit(path);
+}
+
+bool has_hexadecimal_name(const Path& file, std::string_view prefix, size_t digits, std::string_view suffix) {
+  const std::string name = to_utf8(file.filename());
+  return name.size() == prefix.size() + digits + suffix.size() && name.starts_with(prefix) && name.ends_with(suffix) &&
+         is_hexadecimal(std::string_view(name).substr(prefix.size(), digits));
+}
+
+bool is_a_day_old(const Path& file) {
+  const std::optional<FileStatus> status = file_status(file);
+  return status && status->written < std::chrono::system_clock::now() - std::chrono::hours(24);
+}
+
+std::string file_stamp(const Path& path) {
+  const std::optional<FileStatus> status = file_status(path);
+  if (!status) return "";
+  return concat(status->bytes, ' ', status->written.time_since_epoch().count(), ' ', status->number, ' ',
+                status->changed.time_since_epoch().count());
 }
 
 }  // namespace tenon::core

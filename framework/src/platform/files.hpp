@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <initializer_list>
 #include <optional>
 #include <string>
@@ -16,51 +17,40 @@ using Path = std::filesystem::path;
 Path path_from_utf8(std::string_view text);
 std::string to_utf8(const Path& path);
 
-// A file's bytes, read-only. A regular file is mapped; a pipe is read.
-class MappedFile {
- public:
-  explicit MappedFile(const Path& path);
-  MappedFile(const MappedFile&) = delete;
-  MappedFile& operator=(const MappedFile&) = delete;
-  ~MappedFile();
-
-  std::string_view bytes() const { return bytes_; }
-
-  // Stops counting the pages against this process. They come back when they are next read.
-  void release_pages() const;
-
- private:
-  std::string_view bytes_;
-  std::string copy_;
-  Handle mapped_;
-};
-
-// Where some memory lies in a MappedFile, so that a worker can map it too. It holds while that file lives.
-struct PlaceInFile {
-  RawHandle file;
-  uint64_t offset;
-};
-std::optional<PlaceInFile> find_in_mapped_files(const void* data);
-
-// As MappedFile::release_pages, for about this range. Memory that is in no MappedFile is left alone.
-void release_mapped_pages(const void* data, size_t bytes) noexcept;
-
 // Copies the file, so that it is safe against another process cutting it short. Past `enough` bytes it may stop.
 std::string read_file(const Path& path, size_t enough = SIZE_MAX);
+
+// The same, a piece at a time, with no limit on its length.
+void read_pieces(const Path& path, const std::function<void(std::string_view)>& take);
+
+// The same text for the same bytes, wherever they lie and whatever their date. It detects change, not tampering.
+std::string content_id(const Path& path);
+
+// Who may read a file that Tenon writes.
+enum class Readers {
+  kUser,
+  kAsBefore  // those of the file that it replaces, or else the system's usual ones
+};
 
 // A file that only gets its name once it is whole. Without a commit it leaves nothing behind.
 class PendingFile {
  public:
-  // It is made in the folder of `neighbour`, which errors name.
-  explicit PendingFile(Path neighbour);
+  // It is made in the folder of `neighbour`, which errors name and Readers::kAsBefore refers to.
+  PendingFile(Path neighbour, Readers readers);
   PendingFile(const PendingFile&) = delete;
   PendingFile& operator=(const PendingFile&) = delete;
   ~PendingFile();
 
   void write(std::string_view bytes);
 
+  // Ends the writing once the disk has it all, and says where it can be read until the commit.
+  const Path& finish();
+
   // `path` is in the same folder.
   void commit(const Path& path);
+
+  // Removes the pending files that killed processes have left, and nothing else.
+  static void sweep(const Path& folder);
 
  private:
   Path neighbour_;
@@ -69,6 +59,7 @@ class PendingFile {
 };
 
 // Afterwards `path` has either all of `parts` or its old contents.
-void write_file_atomically(const Path& path, std::initializer_list<std::string_view> parts);
+void write_file_atomically(const Path& path, std::initializer_list<std::string_view> parts,
+                           Readers readers = Readers::kAsBefore);
 
 }  // namespace tenon::core

@@ -4,24 +4,40 @@
 
 #include <algorithm>
 
-#include "platform/folders.hpp"
+#include "platform/file_calls.hpp"
+#include "platform/posix.hpp"
 
 namespace tenon::core {
 
 namespace fs = std::filesystem;
 
-std::optional<FileStatus> file_status(const Path& path) {
+namespace {
+
+FileStatus status_from(const struct stat& status) {
   using namespace std::chrono;
-  struct stat status {};
-  if (::stat(path.c_str(), &status) != 0) return std::nullopt;
+  const auto moment = [](timespec time) {
+    return system_clock::time_point(
+        duration_cast<system_clock::duration>(seconds(time.tv_sec) + nanoseconds(time.tv_nsec)));
+  };
 #if defined(__APPLE__)
-  const timespec time = status.st_mtimespec;
+  const std::pair times(status.st_mtimespec, status.st_ctimespec);
 #else
-  const timespec time = status.st_mtim;
+  const std::pair times(status.st_mtim, status.st_ctim);
 #endif
-  const auto written = duration_cast<system_clock::duration>(seconds(time.tv_sec) + nanoseconds(time.tv_nsec));
-  return FileStatus{S_ISREG(status.st_mode), S_ISDIR(status.st_mode), static_cast<uint64_t>(status.st_size),
-                    system_clock::time_point(written)};
+  return {S_ISREG(status.st_mode), S_ISDIR(status.st_mode), static_cast<uint64_t>(status.st_size),
+          moment(times.first),     status.st_ino,           moment(times.second)};
+}
+
+}  // namespace
+
+std::optional<FileStatus> file_status(const Path& path) {
+  struct stat status {};
+  return ::stat(path.c_str(), &status) == 0 ? std::optional(status_from(status)) : std::nullopt;
+}
+
+FileStatus status_of(const Handle& file) {
+  struct stat status {};
+  return ::fstat(fd(file), &status) == 0 ? status_from(status) : FileStatus();
 }
 
 FolderList list_folder(const Path& folder) {
@@ -36,17 +52,20 @@ FolderList list_folder(const Path& folder) {
 
 Path real_path(const Path& path) { return fs::weakly_canonical(path); }
 
-void make_folders(const Path& folder) {
+void make_folders(const Path& folder, Readers readers) {
+  const Path last = folder.has_filename() ? folder : folder.parent_path();
   std::error_code ignored;
-  fs::create_directories(folder, ignored);
+  fs::create_directories(last.parent_path(), ignored);
+  ::mkdir(last.c_str(), readers == Readers::kUser ? 0700 : 0777);
+}
+
+bool make_private(const Path& file) {
+  struct stat status {};
+  return ::stat(file.c_str(), &status) == 0 && (status.st_mode & 077) != 0 &&
+         ::chmod(file.c_str(), status.st_mode & 0700) == 0;
 }
 
 void remove_file(const Path& file) noexcept { ::unlink(file.c_str()); }
-
-void remove_tree(const Path& folder) {
-  std::error_code ignored;
-  fs::remove_all(folder, ignored);
-}
 
 void touch(const Path& file) { ::utimensat(AT_FDCWD, file.c_str(), nullptr, 0); }
 

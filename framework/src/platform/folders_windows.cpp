@@ -2,7 +2,7 @@
 #include <memory>
 
 #include "base/error.hpp"
-#include "platform/folders.hpp"
+#include "platform/file_calls.hpp"
 #include "platform/windows.hpp"
 
 namespace tenon::core {
@@ -26,18 +26,29 @@ std::wstring without_prefix(const std::wstring& path) {
 }  // namespace
 
 std::optional<FileStatus> file_status(const Path& path) {
+  const Handle entry = open_entry(path, FILE_READ_ATTRIBUTES);
+  return entry ? std::optional(status_of(entry)) : std::nullopt;
+}
+
+FileStatus status_of(const Handle& file) {
   using namespace std::chrono;
   using Ticks = duration<int64_t, std::ratio<1, 10'000'000>>;
-  constexpr seconds kFrom1601To1970{11'644'473'600};
-  const Handle entry = open_entry(path, FILE_READ_ATTRIBUTES);
-  if (!entry) return std::nullopt;
+  const auto moment = [](int64_t ticks) {
+    constexpr seconds kFrom1601To1970{11'644'473'600};
+    return system_clock::time_point(std::max(Ticks(ticks) - kFrom1601To1970, Ticks(0)));
+  };
   BY_HANDLE_FILE_INFORMATION info{};
-  if (::GetFileType(native(entry)) != FILE_TYPE_DISK || ::GetFileInformationByHandle(native(entry), &info) == 0)
-    return FileStatus();
+  if (::GetFileType(native(file)) != FILE_TYPE_DISK || ::GetFileInformationByHandle(native(file), &info) == 0)
+    return {};
+  FILE_BASIC_INFO times{};
+  ::GetFileInformationByHandleEx(native(file), FileBasicInfo, &times, sizeof(times));
   const bool folder = (info.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0;
-  const Ticks written(joined(info.ftLastWriteTime.dwHighDateTime, info.ftLastWriteTime.dwLowDateTime));
-  return FileStatus{!folder, folder, static_cast<uint64_t>(joined(info.nFileSizeHigh, info.nFileSizeLow)),
-                    system_clock::time_point(std::max(written - kFrom1601To1970, Ticks(0)))};
+  return {!folder,
+          folder,
+          static_cast<uint64_t>(joined(info.nFileSizeHigh, info.nFileSizeLow)),
+          moment(joined(info.ftLastWriteTime.dwHighDateTime, info.ftLastWriteTime.dwLowDateTime)),
+          static_cast<uint64_t>(joined(info.nFileIndexHigh, info.nFileIndexLow)),
+          moment(times.ChangeTime.QuadPart)};
 }
 
 FolderList list_folder(const Path& folder) {
@@ -64,24 +75,18 @@ Path real_path(const Path& path) {
   return real.empty() ? full : Path(without_prefix(real));
 }
 
-void make_folders(const Path& folder) {
+// Each file in it has its own list of readers, and needs no help from its folder.
+void make_folders(const Path& folder, Readers /*readers*/) {
   if (!folder.has_relative_path() || is_folder(folder)) return;
   make_folders(folder.parent_path());
   ::CreateDirectoryW(system_path(folder).c_str(), nullptr);
 }
 
+// A file has no mode here.
+bool make_private(const Path& /*file*/) { return false; }
+
 void remove_file(const Path& file) noexcept {
   sdk::catch_all([&] { ::DeleteFileW(system_path(file).c_str()); }, [](tenon_status, const char*) {});
-}
-
-void remove_tree(const Path& folder) {
-  const std::wstring name = system_path(folder);
-  const DWORD kind = ::GetFileAttributesW(name.c_str());
-  if ((kind & FILE_ATTRIBUTE_DIRECTORY) == 0) return remove_file(folder);
-  if ((kind & FILE_ATTRIBUTE_REPARSE_POINT) == 0) {
-    for (const Path& entry : list_folder(folder).entries) remove_tree(entry);
-  }
-  ::RemoveDirectoryW(name.c_str());
 }
 
 void touch(const Path& file) {

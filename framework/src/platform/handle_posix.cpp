@@ -11,8 +11,12 @@
 
 namespace tenon::core {
 
+bool is_shortage(int code) {
+  return code == ENOMEM || code == EMFILE || code == ENFILE || code == ENOBUFS || code == ETOOMANYREFS;
+}
+
 void fail_to(std::string_view action, int code) {
-  const bool exhausted = code == ENOMEM || code == EMFILE || code == ENFILE || code == ENOSPC || code == EAGAIN;
+  const bool exhausted = is_shortage(code) || code == ENOSPC || code == EAGAIN;
   fail(exhausted ? TENON_OUT_OF_MEMORY : TENON_IO_ERROR, "can't ", action, ": ", std::generic_category().message(code));
 }
 
@@ -20,7 +24,9 @@ Handle::Handle(RawHandle raw, std::string_view action) : raw_(raw) {
   // In an app that has closed its standard streams, a low number would receive whatever it prints.
   if (raw >= 0 && raw <= kLifelineDescriptor) {
     raw_ = ::fcntl(static_cast<int>(raw), F_DUPFD_CLOEXEC, kLifelineDescriptor + 1);
+    const int code = errno;
     ::close(static_cast<int>(raw));
+    errno = code;
   }
   if (raw_ < 0) fail_to(action, errno);
   ::fcntl(fd(*this), F_SETFD, FD_CLOEXEC);

@@ -22,11 +22,13 @@ std::string error_text(DWORD code) {
   return concat(text.erase(text.find_last_not_of(". \r\n") + 1), " (error ", code, ")");
 }
 
+bool is_shortage(DWORD code) {
+  return code == ERROR_NOT_ENOUGH_MEMORY || code == ERROR_OUTOFMEMORY || code == ERROR_COMMITMENT_LIMIT ||
+         code == ERROR_NO_SYSTEM_RESOURCES || code == ERROR_TOO_MANY_OPEN_FILES;
+}
+
 void fail_to(std::string_view action, DWORD code) {
-  const bool exhausted = code == ERROR_NOT_ENOUGH_MEMORY || code == ERROR_OUTOFMEMORY ||
-                         code == ERROR_COMMITMENT_LIMIT || code == ERROR_NO_SYSTEM_RESOURCES ||
-                         code == ERROR_TOO_MANY_OPEN_FILES;
-  fail(exhausted ? TENON_OUT_OF_MEMORY : TENON_IO_ERROR, "can't ", action, ": ", error_text(code));
+  fail(is_shortage(code) ? TENON_OUT_OF_MEMORY : TENON_IO_ERROR, "can't ", action, ": ", error_text(code));
 }
 
 // Some calls fail with 0, and others with -1.

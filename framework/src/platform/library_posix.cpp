@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "base/error.hpp"
+#include "platform/file_store.hpp"
 #include "platform/library.hpp"
 #include "tenon/sdk/dtype.hpp"
 
@@ -17,8 +18,8 @@ namespace {
 // The loader maps what the headers promise, and the process dies of SIGBUS if the file ends sooner.
 void check_whole([[maybe_unused]] const Path& library) {
 #if defined(__ELF__)
-  const MappedFile file(library);
-  const std::string_view bytes = file.bytes();
+  FileStore store;
+  const std::string_view bytes = store.add(library, FileAccess::kMap);
   const auto require = [&](uint64_t offset, uint64_t size) {
     if (offset > bytes.size() || size > bytes.size() - offset) {
       invalid(to_utf8(library), ": the file is truncated, at ", bytes.size(), " bytes");

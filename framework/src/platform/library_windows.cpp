@@ -3,6 +3,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "platform/file_store.hpp"
 #include "platform/folders.hpp"
 #include "platform/library.hpp"
 #include "platform/windows.hpp"
@@ -25,8 +26,8 @@ WORD own_machine() {
 // A DLL's file. The loader has one error for all that may be wrong with it, and doesn't name a missing dependency.
 class Image {
  public:
-  explicit Image(const Path& library) : path_(library), file_(library) {
-    if (!file_.bytes().starts_with("MZ")) reject("not a shared library");
+  explicit Image(const Path& library) : path_(library), bytes_(store_.add(library, FileAccess::kMap)) {
+    if (!bytes_.starts_with("MZ")) reject("not a shared library");
     const auto start = static_cast<uint32_t>(read<IMAGE_DOS_HEADER>(0).e_lfanew);
     headers_ = read<IMAGE_NT_HEADERS>(start);
     const IMAGE_FILE_HEADER& header = headers_.FileHeader;
@@ -77,7 +78,7 @@ class Image {
   }
 
   void require(uint64_t offset, uint64_t size) const {
-    const size_t length = file_.bytes().size();
+    const size_t length = bytes_.size();
     if (offset > length || size > length - offset) reject(concat("the file is truncated, at ", length, " bytes"));
   }
 
@@ -85,7 +86,7 @@ class Image {
   T read(size_t offset) const {
     require(offset, sizeof(T));
     T value;
-    std::memcpy(&value, file_.bytes().data() + offset, sizeof(T));
+    std::memcpy(&value, bytes_.data() + offset, sizeof(T));
     return value;
   }
 
@@ -98,12 +99,13 @@ class Image {
   }
 
   std::string text_at(size_t address) const {
-    const std::string_view text = file_.bytes().substr(offset_of(address), MAX_PATH);
+    const std::string_view text = bytes_.substr(offset_of(address), MAX_PATH);
     return to_valid_utf8(text.substr(0, text.find('\0')));
   }
 
   Path path_;
-  MappedFile file_;
+  FileStore store_;
+  std::string_view bytes_;
   IMAGE_NT_HEADERS headers_{};
   std::vector<IMAGE_SECTION_HEADER> sections_;
 };

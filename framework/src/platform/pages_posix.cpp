@@ -6,6 +6,13 @@
 
 namespace tenon::core {
 
+void* map_pages(size_t bytes) noexcept {
+  void* data = ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  return data != MAP_FAILED ? data : nullptr;
+}
+
+void unmap_pages(void* data, size_t bytes) noexcept { ::munmap(data, bytes); }
+
 void prefer_huge_pages([[maybe_unused]] std::byte* data, [[maybe_unused]] size_t bytes) {
 #if defined(MADV_HUGEPAGE)
   constexpr size_t kHugePage = size_t{2} << 20;

@@ -12,6 +12,9 @@ namespace tenon::core {
 
 inline int fd(const Handle& handle) { return static_cast<int>(handle.get()); }
 
+// Whether an error says that the process or the machine has run out of something, and nothing of a file.
+bool is_shortage(int code);
+
 [[noreturn]] void fail_to(std::string_view action, int code);
 
 // The end to read, and the end to write. Neither ever blocks.

@@ -4,10 +4,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <atomic>
 #include <cerrno>
 
 #include "base/error.hpp"
+#include "platform/file_calls.hpp"
 #include "platform/posix.hpp"
 #include "platform/shared_memory.hpp"
 
@@ -20,8 +20,7 @@ Handle create_unnamed() {
 #if defined(TENON_LINUX_CALLS)
   return {::memfd_create("tenon", MFD_CLOEXEC | MFD_ALLOW_SEALING), kAction};
 #else
-  static std::atomic<uint64_t> serial;
-  const std::string name = concat("/tenon-", ::getpid(), "-", ++serial);
+  const std::string name = "/tenon-" + random_name();
   Handle handle(::shm_open(name.c_str(), O_RDWR | O_CREAT | O_EXCL, 0600), kAction);
   ::shm_unlink(name.c_str());
   return handle;

@@ -27,6 +27,9 @@ std::vector<Path> environment_path_list(const char* name);
 Path user_config_folder();
 Path user_cache_folder();
 
+// A path as people type it: it may start with ~, $NAME, ${NAME} or %NAME%. Throws if that stands for nothing.
+Path expand_path(std::string_view text);
+
 // A thread that never receives the app's signals.
 std::thread start_thread(std::function<void()> body);
 

@@ -16,6 +16,7 @@ Handle make_event();
 
 // The system's words for an error.
 std::string error_text(DWORD code);
+bool is_shortage(DWORD code);  // of memory or handles
 [[noreturn]] void fail_to(std::string_view action, DWORD code);
 
 // While it lives, a bad file or a missing drive gives this thread an error in place of a dialog box.

@@ -48,7 +48,8 @@ HealthRecord::HealthRecord(const Path& cache_dir, const std::string& backend, co
              kMostBytes) {}
 
 void HealthRecord::clear(const Path& cache_dir) {
-  if (!cache_dir.empty()) remove_tree(cache_dir / "health");
+  if (cache_dir.empty()) return;
+  for (const Path& folder : list_folder(cache_dir / "health").entries) FileCache::clear(folder);
 }
 
 std::string surroundings_of(const Listing& listing) {

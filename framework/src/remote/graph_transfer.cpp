@@ -1,6 +1,6 @@
 #include "remote/graph_transfer.hpp"
 
-#include "platform/files.hpp"
+#include "platform/file_store.hpp"
 #include "tenon/sdk/memory.hpp"
 #include "tenon/sdk/strings.hpp"
 

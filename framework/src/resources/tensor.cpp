@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "base/cancel.hpp"
+#include "platform/blocks.hpp"
 #include "platform/pages.hpp"
-#include "tenon/sdk/memory.hpp"
 #include "tenon/sdk/strings.hpp"
 
 namespace tenon::core {
@@ -14,7 +14,7 @@ Tensor Tensor::allocate(tenon_dtype dtype, DimsView dims, const AccountPtr& acco
   struct Block {
     Block(const AccountPtr& account, size_t bytes) : charge(account, bytes), memory(bytes) {}
     Charge charge;
-    sdk::AlignedBytes memory;
+    HostBytes memory;
   };
   const size_t bytes = sdk::byte_count(dtype, dims);
   auto block = std::make_shared<Block>(account, bytes);

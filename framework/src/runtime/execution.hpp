@@ -3,6 +3,7 @@
 
 #include <memory_resource>
 
+#include "platform/blocks.hpp"
 #include "runtime/control.hpp"
 #include "runtime/device_memory.hpp"
 #include "runtime/plan.hpp"
@@ -24,7 +25,7 @@ class Execution {
   struct Place {
     tenon_operand operand{};
     DeviceMemory* on_device = nullptr;  // an input's or an output's own. `operand.data` may then be a copy.
-    sdk::AlignedBytes memory;
+    HostBytes memory;
     Owned<tenon_buffer> buffer;
     size_t room = 0;  // in that memory or that buffer
     std::unique_ptr<Charge> charge;

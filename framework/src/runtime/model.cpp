@@ -32,8 +32,7 @@ Model::Model(std::shared_ptr<ModelFiles> files, const CustomOps* custom_ops) : f
 }
 
 Model::Model(Graph graph)
-    : files_(ModelFiles::of("the graph", std::make_unique<FileBytes>(std::string()))),
-      onnx_{std::move(graph), {kNewestOpset, "Tenon"}} {
+    : files_(std::make_shared<ModelFiles>("the graph")), onnx_{std::move(graph), {kNewestOpset, "Tenon"}} {
   finish();
 }
 

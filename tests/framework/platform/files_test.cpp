@@ -1,8 +1,12 @@
 // What holds for files and channels on every system.
 #include <thread>
 
+#include "platform/file_store.hpp"
 #include "platform/folders.hpp"
+#include "platform/system.hpp"
+#include "platform/usage.hpp"
 #include "remote/lane.hpp"
+#include "resources/tensor.hpp"
 #include "support/checks.hpp"
 
 namespace tenon::test {
@@ -20,7 +24,7 @@ TEST(Files, ALongPathWithAnyLettersWorks) {
   for (const std::string text : {"first", "the\r\nsecond\x1a"}) {
     core::write_file_atomically(file, {text, "!"});
     EXPECT_EQ(core::read_file(file), text + "!");
-    EXPECT_EQ(core::MappedFile(file).bytes(), text + "!");
+    EXPECT_EQ(core::FileStore().add(file, core::FileAccess::kMap), text + "!");
     EXPECT_EQ(core::file_status(file).value_or(core::FileStatus()).bytes, text.size() + 1);
   }
   EXPECT_THAT(core::list_folder(folder).entries, ElementsAre(file));
@@ -28,8 +32,8 @@ TEST(Files, ALongPathWithAnyLettersWorks) {
   EXPECT_THAT(error_of([&] { core::read_file(top / "none"); }),
               testing::AllOf(HasSubstr("模型 🙂"), HasSubstr("No such file")));
   EXPECT_THAT(error_of([&] { core::read_file(folder); }), HasSubstr("Is a directory"));
-  core::remove_tree(top);
-  EXPECT_THAT(core::list_folder(root.path()).entries, IsEmpty());
+  core::remove_file(file);
+  EXPECT_THAT(core::list_folder(folder).entries, IsEmpty());
 }
 
 TEST(Files, AFileWrittenNowSaysSo) {
@@ -40,9 +44,71 @@ TEST(Files, AFileWrittenNowSaysSo) {
 
 TEST(Files, WithoutACommitNothingIsLeft) {
   const TemporaryFolder root;
-  core::PendingFile(root.path() / "a").write("part");
+  core::PendingFile(root.path() / "a", core::Readers::kUser).write("part");
   EXPECT_THAT(core::list_folder(root.path()).entries, IsEmpty());
 }
+
+TEST(Files, OnlyTenonsOwnOldPendingFilesAreSweptAway) {
+  const TemporaryFolder root;
+  core::PendingFile left(root.path() / "a", core::Readers::kUser);
+  const Path old = left.finish();
+  const Path users = root.write(".tenon-notes.tmp", "mine");
+  for (const Path& file : {old, users})
+    std::filesystem::last_write_time(file, std::filesystem::last_write_time(file) - std::chrono::hours(25));
+  core::PendingFile busy(root.path() / "a", core::Readers::kUser);
+  core::PendingFile::sweep(root.path());
+  EXPECT_THAT(core::list_folder(root.path()).entries, testing::UnorderedElementsAre(users, busy.finish()));
+}
+
+TEST(Files, ContentIsToldByEveryByteAndByNothingElse) {
+  const TemporaryFolder root;
+  std::minstd_rand random(3);
+  for (const size_t size : {1, 65535, 65536, 200'000}) {
+    std::string bytes(size, 'x');
+    const std::string id = core::content_id(root.write("a", bytes));
+    EXPECT_EQ(core::content_id(root.write("b", bytes)), id);
+    EXPECT_NE(core::content_id(root.write("b", bytes + 'x')), id);
+    bytes[random() % size] = 'y';
+    EXPECT_NE(core::content_id(root.write("b", bytes)), id);
+  }
+}
+
+TEST(Files, AStampTellsTwoFilesOfOneSizeAndDateApart) {
+  const TemporaryFolder root;
+  const Path file = root.write("driver", "old");
+  const Path update = root.write("update", "new");
+  std::filesystem::last_write_time(update, std::filesystem::last_write_time(file));
+  const std::string before = core::file_stamp(file);
+  EXPECT_EQ(core::file_stamp(file), before);
+  std::filesystem::rename(update, file);
+  EXPECT_NE(core::file_stamp(file), before);
+}
+
+TEST(Files, APathMayStartWithTheHomeOrAVariable) {
+  const TemporaryFolder root;
+  set_variable("TENON_TEST_PLACE", root.path());
+  for (const char* text : {"$TENON_TEST_PLACE/x", "${TENON_TEST_PLACE}/x", "%TENON_TEST_PLACE%\\x"})
+    EXPECT_EQ(core::expand_path(text), root.path() / "x") << text;
+  EXPECT_EQ(core::expand_path("~"), core::environment_path(kIsWindows ? "USERPROFILE" : "HOME"));
+  for (const char* text : {"", "./~/x", "a/~", "~x", "100%/x", "$"}) EXPECT_EQ(core::expand_path(text), Path(text));
+  EXPECT_THAT(error_of([] { core::expand_path("$TENON_TEST_NOTHING/x"); }),
+              HasSubstr("TENON_TEST_NOTHING, which isn't set"));
+}
+
+// Elsewhere the heap's size is unknown, or is the sanitizer's.
+#if defined(__GLIBC__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+TEST(Blocks, ALargeOneDoesNotComeFromTheAppsAllocator) {
+  constexpr int64_t kSmall = 1 << 20;
+  constexpr int64_t kLarge = (int64_t{1} << 30) + 1;
+  const int64_t before = core::current_usage().heap_bytes;
+  const core::Tensor small = core::Tensor::allocate(TENON_U8, core::Dims{kSmall});
+  const core::Tensor large = core::Tensor::allocate(TENON_U8, core::Dims{kLarge});
+  large.data[kLarge - 1] = {};
+  core::LargeString text;
+  text.reserve(kLarge);
+  EXPECT_NEAR(core::current_usage().heap_bytes - before, kSmall, kSmall / 2);
+}
+#endif
 
 TEST(Channel, AMessageLongerThanItsBuffersComesBackWhole) {
   const auto wait = [](const core::Channel& channel, core::Channel::For what) {

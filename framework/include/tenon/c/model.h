@@ -18,9 +18,10 @@ typedef struct tenon_port {
   const char* const* dim_names; /* one for each dimension; empty where it has none */
 } tenon_port;
 
-/* Maps an ONNX file. While the model or its sessions live, the file may be deleted or replaced by a rename, but not
- * rewritten in place; Windows may refuse all three. Unsupported ops are only an error when a session is made. `config`
- * gives the limits, and may be NULL. */
+/* Reads an ONNX file, and its external data from beside it. Nothing that happens to the files afterwards affects the
+ * model, though Windows may refuse to change a large one. Under `model_files: map` they may only be deleted or replaced
+ * by a rename. Unsupported ops are only an error when a session is made. `config` gives that key and the limits, and
+ * may be NULL. */
 TENON_API tenon_status TENON_CALL tenon_model_load(const char* path, const tenon_config* config,
                                                    tenon_model** out_model, tenon_error** error);
 
@@ -28,21 +29,50 @@ TENON_API tenon_status TENON_CALL tenon_model_load(const char* path, const tenon
 TENON_API tenon_status TENON_CALL tenon_model_load_bytes(const void* data, size_t bytes, const tenon_config* config,
                                                          tenon_model** out_model, tenon_error** error);
 
+/* Frozen. The contents of one file of external data. */
+typedef struct tenon_data_file {
+  const char* location; /* as the model names it */
+  const void* data;
+  size_t bytes;
+} tenon_data_file;
+
+/* No bytes need be aligned. The list and the texts are borrowed for the call only. */
+typedef struct tenon_model_memory {
+  uint32_t struct_size;
+  const void* data;
+  size_t bytes;
+  const tenon_data_file* data_files;
+  size_t data_file_count;
+  const char* data_folder; /* has the data files that aren't in the list; may be NULL */
+  tenon_release release;   /* may be NULL */
+  void* context;
+} tenon_model_memory;
+
+/* Uses a model where it lies in the app's memory, with no copy. A device in a worker gets a copy of its weights.
+ * Lifetime: the bytes of the model and of its data files must stay unchanged until `release` is called, on any thread,
+ * once the model and its sessions have gone. If this call fails, it is never called. */
+TENON_API tenon_status TENON_CALL tenon_model_borrow(const tenon_model_memory* memory, const tenon_config* config,
+                                                     tenon_model** out_model, tenon_error** error);
+
 typedef struct tenon_download_options {
   uint32_t struct_size;
   const tenon_platform* platform;
-  const char* sha256; /* in hexadecimal, of the model's own file */
 
-  /* Keeps each whole download; by default they are only in memory. A kept one serves if it has the checksum. With no
-   * checksum it serves if the server says that it hasn't changed, or can't be reached. */
+  /* In hexadecimal, of the model's own file. A + and a second one cover its external data: that of its one data file,
+   * or of a text that has each file's on a line, in order of their names. */
+  const char* sha256;
+
+  /* Keeps each whole model with its data; by default they are only in memory. A kept one serves if it has the checksum.
+   * With no checksum it serves if the server says that it hasn't changed, can't be reached, or won't serve it now. */
   const char* cache_dir;
 
   const tenon_config* config; /* as for tenon_model_load */
 } tenon_download_options;
 
-/* Fetches a model, and its external data from beside it. A `file:` URL or a path is mapped where it is.
- * Errors: TENON_NOT_FOUND for a 404, TENON_IO_ERROR for another status or a cut-off download, and TENON_INVALID for a
- * wrong checksum. None of them leaves a file. */
+/* Fetches a model, and its external data from beside it. A GET that fails in passing is tried again, and
+ * resumed if it can be. A `file:` URL or a path is loaded as by tenon_model_load.
+ * Errors: TENON_NOT_FOUND for a 404, TENON_IO_ERROR for another status or a cut-off download, TENON_UNSUPPORTED past
+ * `max_download_mb`, and TENON_INVALID for a wrong checksum. None of them leaves a file. */
 TENON_API tenon_status TENON_CALL tenon_model_fetch(const tenon_request* request, const tenon_download_options* options,
                                                     tenon_model** out_model, tenon_error** error);
 

@@ -14,6 +14,14 @@ struct DownloadOptions {
   std::optional<Config> config{};
 };
 
+// A model in the app's memory. The bytes must stay unchanged for as long as Tenon holds `owner`.
+struct ModelMemory {
+  std::span<const std::byte> bytes{};
+  std::map<std::string, std::span<const std::byte>> data_files{};  // by location
+  FilePath data_folder{""};
+  std::shared_ptr<const void> owner{};
+};
+
 class Model : public detail::Handle<tenon_model, tenon_model_retain, tenon_model_release> {
  public:
   Model() = default;
@@ -25,6 +33,27 @@ class Model : public detail::Handle<tenon_model, tenon_model_retain, tenon_model
   }
 
   explicit Model(tenon_model* adopted) : Handle(adopted) {}
+
+  static Model borrow(const ModelMemory& memory, const std::optional<Config>& config = {}) {
+    using Owner = std::shared_ptr<const void>;
+    std::vector<tenon_data_file> files;
+    files.reserve(memory.data_files.size());
+    for (const auto& [location, bytes] : memory.data_files)
+      files.push_back({location.c_str(), bytes.data(), bytes.size()});
+    auto owner = std::make_unique<Owner>(memory.owner);
+    const tenon_model_memory abi{sizeof(tenon_model_memory),
+                                 memory.bytes.data(),
+                                 memory.bytes.size(),
+                                 files.data(),
+                                 files.size(),
+                                 memory.data_folder.c_str(),
+                                 [](void* context) { delete static_cast<Owner*>(context); },
+                                 owner.get()};
+    tenon_model* model = nullptr;
+    detail::call(tenon_model_borrow, &abi, config ? config->get() : nullptr, &model);
+    static_cast<void>(owner.release());
+    return Model(model);
+  }
 
   static Model fetch(const Request& request, const DownloadOptions& options = {}) {
     const std::vector<tenon_pair> headers = detail::pairs_of(request.headers);

@@ -4,7 +4,8 @@
 # place, and `shipped_rules` replaces them all.
 #
 # What a source found has not been reproduced here. Bound every rule by version, model or driver, since a denial with
-# no bounds outlives the fault and comes to block good drivers.
+# no bounds outlives the fault and comes to block good drivers. Take over only a fault that Tenon can meet: it draws
+# nothing, and waits on fences, never on semaphores.
 #
 # An adjustment of -12 puts a Vulkan device behind OpenCL on the same hardware, and leaves a card ahead of any
 # integrated GPU.
@@ -24,9 +25,10 @@ rules:
       any:
         - device_type: cpu
         - device_name: [{matches: "*llvmpipe*"}, {matches: "*swiftshader*"}, {matches: "*basic render*"}]
+        - device_name: {matches: "*fpga emulation*"}
     then: {adjust: -1000}
     reason: A GPU API on the CPU is slower than the CPU plugin.
-    source: ggml, ggml-vulkan.cpp; darktable, opencl_drivers_blacklist.h
+    source: ggml, ggml-vulkan.cpp; darktable, opencl_drivers_blacklist.h; john-packages, issue 198
 
   - id: windows-no-driver
     when: {backend: [vulkan, opencl], os: windows, vendor_id: 0x1414, device_id: {not: 0x02c1}}
@@ -74,27 +76,10 @@ rules:
     reason: Intel's Vulkan driver is unreliable before 101.2111.
     source: Dawn, PhysicalDeviceVk.cpp
 
-  - id: vulkan-intel-windows-faults
-    when:
-      backend: vulkan
-      os: windows
-      vendor: intel
-      device_type: integrated_gpu
-      driver_version: {min: 101.2111, below: 101.2140}
-    then: {adjust: -12}
-    reason: These drivers have graphics faults on integrated GPUs.
-    source: Blender, vk_backend.cc
-
   - id: vulkan-nvidia-lost-completions
     when: {backend: vulkan, os: {not: windows}, driver_name: nvidia_proprietary, driver_version: {below: 550}}
     then: {adjust: -12}
     reason: Before 550, this driver sometimes never reports that work has finished.
-    source: Blender, vk_backend.cc
-
-  - id: vulkan-qualcomm-windows
-    when: {backend: vulkan, os: windows, vendor: qualcomm, driver_name: [{exists: false}, {not: mesa_dozen}], driver_version: {below: 512.827.0}}
-    then: {deny: true}
-    reason: Its synchronisation is faulty before 512.827.0.
     source: Blender, vk_backend.cc
 
   - id: vulkan-intel-gen7

@@ -141,6 +141,7 @@ add_library(tenon_core STATIC
   src/routing/placer.cpp
   src/routing/router.cpp
   src/routing/summary.cpp
+  src/rules/doubts.cpp
   src/rules/lint.cpp
   src/rules/rule.cpp
   src/runtime/bodies.cpp

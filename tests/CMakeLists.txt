@@ -71,6 +71,7 @@ tenon_add_tests(host_tests tenon_core
   framework/rules/lint_test.cpp
   framework/rules/rules_test.cpp
   framework/rules/shipped_rules_test.cpp
+  framework/rules/typed_rules_test.cpp
   framework/runtime/session_test.cpp
   plugin_api/sdk_test.cpp)
 tenon_add_tests(api_tests tenon

@@ -64,6 +64,9 @@ class YamlFields {
   std::vector<std::pair<std::string, const YamlNode*>> fields_;
 };
 
+// The text inside “these” or their like, or else all of it.
+std::string without_curly_quotes(const std::string& plain);
+
 // The one spelling of a key.
 std::string canonical_key(std::string_view key);
 

@@ -4,6 +4,7 @@
 #include <yaml-cpp/parser.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <map>
 #include <sstream>
 
@@ -13,26 +14,7 @@
 namespace tenon::core {
 namespace {
 
-constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
 using Kind = YamlNode::Kind;
-
-// Text pasted from a web page has no-break spaces where YAML needs plain ones. Those inside a value stay.
-std::string with_plain_spaces(std::string_view text) {
-  std::string result;
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (text.substr(i).starts_with(kNoBreakSpace)) {
-      const bool after_syntax = result.empty() || std::string_view("\n :-,[{").find(result.back()) != std::string::npos;
-      const bool before_end = i + 2 == text.size() || std::string_view("\n #:").find(text[i + 2]) != std::string::npos;
-      if (after_syntax || before_end) {
-        result += ' ';
-        ++i;
-        continue;
-      }
-    }
-    result += text[i];
-  }
-  return result;
-}
 
 // The position of the quote that closes the one at `open`, or npos.
 size_t closing_quote(std::string_view text, size_t open) {
@@ -84,9 +66,10 @@ class TreeBuilder : public YAML::EventHandler {
     finish(found->second);
   }
 
-  void OnScalar(const YAML::Mark& mark, const std::string&, YAML::anchor_t anchor, const std::string& text) override {
+  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                const std::string& text) override {
     auto node = make(Kind::kScalar, mark);
-    node->text = text;
+    node->text = tag == "?" ? without_curly_quotes(text) : text;
     check_quotes(mark);
     if (!is_utf8(text)) node->reject("this text is not UTF-8; save the file as UTF-8");
     finish({node, anchor});
@@ -202,6 +185,9 @@ class TreeBuilder : public YAML::EventHandler {
       }
     }
     if (!long_quote_.is_null()) invalid(where(long_quote_), ": the quote that opens here is not closed on its line");
+    if (cause.find("anchor") != std::string::npos || cause.find("alias") != std::string::npos)
+      invalid(where(mark), ": a value that starts with * or & needs quotes, unless it is meant for an anchor (", cause,
+              ")");
     const bool escape = cause.find("escape") != std::string::npos || cause.find("hex number") != std::string::npos;
     if (escape) invalid(where(mark), ": a backslash starts an escape in double quotes; use single quotes for a path");
     invalid(where(mark), ": not valid YAML (", cause, "); check the indentation, colons, quotes and brackets");
@@ -221,10 +207,22 @@ class TreeBuilder : public YAML::EventHandler {
 
 }  // namespace
 
+// Word processors and web pages curl quotes. YAML takes those for letters, and no key or value is meant to have them.
+std::string without_curly_quotes(const std::string& plain) {
+  constexpr std::array<std::string_view, 7> kMarks{"“", "”", "„", "‘", "’", "«", "»"};
+  const auto opening = std::ranges::find_if(kMarks, [&](std::string_view mark) { return plain.starts_with(mark); });
+  const auto closing = std::ranges::find_if(kMarks, [&](std::string_view mark) { return plain.ends_with(mark); });
+  if (opening == kMarks.end() || closing == kMarks.end() || plain.size() < opening->size() + closing->size())
+    return plain;
+  const std::string inner = plain.substr(opening->size(), plain.size() - opening->size() - closing->size());
+  return inner.find(*opening) == std::string::npos ? inner : plain;
+}
+
 YamlPtr parse_yaml(std::string_view bytes, const std::string& source, const Limits& limits, bool with_lines) {
   if (std::ssize(bytes) > limits.max_config_mb << 20)
     invalid(source, ": it is over ", limits.max_config_mb, " MB (max_config_mb)");
-  std::string text = with_plain_spaces(decode_text_file(bytes));
+  // Text that is pasted from a web page has no-break spaces.
+  std::string text = boost::replace_all_copy(decode_text_file(bytes), "\xC2\xA0", " ");
   if (text.find('\0') != std::string::npos) invalid(source, ": not a text file; save it as UTF-8");
   return TreeBuilder(std::move(text), source, limits, with_lines).parse();
 }

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "graph/definition.hpp"
+#include "rules/doubts.hpp"
 
 namespace tenon::core {
 namespace {
@@ -22,9 +23,50 @@ Condition streamlined(Condition joined) {
   return joined;
 }
 
-Condition read_bound(const YamlNode& node, Kind kind, const std::string& fact) {
-  if (!parse_version(node.as_text(fact))) node.reject(quote(node.text), " is no number or version, such as 101.2111");
-  return {kind, fact, Comparable::of(node.text)};
+Condition read_bound(const YamlNode& node, const std::string& text, Kind kind, const std::string& fact) {
+  if (!parse_version(text)) node.reject(quote(node.text), " is no number or version, such as 101.2111");
+  return {kind, fact, Comparable::of(text)};
+}
+
+// The items of a list that has been typed without its brackets. A comma in brackets or within a number parts nothing.
+std::vector<std::string> items_of(const std::string& text) {
+  std::vector<std::string> items(1);
+  int depth = 0;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const auto is_digit = [&](size_t at) { return at < text.size() && text[at] >= '0' && text[at] <= '9'; };
+    depth += text[i] == '(' ? 1 : text[i] == ')' ? -1 : 0;
+    const bool is_in_number = is_digit(i - 1) && is_digit(i + 1) && text.compare(i + 1, 2, "0x") != 0;
+    if (text[i] == ',' && depth <= 0 && !is_in_number) {
+      items.emplace_back();
+    } else {
+      items.back() += text[i];
+    }
+  }
+  for (std::string& item : items) item = without_curly_quotes(std::string(trim(item)));
+  if (items.size() > 1) std::erase(items, "");
+  return items;
+}
+
+Condition read_value(const YamlNode& node, const std::string& text, const std::string& fact) {
+  if (is_version_fact(fact)) return read_bound(node, text, Kind::kEqual, fact);
+  // A name tends to start with its maker's, so a pattern that isn't marked as one may start at any word.
+  if (text.find_first_of("*?") != std::string::npos) {
+    return {Kind::kAny,
+            "",
+            {},
+            {{Kind::kMatches, fact, Comparable::of(text)}, {Kind::kMatches, fact, Comparable::of("* " + text)}}};
+  }
+  const bool is_one_feature = fact == "features" && !text.empty() && text.find(' ') == std::string::npos;
+  return {is_one_feature ? Kind::kHas : Kind::kEqual, fact, Comparable::of(text)};
+}
+
+// Free text, such as "Micro-Star International Co., Ltd.", may also be meant whole.
+Condition read_choices(const YamlNode& node, const std::string& fact) {
+  const std::vector<std::string> items = items_of(node.as_text(fact));
+  Condition any{Kind::kAny};
+  for (const std::string& item : items) any.parts.push_back(read_value(node, item, fact));
+  if (items.size() != 1 && is_free_text(fact)) any.parts.push_back(read_value(node, node.text, fact));
+  return streamlined(std::move(any));
 }
 
 Condition read_test(const YamlNode& node, const std::string& fact) {
@@ -33,17 +75,18 @@ Condition read_test(const YamlNode& node, const std::string& fact) {
     for (const YamlPtr& item : node.items) any.parts.push_back(read_test(*item, fact));
     return streamlined(std::move(any));
   }
+  if (node.is_null())
+    node.reject("the test of ", fact, " has no value; several choices for one fact go in brackets, as [intel, amd]");
   if (node.kind != YamlNode::Kind::kMap) {
     if (fact == "on_battery") return {Kind::kEqual, fact, Comparable::of(node.as_bool(fact) ? "true" : "false")};
-    if (fact == "driver_version" || fact == "api_version" || fact == "os_version")
-      return read_bound(node, Kind::kEqual, fact);
-    return {Kind::kEqual, fact, Comparable::of(node.as_text(fact))};
+    return read_choices(node, fact);
   }
 
   const YamlFields fields(node, fact, {"min", "max", "below", "matches", "has", "exists", "not"});
   Condition all;
   for (const auto& [name, kind] : {std::pair("min", Kind::kMin), {"max", Kind::kMax}, {"below", Kind::kBelow}}) {
-    if (const YamlNode* bound = fields.find(name)) all.parts.push_back(read_bound(*bound, kind, fact));
+    if (const YamlNode* bound = fields.find(name))
+      all.parts.push_back(read_bound(*bound, bound->as_text(fact), kind, fact));
   }
   if (const YamlNode* value = fields.find("matches"))
     all.parts.push_back({Kind::kMatches, fact, Comparable::of(value->as_text("matches"))});
@@ -94,8 +137,10 @@ Effects read_then(const YamlNode& node) {
     for (const YamlNode* op : value->as_list("disable_ops")) then.disable_ops.insert(read_op_name(*op));
   }
   if (const YamlNode* value = fields.find("disable_features")) {
-    for (const YamlNode* name : value->as_list("disable_features"))
-      then.disable_features.insert(canonical_text(name->as_text("a feature")));
+    for (const YamlNode* names : value->as_list("disable_features")) {
+      for (const std::string& name : items_of(names->as_text("a feature")))
+        then.disable_features.insert(canonical_text(name));
+    }
   }
   return then;
 }

@@ -31,6 +31,17 @@ std::string hardware_of(const DeviceReport& report) {
   return uuid.find_first_not_of('0') != std::string::npos ? uuid : "";
 }
 
+// A driver lists each GPU once, so a UUID that one driver gives twice belongs to two, and tells neither from the other.
+std::set<std::string> ambiguous_hardware(const std::vector<DeviceReport>& reports) {
+  std::set<std::string> ambiguous{""};
+  std::set<std::array<std::string, 4>> seen;
+  for (const DeviceReport& each : reports) {
+    if (!seen.insert({hardware_of(each), each.backend, fact(each, "driver_name"), fact(each, "driver_version")}).second)
+      ambiguous.insert(hardware_of(each));
+  }
+  return ambiguous;
+}
+
 }  // namespace
 
 void judge_device(DeviceReport& report, const Config& config) {
@@ -63,10 +74,11 @@ void sort_devices(std::vector<DeviceReport>& reports) {
     const bool is_ready = a.status == DeviceStatus::kReady;
     return is_ready != (b.status == DeviceStatus::kReady) ? is_ready : outranks(a, b);
   });
+  const std::set<std::string> unsure = ambiguous_hardware(reports);
   std::map<std::string, std::string> first_labels;
   for (DeviceReport& report : reports) {
     const auto [first, is_new] = first_labels.try_emplace(hardware_of(report), report.label());
-    report.same_as = is_new || first->first.empty() ? "" : first->second;
+    report.same_as = is_new || unsure.contains(first->first) ? "" : first->second;
   }
 }
 

@@ -33,13 +33,31 @@ bool glob_matches(std::string_view pattern, std::string_view text) {
   return pattern.find_first_not_of('*', p) == std::string_view::npos;
 }
 
+// Intel's own number is the last two parts, and NVIDIA's the last five digits. Others' have no such relation.
+std::optional<Version> vendors_version_of(const std::optional<Version>& version, std::string_view text) {
+  if (!version || version->size() < 3 || std::ranges::count(text, '.') != 3) return std::nullopt;
+  Version parts = *version;
+  parts.resize(4);
+  if (parts[0] < 10 || parts[0] > 99 || (parts[1] != 0 && (parts[1] < 18 || parts[1] > 21)) || parts[3] > 9999)
+    return std::nullopt;
+  if (parts[2] >= 100 && parts[2] < 110) return parse_version(concat(parts[2], '.', parts[3]));
+  if (parts[2] < 13 || parts[2] > 19) return std::nullopt;
+  return parse_version(concat(parts[2] % 10 * 100 + parts[3] / 100, '.', parts[3] % 100));
+}
+
 bool compares(const Condition& test, const Comparable& fact) {
   if (!fact.version || !test.value.version) return test.kind == Kind::kEqual && fact.text == test.value.text;
+  // A driver may report either form of its version, and a rule may give either.
+  const auto is_vendors = [](const Comparable& each) { return !each.version->empty() && each.version->front() >= 100; };
+  const auto comparable = [&](const Comparable& own, const Comparable& other) -> const Version& {
+    return own.vendors_version && is_vendors(other) ? *own.vendors_version : *own.version;
+  };
+  const auto order = comparable(fact, test.value) <=> comparable(test.value, fact);
   switch (test.kind) {
-    case Kind::kMin: return *fact.version >= *test.value.version;
-    case Kind::kMax: return *fact.version <= *test.value.version;
-    case Kind::kBelow: return *fact.version < *test.value.version;
-    default: return *fact.version == *test.value.version;
+    case Kind::kMin: return order >= 0;
+    case Kind::kMax: return order <= 0;
+    case Kind::kBelow: return order < 0;
+    default: return order == 0;
   }
 }
 
@@ -78,6 +96,7 @@ struct Evaluation {
 Comparable Comparable::of(std::string_view given) {
   Comparable value{canonical_text(given), parse_version(given)};
   for (const std::string& word : split(given, ' ')) value.words.push_back(canonical_text(word));
+  value.vendors_version = vendors_version_of(value.version, given);
   return value;
 }
 

@@ -21,6 +21,7 @@ struct Comparable {
   std::string text;
   std::optional<Version> version;
   std::vector<std::string> words;
+  std::optional<Version> vendors_version;  // for a driver's version as Windows shows it, such as 32.0.101.5000
 
   static Comparable of(std::string_view given);
   bool operator==(const Comparable& other) const { return version ? version == other.version : text == other.text; }

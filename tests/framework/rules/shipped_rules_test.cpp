@@ -66,9 +66,7 @@ std::map<std::string, std::pair<std::string, std::string>> examples() {
       {"vulkan-dozen", {kRtx + ";driver_name=mesa_dozen", ";driver_name=mesa_venus"}},
       {"opencl-on-d3d12", {kIrisCl + kWindows + ";driver_name=OpenCLOn12", ";os=linux"}},
       {"vulkan-intel-windows-unreliable", {kIrisWin + ";driver_version=101.2110", ";driver_version=101.2111"}},
-      {"vulkan-intel-windows-faults", {kIrisWin + ";driver_version=101.2139", ";driver_version=101.2140"}},
       {"vulkan-nvidia-lost-completions", {kRtx + ";driver_version=545.29.6.0", ";driver_version=550.0.0.0"}},
-      {"vulkan-qualcomm-windows", {kAdreno + ";driver_version=512.826.9", ";driver_version=512.827.0"}},
       {"vulkan-intel-gen7",
        {kIris + ";device_name=Intel(R) HD Graphics 4400 (HSW GT2)",
         ";device_name=Intel(R) HD Graphics 5500 (BDW GT2)"}},
@@ -126,7 +124,7 @@ std::vector<Machine> machines() {
       {"an old NVIDIA driver on Linux", {kIris, kRtx + ";driver_version=535.183.1.0", kRtxCl}, "rtx-cl rtx iris cpu"},
       {"the same on Windows", {kRtx + kWindows + ";driver_version=537.58", kRtxCl + kWindows}, "rtx rtx-cl cpu"},
       {"a very old Intel driver", {kIrisWin + ";driver_version=100.9466", kIrisCl + kWindows}, "iris-cl cpu"},
-      {"a slightly old Intel driver", {kIrisWin + ";driver_version=101.2125", kIrisCl + kWindows}, "iris-cl iris cpu"},
+      {"a slightly old Intel driver", {kIrisWin + ";driver_version=101.2125", kIrisCl + kWindows}, "iris iris-cl cpu"},
       {"two cards", {kRtx, kRadv + ";memory_mb=24576"}, "radv rtx cpu"},
       {"twin cards", {named("bus1", kRtx), named("bus2", kRtx + ";uuid=bb22")}, "bus1 bus2 cpu"},
       {"three AMD drivers",
@@ -149,7 +147,10 @@ std::vector<Machine> machines() {
        "cpu iris"},
       {"a Radeon with Clover", {kRadv, named("clover", kRtxCl + ";vendor=amd;driver_name=Clover")}, "radv cpu"},
       {"a Snapdragon laptop", {kAdreno}, "adreno cpu"},
-      {"the same before its update", {kAdreno + ";driver_version=512.780.0"}, "cpu"},
+      {"the same before its update", {kAdreno + ";driver_version=512.780.0"}, "adreno cpu"},
+      {"a desktop with Intel's oneAPI",
+       {"fpga" + kOpenCl + ";device_type=accelerator;vendor=intel;device_name=Intel(R) FPGA Emulation Device"},
+       "cpu fpga"},
       {"an Intel Mac",
        {"molten" + kVulkan + kCard + ";os=macos;driver_name=moltenvk", kPocl + ";os=macos;driver_name=Apple"},
        "molten cpu"},
@@ -180,6 +181,13 @@ TEST(ShippedRules, OneCardUnderTwoDriversIsKnownAsOne) {
   std::vector<std::string> same;
   std::ranges::transform(reports, std::back_inserter(same), &core::DeviceReport::same_as);
   EXPECT_THAT(same, ElementsAre("", "vulkan:rtx", "", ""));
+}
+
+TEST(ShippedRules, TwoGpusWithOneDriverAreTwoWhateverTheirUuid) {
+  const std::string molten = kVulkan + kCard + ";driver_name=moltenvk;uuid=aa11";
+  std::vector reports{device("first" + molten), device("second" + molten), device(kRtxCl)};
+  core::rank_devices(reports, core::shipped_config({}));
+  for (const core::DeviceReport& report : reports) EXPECT_EQ(report.same_as, "") << report.id;
 }
 
 TEST(ShippedRules, TheyCanBeReplacedOneByOneOrAllAtOnce) {

@@ -128,6 +128,7 @@ add_library(tenon_core STATIC
   src/remote/graph_transfer.cpp
   src/remote/lane.cpp
   src/remote/plugin_check.cpp
+  src/remote/proven_source.cpp
   src/remote/proxy.cpp
   src/remote/remote_source.cpp
   src/remote/worker.cpp

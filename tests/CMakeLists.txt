@@ -94,6 +94,8 @@ tenon_add_tests(fault_tests tenon
   faults/every_call_test.cpp
   faults/health_test.cpp
   faults/kept_tensors_test.cpp
+  faults/life_cycle_test.cpp
+  $<$<BOOL:${LINUX}>:faults/blame_test.cpp>
   $<$<BOOL:${LINUX}>:faults/fork_test.cpp>
   faults/recovery_test.cpp
   faults/rig.cpp)

@@ -64,7 +64,7 @@ const tenon_plugin* Subject::entry(uint32_t host_version) const {
 
 std::shared_ptr<const Plugin> Subject::create() const {
   const tenon_plugin table = watched_table();
-  const FileCache cache(path_from_utf8(request_.cache_folder), file_stamp(path_from_utf8(request_.file)));
+  const FileCache cache(path_from_utf8(request_.cache_folder), build_of_file(path_from_utf8(request_.file)));
   return std::make_shared<const Plugin>(
       &table, std::make_unique<LentServices>(
                   name(), pool_, [](tenon_log_level, const std::string&) {}, cache, [](const char*, int64_t) {}));

@@ -16,9 +16,10 @@ int main() {
     return 2;
   }
   static_cast<void>(std::setvbuf(stdout, nullptr, _IONBF, 0));
+  tell_exhaustion_from_crashes();
   worker::Server server;
   const auto ignore = [](tenon_status, const char*) {};
-  sdk::catch_all(
+  const tenon_status end = sdk::catch_all(
       [&] {
         const auto wait = [](const Channel& own, Channel::For what) {
           if (!own.wait(what, Milliseconds(500)) && parent_has_ended()) throw LaneClosed();
@@ -29,6 +30,8 @@ int main() {
         }
       },
       ignore);
+  // Unless the host has gone, there was no thread or no descriptor for a lane.
+  if (end != TENON_DEVICE_LOST) exit_exhausted();
   sdk::catch_all(
       [&] {
         std::thread([&] {

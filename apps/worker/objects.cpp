@@ -17,6 +17,7 @@ Execution::Execution(std::shared_ptr<const Program> program)
       handle_(create_in_plugin(steps_.release_execution, steps_.create_execution, program_->handle.get())) {}
 
 void Execution::bind(Decoder& message) {
+  is_bound_ = false;
   message.into(binding_);
   shapes_.clear();
   contents_.clear();
@@ -28,6 +29,7 @@ void Execution::bind(Decoder& message) {
   }
   args_ = {sizeof(tenon_bind_args), shapes_.size(), shapes_.data(), contents_.data()};
   call_plugin(steps_.bind, handle_.get(), &args_);
+  is_bound_ = true;
 }
 
 void* Execution::allocate(size_t index, const tenon_shape& shape) {
@@ -60,6 +62,8 @@ void Execution::encode_strings(std::string& results) const {
 }
 
 void Execution::run(const RunRequest& request, std::span<const std::shared_ptr<Buffer>> buffers, std::string& results) {
+  if (!is_bound_ || !memory_) fail(TENON_FAILED, "the execution has not been bound");
+  signals().is_binding = 0;
   const std::vector<OperandPlace>& places = request.operands;
   times_.clear();
   operands_.clear();

@@ -52,6 +52,7 @@ class Execution {
   std::vector<tenon_shape> shapes_;
   std::vector<const void*> contents_;
   tenon_bind_args args_{};
+  bool is_bound_ = false;
   std::vector<tenon_operand> operands_;
   std::vector<Allocated> allocated_;
   std::vector<NodeTime> times_;

@@ -1,5 +1,7 @@
 #include "server.hpp"
 
+#include "platform/process.hpp"
+
 namespace tenon::worker {
 namespace {
 
@@ -25,12 +27,12 @@ void Server::serve(Channel channel) noexcept {
   Conversation own{Lane(std::move(channel))};
   const auto converse = [&] {
     for (Call call = Call::kLoad;;) {
-      own.made = 0;
       Decoder request = own.lane.receive(
           wait_for_ever, call == Call::kRun && own.run.spins ? kSpinAfterRun : Clock::duration(), SIZE_MAX / 2);
       call = request.read<Call>();
       memory_room = request.read<int64_t>();
       memory_change = 0;
+      forget_last_error();
       Outcome outcome;
       own.results.clear();
       outcome.status = sdk::catch_all([&] { answer(call, request, own); },
@@ -48,9 +50,8 @@ void Server::serve(Channel channel) noexcept {
       own.lane.send(wait_for_ever);
     }
   };
-  sdk::catch_all(converse, [](tenon_status, const char*) {});
-  // The host gave up on the call, and may have asked for this release before there was anything to release.
-  release(own.made);
+  // A lane that merely closed would look like a crash to the host.
+  if (sdk::catch_all(converse, [](tenon_status, const char*) {}) == TENON_OUT_OF_MEMORY) exit_exhausted();
 }
 
 void Server::answer(Call call, Decoder& request, Conversation& own) {
@@ -62,7 +63,7 @@ void Server::answer(Call call, Decoder& request, Conversation& own) {
     case Call::kPrepare: {
       const auto id = request.read<ObjectId>();
       const ThreadPool::Run keep_workers_awake(*locked(pool_));
-      return add(id, std::make_shared<Program>(locked(link_), request, own.lane), own);
+      return add(id, std::make_shared<Program>(locked(link_), request, own.lane));
     }
     case Call::kRun: return run(request, own);
     case Call::kRelease:
@@ -80,10 +81,11 @@ void Server::load(Decoder& request, std::string& results) {
     const std::lock_guard lock(mutex_);
     if (log_.size() < kMostLogLines) log_.push_back({level, text.substr(0, kLongestLogLine)});
   };
+  const tenon_plugin* table = load_plugin_table(path_from_utf8(given.file));
+  if (content_id(path_from_utf8(given.file)) != given.build) fail(TENON_NOT_FOUND, "the plugin's file has changed");
   const auto plugin = std::make_shared<const Plugin>(
-      load_plugin_table(path_from_utf8(given.file)),
-      std::make_unique<LentServices>(given.name, pool, log, FileCache(path_from_utf8(given.cache_folder), given.build),
-                                     count_memory));
+      table, std::make_unique<LentServices>(given.name, pool, log,
+                                            FileCache(path_from_utf8(given.cache_folder), given.build), count_memory));
   const sdk::DriverList drivers = plugin->list_drivers();
   encode(results, LoadReply{plugin->info(), drivers.names, drivers.watched_paths, drivers.watched_variables});
   const std::lock_guard lock(mutex_);
@@ -115,11 +117,13 @@ void Server::run(Decoder& request, Conversation& own) {
     const std::shared_ptr<Program> program = find<Program>(own.run.program);
     if (!program) fail(TENON_FAILED, "the program has been released");
     execution = std::make_shared<Execution>(program);
-    add(own.run.execution, execution, own);
+    add(own.run.execution, execution);
   }
   if (memory) execution->use_memory(memory);
-  for (const OperandPlace& place : own.run.operands)
+  for (const OperandPlace& place : own.run.operands) {
     own.buffers.push_back(place.buffer != 0 ? find<Buffer>(place.buffer) : nullptr);
+    if (place.buffer != 0 && !own.buffers.back()) fail(TENON_FAILED, "the buffer has been released");
+  }
   const ThreadPool::Run keep_workers_awake(*locked(pool_));
   if (own.run.binds) execution->bind(request);
   execution->run(own.run, own.buffers, own.results);
@@ -131,7 +135,7 @@ void Server::use_buffer(Call call, Decoder& request, Conversation& own) {
   const auto id = request.read<ObjectId>();
   if (call == Call::kCreateBuffer) {
     auto handle = create_in_plugin(steps.release_buffer, steps.create_buffer, link->handle(), request.read<uint64_t>());
-    return add(id, std::make_shared<Buffer>(Buffer{link, std::move(handle)}), own);
+    return add(id, std::make_shared<Buffer>(Buffer{link, std::move(handle)}));
   }
   const SharedMemory memory(own.lane.take_handle(), true);
   const auto bytes = request.read<uint64_t>();
@@ -148,10 +152,9 @@ std::shared_ptr<T> Server::find(ObjectId id) {
   return found != objects_.end() ? std::get<std::shared_ptr<T>>(found->second) : nullptr;
 }
 
-void Server::add(ObjectId id, Object object, Conversation& own) {
+void Server::add(ObjectId id, Object object) {
   const std::lock_guard lock(mutex_);
   objects_.emplace(id, std::move(object));
-  own.made = id;
 }
 
 // The plugin is called with no lock held, since it may log, or hang.

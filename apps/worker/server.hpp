@@ -19,7 +19,6 @@ class Server {
     std::string results;
     RunRequest run;
     std::vector<std::shared_ptr<Buffer>> buffers;
-    ObjectId made = 0;  // by this call
   };
 
   void answer(Call call, Decoder& request, Conversation& own);
@@ -28,7 +27,7 @@ class Server {
   void open(Decoder& request);
   void run(Decoder& request, Conversation& own);
   void use_buffer(Call call, Decoder& request, Conversation& own);
-  void add(ObjectId id, Object object, Conversation& own);
+  void add(ObjectId id, Object object);
   void release(ObjectId id);
 
   template <class T>

@@ -40,6 +40,12 @@ class CheckConfig(CliTest):
         for warning, pattern in zip(self.warnings(text), wanted, strict=True):
             self.assertRegex(warning, pattern)
 
+    def test_a_value_that_no_device_reports_is_a_warning_here_and_in_every_host(self):
+        text = "rules:\n- {id: a, when: {vendor: NVIDIA Corporation}, then: {deny: true}}"
+        (warning,) = self.warnings(text)
+        self.assertRegex(warning, "my.yaml:2:.*write nvidia")
+        self.assertIn(warning, self.tenon("devices", "--config=my.yaml").stderr)
+
     def test_mistakes_are_errors_with_their_place(self):
         for text, cause in [
             ("rules: [{id: a, when: {os: {abvoe: 1}}}]", "unknown key"),

@@ -1,5 +1,6 @@
 """Workers, seen from outside the app."""
 
+import contextlib
 import os
 import signal
 import subprocess
@@ -47,6 +48,28 @@ class Workers(CliTest):
                     self.soon(lambda worker=worker: ") T " in Path(f"/proc/{worker}/stat").read_text())
                 app.kill()
             self.soon(lambda workers=workers: not any(map(is_running, workers)))
+
+    def test_a_pause_of_the_app_and_its_worker_is_no_time_out(self):
+        self.tenon(*self.words)
+        calls = self.folder / "plugins/libtenon_bad.so.calls"
+        self.write("plugins/libtenon_bad.so.fault", "crawl run")
+        words = [TENON, *self.words, "--strict", "--set=run_timeout_ms=1500"]
+        with subprocess.Popen(
+            words, cwd=self.folder, env=self.env, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+        ) as app:
+            self.soon(lambda: "run faulted" in calls.read_text())
+            workers = children_of(app.pid)
+            for processes, what, seconds in [
+                (workers, signal.SIGSTOP, 0.1),
+                ([app.pid], signal.SIGSTOP, 2),
+                ([app.pid], signal.SIGCONT, 0.1),
+                (workers, signal.SIGCONT, 0),
+            ]:
+                for process in processes:
+                    with contextlib.suppress(ProcessLookupError):
+                        os.kill(process, what)
+                time.sleep(seconds)
+            self.assertEqual((app.communicate(timeout=60)[1], app.returncode), (b"", 0))
 
     def test_what_a_plugin_prints_never_reaches_the_apps_streams(self):
         self.write("plugins/libtenon_bad.so.fault", "print run")

@@ -6,6 +6,8 @@
 // Modes: crash, exit, hang, leak, print, garble (writes nonsense to the host), lost, full, fail, cancel (though nobody
 // did), and at `run` also spin (hangs, while asking if it is cancelled), crawl (slow, with progress), lie, nan, and
 // lie_if_fancy and crash_if_fancy (unless that feature is masked).
+// At any call, slow sleeps with no look at the cancel flag, and starve aborts as a driver does that gets no memory.
+#include <cerrno>
 #include <cmath>
 #include <cstdio>
 #include <fstream>
@@ -40,6 +42,11 @@ std::string enter(const char* call) {
   std::ofstream(own_file() += ".calls", std::ios::app) << call << (mode.empty() ? "" : " faulted") << '\n';
   if (mode == "crash") crash();
   if (mode == "exit") std::_Exit(0);
+  if (mode == "starve") errno = ENOMEM, std::abort();
+  if (mode == "slow") {
+    sleep_for(150ms);
+    std::ofstream(own_file() += ".calls", std::ios::app) << call << " woke\n";
+  }
   while (mode == "hang") sleep_for(1h);
   if (mode == "garble") garble("this is not what was agreed");
   for (int i = 0; i < 50 && mode == "leak"; ++i) {

@@ -39,7 +39,7 @@ TEST_F(Health, ARulesMaskReachesThePlugin) {
   EXPECT_EQ(row_of(host("rules: [{id: a, then: {disable_features: [Fancy]}}]")).reason, "");
 }
 
-TEST_F(Health, AWarmStartTestsNothingUntilTheDriverOrThePluginChanges) {
+TEST_F(Health, AWarmStartTestsNothingUntilTheDriverChanges) {
   const auto runs_of_a_start = [&](const std::string& version, tenon_scan scan) {
     plant("none none " + version);
     const Session session(host("", scan), negation());
@@ -53,7 +53,7 @@ TEST_F(Health, AWarmStartTestsNothingUntilTheDriverOrThePluginChanges) {
   EXPECT_GT(runs_of_a_start("2", TENON_SCAN_CACHED), 0);
   EXPECT_EQ(runs_of_a_start("2", TENON_SCAN_CACHED), 0);
   fs::last_write_time(plugin(), fs::last_write_time(plugin()) - std::chrono::hours(1));
-  EXPECT_GT(runs_of_a_start("2", TENON_SCAN_CACHED), 0);
+  EXPECT_EQ(runs_of_a_start("2", TENON_SCAN_CACHED), 0);
 }
 
 TEST_F(Health, ADeviceThatLosesIsNeitherTestedNorOpened) {

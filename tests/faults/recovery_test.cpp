@@ -67,11 +67,11 @@ TEST_F(Recovery, OnlyProgressPutsOffTheTimeOut) {
   EXPECT_THAT(events_of(own, TENON_EVENT_DEVICE_LOST), ElementsAre(HasSubstr("timed out after 700 ms")));
 }
 
-// The time-outs here are a minute, so ending at all shows that nothing waited for them. The benchmark has the times.
+// The time-outs here are a minute, so ending at all shows that nothing waited for them. life_cycle_test.cpp has hangs.
 TEST_F(Recovery, CancellingEndsARunWhateverTheWorkerDoesAndIsNoLoss) {
   const Host own = host();
   const Session session(own, negation());
-  for (const std::string orders : {"spin run", "hang run", "hang bind"}) {
+  for (const std::string orders : {"spin run", "slow run", "slow bind"}) {
     plant(orders);
     const Cancel cancel;
     const std::jthread later([&] {

@@ -47,7 +47,7 @@ ChildProcess::ChildProcess(const Path& /*program*/, const Channel& lifeline) {
 }
 
 bool ChildProcess::has_ended() const { return false; }
-std::string ChildProcess::stop(Milliseconds /*grace*/) { return ""; }
+Ending ChildProcess::stop(Milliseconds /*grace*/) { return {}; }
 std::string ChildProcess::take_output() const { return ""; }
 Path helper_path(const Path& /*library_folder*/, const char* name) { return name; }
 

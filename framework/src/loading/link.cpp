@@ -23,7 +23,8 @@ Link::Link(std::shared_ptr<const Plugin> plugin, const sdk::OpenArgs& args, Acco
   steps_ = sdk::device_table();
 }
 
-Link::Link(std::unique_ptr<sdk::Device> proxy, const tenon_plugin& table) : wrapper_(std::move(proxy)), steps_(table) {}
+Link::Link(std::unique_ptr<sdk::Device> proxy, const tenon_plugin& table, std::function<bool()> is_blameless)
+    : wrapper_(std::move(proxy)), steps_(table), is_blameless_(std::move(is_blameless)) {}
 
 std::vector<std::string> Link::judge(const tenon_graph* graph) const {
   Verdicts verdicts{.result = std::vector<std::string>(graph->node_count, kNoReasonGiven)};

@@ -16,7 +16,7 @@ class Link {
   Link(std::shared_ptr<const Plugin> plugin, const sdk::OpenArgs& args, AccountPtr account = nullptr);
 
   // `table` calls `proxy`.
-  Link(std::unique_ptr<sdk::Device> proxy, const tenon_plugin& table);
+  Link(std::unique_ptr<sdk::Device> proxy, const tenon_plugin& table, std::function<bool()> is_blameless);
 
   // For each node, why the device declines it, or nothing if it accepts.
   std::vector<std::string> judge(const tenon_graph* graph) const;
@@ -36,11 +36,15 @@ class Link {
   bool mark_lost() { return !lost_.exchange(true); }
   bool is_lost() const { return lost_; }
 
+  // Whether its worker has ended through no fault of the device: it ran out of memory, or somebody killed it.
+  bool is_lost_blamelessly() const { return is_blameless_ && is_blameless_(); }
+
  private:
   std::shared_ptr<const Plugin> plugin_;
   Owned<tenon_device> opened_;
   std::unique_ptr<sdk::Device> wrapper_;
   tenon_plugin steps_;
+  std::function<bool()> is_blameless_;
   std::atomic<bool> lost_{false};
 };
 

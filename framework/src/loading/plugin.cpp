@@ -53,6 +53,12 @@ const tenon_plugin* load_plugin_table(const Path& file) {
   return entry(TENON_ABI_VERSION);
 }
 
+std::string build_of_file(const Path& file) {
+  std::string build;
+  sdk::catch_all([&] { build = content_id(file); }, [](tenon_status, const char*) {});
+  return build;
+}
+
 Plugin::Plugin(const tenon_plugin* table, std::unique_ptr<LentServices> services, AppParts parts)
     : parts_(std::move(parts)), table_(checked_table(table)), services_(std::move(services)) {
   backend_ = table_.create_backend != nullptr

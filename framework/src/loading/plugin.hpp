@@ -30,6 +30,9 @@ struct PluginInfo {
 // Loads a plugin's file, and returns its table.
 const tenon_plugin* load_plugin_table(const Path& file);
 
+// Tells one build of a plugin's file from another, by its content. It is empty if the file can't be read.
+std::string build_of_file(const Path& file);
+
 class Plugin {
  public:
   // Checks the table, and creates the backend.

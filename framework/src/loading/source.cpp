@@ -2,8 +2,9 @@
 
 #include <future>
 
+#include "base/silence.hpp"
 #include "base/text.hpp"
-#include "platform/folders.hpp"
+#include "platform/fork.hpp"
 #include "platform/system.hpp"
 
 namespace tenon::core {
@@ -14,9 +15,9 @@ void initialize(const LinkedPlugin& linked, Milliseconds timeout) {
   const auto work = std::make_shared<std::packaged_task<void()>>([linked] { linked.initialize(); });
   std::future<void> end = work->get_future();
   std::thread thread = start_thread([work] { (*work)(); });
-  const auto deadline = Clock::now() + timeout;
+  WatchedTime waited;
   while (end.wait_for(kCancelCheck) != std::future_status::ready) {
-    if (!is_cancelled() && Clock::now() < deadline) continue;
+    if (!is_cancelled() && waited.look() < timeout) continue;
     thread.detach();
     fail(TENON_FAILED, "its initialiser has not ended within ", timeout.count(), " ms (probe_timeout_ms)");
   }
@@ -31,11 +32,31 @@ void drop_features(Properties& facts, const std::string& masked) {
   facts["features"] = join(features, " ");
 }
 
+// A process keeps the code that it first loaded from a path, whatever has become of the file since. The table is under
+// process_mutex(), and is never destroyed, since the app may exit while a host is being made.
+std::map<Path, std::string>& loaded_builds() {
+  static auto* const all = new std::map<Path, std::string>;
+  return *all;
+}
+
+std::string build_in_process(const Path& file) {
+  {
+    const std::lock_guard lock(process_mutex());
+    if (const auto found = loaded_builds().find(file); found != loaded_builds().end()) return found->second;
+  }
+  return build_of_file(file);
+}
+
+void note_loaded(const Path& file, const std::string& build) {
+  const std::lock_guard lock(process_mutex());
+  loaded_builds().try_emplace(file, build);
+}
+
 class LocalSource final : public Source {
  public:
   LocalSource(PluginSetup setup, AppParts parts, std::shared_ptr<ThreadPool> pool)
       : setup_(std::move(setup)), parts_(std::move(parts)), pool_(std::move(pool)) {
-    build_ = parts_.linked ? build_of(read_sized(parts_.linked->table)) : file_stamp(setup_.file);
+    build_ = parts_.linked ? build_of(read_sized(parts_.linked->table)) : build_in_process(setup_.file);
   }
 
   bool is_isolated() const override { return false; }
@@ -72,8 +93,17 @@ class LocalSource final : public Source {
  private:
   // Its version may stay the same while its author changes it.
   static std::string build_of(const tenon_plugin& table) {
-    return concat(table.version != nullptr ? table.version : "", ' ',
-                  file_stamp(binary_of(reinterpret_cast<const void*>(table.supports))));
+    const Path binary = binary_of(reinterpret_cast<const void*>(table.supports));
+    const std::string build = build_in_process(binary);
+    note_loaded(binary, build);
+    return concat(table.version != nullptr ? table.version : "", ' ', build);
+  }
+
+  const tenon_plugin* table() const {
+    if (parts_.linked) return parts_.linked->table;
+    const tenon_plugin* loaded = load_plugin_table(setup_.file);
+    note_loaded(setup_.file, build_);
+    return loaded;
   }
 
   std::shared_ptr<const Plugin> plugin() {
@@ -85,8 +115,7 @@ class LocalSource final : public Source {
     };
     auto services =
         std::make_unique<LentServices>(setup_.name, pool_, setup_.log, FileCache(setup_.cache_folder, build_), count);
-    plugin_ = std::make_shared<const Plugin>(parts_.linked ? parts_.linked->table : load_plugin_table(setup_.file),
-                                             std::move(services), parts_);
+    plugin_ = std::make_shared<const Plugin>(table(), std::move(services), parts_);
     return plugin_;
   }
 

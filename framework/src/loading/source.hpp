@@ -23,6 +23,9 @@ struct ListingFailure {
   tenon_status status = TENON_FAILED;  // TENON_DEVICE_LOST for a crash or a time-out
   std::string reason;
 
+  // The app or the machine had run out of something, which says nothing of the driver.
+  bool is_shortage() const { return status == TENON_OUT_OF_MEMORY; }
+
   TENON_FIELDS(driver, status, reason)
 };
 
@@ -59,6 +62,9 @@ class Source : public sdk::Pinned {
   // Throws TENON_NOT_FOUND if the plugin, the driver or the device has changed since it was listed.
   virtual LinkPtr open(const std::string& build, const ListedDevice& device, const sdk::OpenArgs& args,
                        const Timeouts& timeouts, const AccountPtr& account) = 0;
+
+  // Where a device has to pass its test before this source may open it, or NULL.
+  virtual Source* proving_ground() { return nullptr; }
 };
 
 // What a plugin is loaded with.

@@ -6,6 +6,12 @@
 
 namespace tenon::core {
 
+// How a process ended by itself.
+struct Ending {
+  std::string text;           // such as "crashed (SIGSEGV)"; empty if it had to be killed
+  bool is_blameless = false;  // it ran out of memory or handles, or somebody else ended it
+};
+
 // One thread at a time may use it.
 class ChildProcess {
  public:
@@ -18,8 +24,8 @@ class ChildProcess {
   bool has_ended() const;
 
   // Gives it `grace` to end by itself, and then kills it and its children. It returns promptly even if the process is
-  // stuck in the kernel. The result says how it ended by itself, such as "crashed (SIGSEGV)", and is else empty.
-  std::string stop(std::chrono::milliseconds grace);
+  // stuck in the kernel.
+  Ending stop(std::chrono::milliseconds grace);
 
   // What it has printed since the last call. It loses what it prints while 64 KB are waiting.
   std::string take_output() const;
@@ -41,6 +47,16 @@ bool parent_has_ended();
 
 // Runs no destructor and no driver's exit handler, since those may hang.
 [[noreturn]] void exit_at_once();
+
+// The same, and tells the parent that this process has run out of memory or handles.
+[[noreturn]] void exit_exhausted();
+
+// From now on, a crash is such an exit if the last thing that the system refused that thread was memory or a handle.
+// Drivers often use what they asked for without a look.
+void tell_exhaustion_from_crashes();
+
+// So that what this thread was refused before is not taken for the cause of a later crash.
+void forget_last_error();
 
 // Where a program of Tenon's own is, such as tenon-worker, for a library in this folder.
 Path helper_path(const Path& library_folder, const char* name);

@@ -23,17 +23,31 @@ using std::chrono::milliseconds;
 
 pid_t first_parent = 0;
 
-std::string describe_end(int status) {
-  if (WIFEXITED(status)) return concat("exited with status ", WEXITSTATUS(status));
+constexpr int kExhaustedStatus = 75;
+constexpr std::array kCrashSignals{SIGSEGV, SIGBUS, SIGABRT};
+std::array<struct sigaction, kCrashSignals.size()> earlier_actions;
+
+// SIGKILL is also how the system ends a process when memory has run out.
+Ending describe_end(int status) {
+  if (WIFEXITED(status) && WEXITSTATUS(status) == kExhaustedStatus) return {"ran out of memory or handles", true};
+  if (WIFEXITED(status)) return {concat("exited with status ", WEXITSTATUS(status))};
   switch (WTERMSIG(status)) {
-    case SIGSEGV: return "crashed (SIGSEGV)";
-    case SIGBUS: return "crashed (SIGBUS)";
-    case SIGILL: return "crashed (SIGILL)";
-    case SIGFPE: return "crashed (SIGFPE)";
-    case SIGABRT: return "crashed (SIGABRT)";
-    case SIGKILL: return "was killed (SIGKILL)";
-    default: return concat("was killed by signal ", WTERMSIG(status));
+    case SIGSEGV: return {"crashed (SIGSEGV)"};
+    case SIGBUS: return {"crashed (SIGBUS)"};
+    case SIGILL: return {"crashed (SIGILL)"};
+    case SIGFPE: return {"crashed (SIGFPE)"};
+    case SIGABRT: return {"crashed (SIGABRT)"};
+    case SIGKILL: return {"was killed (SIGKILL)", true};
+    case SIGTERM: return {"was killed (SIGTERM)", true};
+    default: return {concat("was killed by signal ", WTERMSIG(status))};
   }
+}
+
+void on_crash(int signal, siginfo_t* info, void* /*context*/) {
+  if (is_shortage(errno)) exit_exhausted();
+  for (size_t i = 0; i < kCrashSignals.size(); ++i) ::sigaction(kCrashSignals[i], &earlier_actions[i], nullptr);
+  // A fault comes again by itself, with its address, when this returns.
+  if (info->si_code <= 0 || signal == SIGABRT) static_cast<void>(std::raise(signal));
 }
 
 void close_inherited_handles() {
@@ -91,9 +105,9 @@ bool ChildProcess::ends_within(milliseconds time) const {
   return true;
 }
 
-std::string ChildProcess::stop(milliseconds grace) {
+Ending ChildProcess::stop(milliseconds grace) {
   constexpr milliseconds kTimeToDie{50};
-  if (id_ == 0) return "";
+  if (id_ == 0) return {};
   const auto child = static_cast<pid_t>(id_);
   const bool by_itself = ends_within(grace);
   siginfo_t info{};
@@ -109,8 +123,8 @@ std::string ChildProcess::stop(milliseconds grace) {
     sdk::catch_all([&] { start_thread([child] { ::waitpid(child, nullptr, 0); }).detach(); },
                    [](tenon_status, const char*) {});
   }
-  if (!by_itself) return "";
-  return reaped == child ? describe_end(status) : "ended";
+  if (!by_itself) return {};
+  return reaped == child ? describe_end(status) : Ending{"ended"};
 }
 
 std::string ChildProcess::take_output() const {
@@ -138,6 +152,17 @@ std::optional<Channel> become_worker() {
 bool parent_has_ended() { return ::getppid() != first_parent; }
 
 void exit_at_once() { ::_exit(0); }
+
+void exit_exhausted() { ::_exit(kExhaustedStatus); }
+
+void tell_exhaustion_from_crashes() {
+  struct sigaction action {};
+  action.sa_sigaction = on_crash;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+  for (size_t i = 0; i < kCrashSignals.size(); ++i) ::sigaction(kCrashSignals[i], &action, &earlier_actions[i]);
+}
+
+void forget_last_error() { errno = 0; }
 
 Path helper_path(const Path& library_folder, const char* name) { return library_folder / "tenon" / name; }
 

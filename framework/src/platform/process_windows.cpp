@@ -1,4 +1,5 @@
 #include <array>
+#include <cerrno>
 #include <csignal>
 #include <cstdlib>
 #include <memory>
@@ -15,6 +16,9 @@ using std::chrono::milliseconds;
 constexpr std::wstring_view kLifelineOption = L" --lifeline=";
 constexpr DWORD kOutputBytes = 64 << 10;
 constexpr DWORD kAborted = 0x40000015;
+constexpr DWORD kExhausted = STATUS_NO_MEMORY;
+
+bool tells_exhaustion = false;
 
 std::string describe_end(DWORD code) {
   switch (code) {
@@ -24,6 +28,7 @@ std::string describe_end(DWORD code) {
     case EXCEPTION_STACK_OVERFLOW: return "crashed (stack overflow)";
     case STATUS_STACK_BUFFER_OVERRUN:
     case kAborted: return "crashed (abort)";
+    case kExhausted: return "ran out of memory or handles";
     default: break;
   }
   if (code < 0x80000000) return concat("exited with status ", code);
@@ -98,6 +103,10 @@ PROCESS_INFORMATION start(const Path& program, const Handle& output, const Handl
   std::_Exit(static_cast<int>(code));
 }
 
+[[noreturn]] void end_after_crash(DWORD code) {
+  end_with(tells_exhaustion && (is_shortage(::GetLastError()) || errno == ENOMEM) ? kExhausted : code);
+}
+
 }  // namespace
 
 ChildProcess::ChildProcess(const Path& program, const Channel& lifeline) : job_(make_job()) {
@@ -122,16 +131,16 @@ bool ChildProcess::ends_within(milliseconds time) const {
   return id_ == 0 || ::WaitForSingleObject(native(process_), static_cast<DWORD>(time.count())) != WAIT_TIMEOUT;
 }
 
-std::string ChildProcess::stop(milliseconds grace) {
+Ending ChildProcess::stop(milliseconds grace) {
   constexpr milliseconds kTimeToDie{50};
-  if (id_ == 0) return "";
+  if (id_ == 0) return {};
   const bool by_itself = ends_within(grace);
   ::TerminateJobObject(native(job_), 1);
   ends_within(kTimeToDie);
   id_ = 0;
   DWORD code = 0;
   ::GetExitCodeProcess(native(process_), &code);
-  return by_itself ? describe_end(code) : "";
+  return by_itself ? Ending{describe_end(code), code == kExhausted} : Ending();
 }
 
 std::string ChildProcess::take_output() const {
@@ -155,8 +164,8 @@ std::optional<Channel> become_worker() {
   ::SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX | SEM_NOOPENFILEERRORBOX);
   _set_error_mode(_OUT_TO_STDERR);
   ::SetUnhandledExceptionFilter(
-      [](EXCEPTION_POINTERS* crash) -> LONG { end_with(crash->ExceptionRecord->ExceptionCode); });
-  static_cast<void>(std::signal(SIGABRT, [](int /*signal*/) { end_with(kAborted); }));
+      [](EXCEPTION_POINTERS* crash) -> LONG { end_after_crash(crash->ExceptionRecord->ExceptionCode); });
+  static_cast<void>(std::signal(SIGABRT, [](int /*signal*/) { end_after_crash(kAborted); }));
   // What a driver loads later must not come from the working directory either.
   ::SetDllDirectoryW(L"");
   return Channel(Handle(lifeline, "take the lifeline"));
@@ -166,6 +175,15 @@ std::optional<Channel> become_worker() {
 bool parent_has_ended() { return false; }
 
 void exit_at_once() { end_with(0); }
+
+void exit_exhausted() { end_with(kExhausted); }
+
+void tell_exhaustion_from_crashes() { tells_exhaustion = true; }
+
+void forget_last_error() {
+  errno = 0;
+  ::SetLastError(ERROR_SUCCESS);
+}
 
 Path helper_path(const Path& library_folder, const char* name) {
   return library_folder / "tenon" / concat(name, ".exe");

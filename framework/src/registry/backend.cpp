@@ -101,7 +101,7 @@ std::vector<SlotPtr> Backend::adopt_listing(Listing listing, std::span<const Lis
   check_op_definitions(listing);
   SavedListing next{.surroundings = surroundings_of(listing)};
   for (const ListingFailure& failure : listing.failures) {
-    if (failure.status == TENON_NOT_FOUND) continue;
+    if (failure.status == TENON_NOT_FOUND || failure.is_shortage()) continue;
     Strikes& strikes = next.strikes[failure.driver] = saved_.strikes[failure.driver];
     if (std::ranges::count(avoided, failure.driver, &ListingFailure::driver) == 0 && !strikes.is_active(config_))
       strikes.back_off(config_);
@@ -109,7 +109,8 @@ std::vector<SlotPtr> Backend::adopt_listing(Listing listing, std::span<const Lis
   const bool is_news = !is_listed || encoded(listing.failures) != encoded(saved_.listing.failures);
   next.listing = std::move(listing);
   saved_ = std::move(next);
-  if (source_->is_isolated()) record(saved_.listing.build).put(listing_key(), saved_);
+  if (source_->is_isolated() && std::ranges::none_of(saved_.listing.failures, &ListingFailure::is_shortage))
+    record(saved_.listing.build).put(listing_key(), saved_);
   is_fresh = true;
   Events told_before;
   return make_slots(is_news ? events : told_before);
@@ -200,13 +201,13 @@ void Backend::list_failures(Events& events) {
   if (slots_.empty() && failures_.empty()) add(join({absences.begin(), absences.end()}, "; "), false);
 }
 
-void Backend::adopt_test(Slot& slot, TestResult result, Events& events) {
+void Backend::adopt_test(Slot& slot, TestResult result, Events& events, bool met_shortage) {
   const HealthRecord health = record(slot.build);
   if (!result.is_final) {
     result.strikes = health.get<TestResult>(slot.key).value_or(TestResult()).strikes;
     result.strikes.back_off(config_);
   }
-  health.put(slot.key, result);
+  if (!met_shortage) health.put(slot.key, result);
   apply_test(slot, result, events);
   if (result.passed && source_->starts_late())
     events.push_back(event_about(slot.report, EventKind::kDeviceReady, " has passed its self-test", TENON_LOG_INFO));
@@ -226,6 +227,11 @@ void Backend::apply_test(Slot& slot, const TestResult& result, Events& events) c
                                                       report.effects.disable_ops, slot.build + slot.key});
 }
 
+Milliseconds Backend::excuse_loss(const Slot& slot, const std::string& why, Events& events) const {
+  events.push_back(event_about(slot.report, EventKind::kDeviceLost, " was lost: " + why));
+  return Milliseconds(config_.retry_after_ms);
+}
+
 Milliseconds Backend::count_loss(Slot& slot, const std::string& why, Events& events) {
   const HealthRecord health = record(slot.build);
   // Another app may have counted some meanwhile.
@@ -233,12 +239,12 @@ Milliseconds Backend::count_loss(Slot& slot, const std::string& why, Events& eve
     slot.losses = *shared;
   slot.losses.count_loss(config_, why);
   health.put(losses_key(slot), slot.losses);
-  events.push_back(event_about(slot.report, EventKind::kDeviceLost, " was lost: " + why));
+  const Milliseconds rest = excuse_loss(slot, why, events);
   if (is_quarantined(slot)) {
     events.push_back(event_about(slot.report, EventKind::kDeviceQuarantined, " is " + quarantine_reason(slot.losses)));
     return Milliseconds(slot.losses.until - Strikes::now() + 1);
   }
-  return Milliseconds(config_.retry_after_ms);
+  return rest;
 }
 
 }  // namespace tenon::core

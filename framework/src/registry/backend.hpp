@@ -52,9 +52,11 @@ class Backend {
   // Returns the slots that are gone. Let go of them outside the lock.
   std::vector<SlotPtr> adopt_listing(Listing listing, std::span<const ListingFailure> avoided, Events& events);
 
-  void adopt_test(Slot& slot, TestResult result, Events& events);
+  // A result that a shortage in the app or the machine may have caused is for this host alone, and is not recorded.
+  void adopt_test(Slot& slot, TestResult result, Events& events, bool met_shortage = false);
 
-  // Returns how long the device is out of use.
+  // Each returns how long the device is out of use. A loss that is not its fault counts towards no quarantine.
+  Milliseconds excuse_loss(const Slot& slot, const std::string& why, Events& events) const;
   Milliseconds count_loss(Slot& slot, const std::string& why, Events& events);
   bool is_quarantined(const Slot& slot) const { return slot.losses.is_active(config_); }
 
@@ -62,6 +64,7 @@ class Backend {
   bool is_fresh = false;  // its listing is this host's own work
   bool is_listing = false;
   int times_stale = 0;
+  int shortages = 0;  // that have spoilt a listing or a test
 
  private:
   HealthRecord record(const std::string& build) const { return {config_.cache_dir, name(), build}; }

@@ -4,11 +4,14 @@
 #include "base/text.hpp"
 #include "base/yaml.hpp"
 #include "config/flag_values.hpp"
+#include "platform/folders.hpp"
 #include "platform/machine.hpp"
 #include "platform/process.hpp"
 #include "platform/processors.hpp"
 #include "registry/feature_masking.hpp"
+#include "remote/proven_source.hpp"
 #include "remote/remote_source.hpp"
+#include "rules/doubts.hpp"
 
 namespace tenon::core {
 namespace {
@@ -18,6 +21,8 @@ constexpr Milliseconds kRecheckDelay{1000};
 
 // A worker that nobody uses outlasts one such look, in case the app is about to make another session.
 constexpr Milliseconds kIdleLook{1000};
+
+constexpr Milliseconds kFirstShortageWait{1000};
 
 // A device that is never as it was listed counts as lost.
 constexpr int kMostTimesStale = 3;
@@ -71,6 +76,8 @@ Host::Host(HostSetup setup)
     });
   });
   for (const std::string& line : absent_backends(config(), *roster())) log()(TENON_LOG_WARNING, line);
+  for (const std::string& line : doubt_values(std::span(config().rules).subspan(config().shipped_rule_count)))
+    log()(TENON_LOG_WARNING, line);
   ledger().set_budget(config().memory_budget_mb << 20);
   progress.reach(started);
 }
@@ -89,15 +96,24 @@ void Host::add_backend(const PluginFile& file, std::optional<LinkedPlugin> linke
   for (const auto& lent : setup_.lent_contexts) {
     if (lent->backend == canonical_key(file.name)) parts.lent = lent;
   }
-  std::unique_ptr<Source> source;
-  if (own.enabled && (parts.linked || parts.lent || own.isolation == "none")) {
-    source = local_source(std::move(plugin), std::move(parts), pool_);
-  } else if (own.enabled) {
-    const Path program =
-        config().worker_path.empty() ? helper_path(library_folder(), "tenon-worker") : config().worker_path;
-    source = remote_source(std::move(plugin), program, pool_->worker_count());
-  }
-  backends_.emplace_back(std::move(blank), std::move(source), config());
+  backends_.emplace_back(std::move(blank), own.enabled ? make_source(std::move(plugin), std::move(parts)) : nullptr,
+                         config());
+}
+
+// What lies with the library or its worker is trusted as they are. An app that ships no worker has no way to try a
+// file.
+std::unique_ptr<Source> Host::make_source(PluginSetup plugin, AppParts parts) const {
+  const Path usual_worker = helper_path(library_folder(), "tenon-worker");
+  const Path worker = config().worker_path.empty() ? usual_worker : config().worker_path;
+  if (!parts.linked && !parts.lent && config().backend(plugin.name).isolation != "none")
+    return remote_source(std::move(plugin), worker, pool_->worker_count());
+  const auto lies_with = [&](const Path& program) {
+    const Path shipped = program.parent_path() / "plugins" / plugin.file.filename();
+    return plugin.file == shipped || file_stamp(plugin.file) == file_stamp(shipped);
+  };
+  if (parts.linked || lies_with(usual_worker) || lies_with(worker) || !file_status(worker))
+    return local_source(std::move(plugin), std::move(parts), pool_);
+  return proven_source(plugin, std::move(parts), pool_, worker);
 }
 
 void Host::post(const Event& event) const {
@@ -242,22 +258,60 @@ void Host::list(Backend& backend, bool avoids_bad_drivers) {
   std::vector<SlotPtr> gone;
   change([&](Events& events) {
     backend.is_listing = false;
+    if (std::ranges::any_of(listing.failures, &ListingFailure::is_shortage)) {
+      retry_after_shortage(backend, [this, &backend] { start_listing(backend); });
+      // What was known before is a better guide.
+      backend.is_fresh = backend.is_listed && !backend.slots().empty();
+      if (backend.is_fresh) return;
+    }
     gone = backend.adopt_listing(std::move(listing), avoided, events);
   });
+}
+
+// `retry` runs under the lock. The wait doubles, since the shortage may be the driver's own, and last.
+void Host::retry_after_shortage(Backend& backend, std::function<void()> retry) {
+  constexpr int kMostDoublings = 10;
+  if (!backend.source()->starts_late()) return;
+  const Milliseconds wait = kFirstShortageWait * (1 << std::min(backend.shortages++, kMostDoublings));
+  const auto later = [this, wait, retry = std::move(retry)] {
+    jobs_.sleep(wait);
+    change([&](Events& /*events*/) { retry(); });
+  };
+  sdk::catch_all([&] { jobs_.start(later); }, [](tenon_status, const char*) {});
 }
 
 void Host::test(Backend& backend, const SlotPtr& slot) {
   const bool runs_test = setup_.self_test && config().backend(backend.name()).self_test;
   const Milliseconds limit(std::min(config().probe_timeout_ms, config().run_timeout_ms));
   const auto device = std::make_shared<const Device>(Device{.disabled_ops = slot->report.effects.disable_ops});
+  bool met_shortage = false;
   const auto attempt = [&](const std::set<std::string>& masked) {
     const Ledger::Exemption no_budget_fails_a_device;
-    const LinkPtr link = backend.source()->open(slot->build, slot->listed, slot->args_without(masked),
-                                                {Milliseconds(config().probe_timeout_ms), limit}, nullptr);
-    if (runs_test) setup_.self_test(device, link);
+    for (Source* source : {backend.source()->proving_ground(), backend.source()}) {
+      if (source == nullptr) continue;
+      LinkPtr link;
+      std::exception_ptr error;
+      const tenon_status status = sdk::catch_all(
+          [&] {
+            link = source->open(slot->build, slot->listed, slot->args_without(masked),
+                                {Milliseconds(config().probe_timeout_ms), limit}, nullptr);
+            if (runs_test) setup_.self_test(device, link);
+          },
+          [&](tenon_status, const char*) { error = std::current_exception(); });
+      met_shortage |= status == TENON_OUT_OF_MEMORY || (link && link->is_lost_blamelessly());
+      if (error) std::rethrow_exception(error);
+    }
   };
   TestResult result = try_features(slot->optional_features(), attempt);
-  change([&](Events& events) { backend.adopt_test(*slot, std::move(result), events); });
+  change([&](Events& events) {
+    if (met_shortage && !result.passed) {
+      retry_after_shortage(backend, [slot] {
+        slot->report.status = DeviceStatus::kPending;
+        slot->is_testing = false;
+      });
+    }
+    backend.adopt_test(*slot, std::move(result), events, met_shortage);
+  });
 }
 
 std::pair<Backend*, SlotPtr> Host::find(const Device& device) {
@@ -297,7 +351,7 @@ LinkPtr Host::connect(const DevicePtr& device) {
       backend->is_listed = backend->is_fresh = false;
       start_listing(*backend);
     });
-    if (!is_stale) count_loss(*backend, slot, error.what());
+    if (!is_stale) count_loss(*backend, slot, error.what(), error.status() == TENON_OUT_OF_MEMORY);
     throw;
   }
   if (device->is_isolated) jobs_.start([this, slot, weak = std::weak_ptr(link)] { close_when_idle(slot, weak); });
@@ -325,12 +379,14 @@ void Host::report_loss(const Device& device, Link& link, const std::string& why)
   const auto [backend, slot] = find(device);
   if (slot && slot->link.get() == &link) lost.swap(slot->link);
   lock.unlock();
-  if (slot) count_loss(*backend, slot, why);
+  if (slot) count_loss(*backend, slot, why, link.is_lost_blamelessly());
 }
 
-void Host::count_loss(Backend& backend, const SlotPtr& slot, const std::string& why) {
+void Host::count_loss(Backend& backend, const SlotPtr& slot, const std::string& why, bool is_blameless) {
   change([&](Events& events) {
-    jobs_.start([this, slot, rest = backend.count_loss(*slot, why, events)] {
+    const Milliseconds rest =
+        is_blameless ? backend.excuse_loss(*slot, why, events) : backend.count_loss(*slot, why, events);
+    jobs_.start([this, slot, rest] {
       jobs_.sleep(rest);
       change([&](Events& /*events*/) { --slot->rests; });
     });

@@ -82,10 +82,11 @@ class Host final : public Connector, public std::enable_shared_from_this<Host> {
   std::shared_ptr<void> subscribe(std::function<void()> listener);
 
  private:
+  std::unique_ptr<Source> make_source(PluginSetup plugin, AppParts parts) const;
   void add_backend(const PluginFile& file, std::optional<LinkedPlugin> linked, const Facts& machine);
   void list(Backend& backend, bool avoids_bad_drivers);
   void test(Backend& backend, const SlotPtr& slot);
-  void count_loss(Backend& backend, const SlotPtr& slot, const std::string& why);
+  void count_loss(Backend& backend, const SlotPtr& slot, const std::string& why, bool is_blameless);
   void close_when_idle(const SlotPtr& slot, const std::weak_ptr<Link>& link);
 
   // Runs `body(events)` under the lock, and then tells everybody what it did.
@@ -93,6 +94,7 @@ class Host final : public Connector, public std::enable_shared_from_this<Host> {
 
   // These need the lock.
   void start_listing(Backend& backend, bool avoids_bad_drivers = true);
+  void retry_after_shortage(Backend& backend, std::function<void()> retry);
   bool pursue(const Wish& wish);
   void publish();
   std::pair<Backend*, SlotPtr> find(const Device& device);

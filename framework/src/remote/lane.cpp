@@ -11,6 +11,7 @@ constexpr size_t kUsualBytes = 4096;
 
 std::string& Lane::begin() {
   sending_.clear();
+  sent_ = 0;
   encode(sending_, kMagic);
   encode(sending_, uint64_t{0});
   return sending_;
@@ -19,10 +20,10 @@ std::string& Lane::begin() {
 void Lane::send(const Wait& wait, std::span<const RawHandle> handles) {
   const uint64_t size = sending_.size() - kHeaderBytes;
   std::memcpy(sending_.data() + sizeof(kMagic), &size, sizeof(size));
-  for (std::string_view rest = sending_; !rest.empty();) {
-    const std::optional<size_t> count = channel_.send(rest, handles);
+  while (sent_ < sending_.size()) {
+    const std::optional<size_t> count = channel_.send(std::string_view(sending_).substr(sent_), handles);
     if (!count) throw LaneClosed();
-    rest.remove_prefix(*count);
+    sent_ += *count;
     if (*count != 0) handles = {};
     if (*count == 0) wait(channel_, Channel::For::kSending);
   }

@@ -5,6 +5,7 @@
 
 #include "base/cancel.hpp"
 #include "base/codec.hpp"
+#include "platform/blocks.hpp"
 #include "platform/channel.hpp"
 
 namespace tenon::core {
@@ -25,7 +26,10 @@ class Lane {
 
   // Starts a message, to which the caller appends. A warm lane allocates nothing.
   std::string& begin();
+
+  // Where `wait` has ended this call or the next, calling it again goes on from there.
   void send(const Wait& wait, std::span<const RawHandle> handles = {});
+  bool has_sent_nothing() const { return sent_ == 0; }
 
   // The result holds until the next call. For `spin` it keeps looking, since waking from a sleep takes far longer than
   // a small run. Throws Malformed for what is no message, or is longer than `most_bytes`.
@@ -39,7 +43,8 @@ class Lane {
 
   Channel channel_;
   std::string sending_;
-  std::string received_;
+  size_t sent_ = 0;
+  LargeString received_;
   size_t filled_ = 0;
   size_t consumed_ = 0;
   std::deque<Handle> handles_;

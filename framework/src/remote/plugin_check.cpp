@@ -1,5 +1,6 @@
 #include "remote/plugin_check.hpp"
 
+#include "base/silence.hpp"
 #include "base/text.hpp"
 #include "platform/folders.hpp"
 #include "platform/library.hpp"
@@ -28,11 +29,11 @@ class Supervisor {
   std::vector<CheckNote> run(const CheckRequest& request) {
     try {
       encode(lane_.begin(), request);
-      lane_.send(wait_until(Clock::now() + timeout_));
+      lane_.send(patient_wait());
       while (!take_note() && printed_.size() <= kMostFromADriver) {
       }
     } catch (const LaneClosed&) {
-      const std::string ending = process_.stop(Milliseconds(1000));
+      const std::string ending = process_.stop(Milliseconds(1000)).text;
       blame("it " + (ending.empty() ? "closed the worker's channel" : ending),
             "Return a status, and never crash or exit. To debug it, run a model with isolation set to none.");
     } catch (const Malformed&) {
@@ -46,19 +47,19 @@ class Supervisor {
   }
 
  private:
-  Lane::Wait wait_until(Clock::time_point deadline) {
-    return [this, deadline](const Channel& channel, Channel::For what) {
+  Lane::Wait patient_wait() {
+    return [this, waited = WatchedTime()](const Channel& channel, Channel::For what) mutable {
       throw_if_cancelled();
       printed_ += process_.take_output();
       if (channel.wait(what, kCancelCheck)) return;
       if (process_.has_ended() && !channel.wait(what, Milliseconds(0))) throw LaneClosed();
-      if (Clock::now() > deadline) throw Hung();
+      if (waited.look() > timeout_) throw Hung();
     };
   }
 
   // Returns true for the last.
   bool take_note() {
-    const auto note = lane_.receive(wait_until(Clock::now() + timeout_), {}, kLongestNote).read<CheckNote>();
+    const auto note = lane_.receive(patient_wait(), {}, kLongestNote).read<CheckNote>();
     if (note.kind > Kind::kFailed) throw Malformed();
     if (note.kind >= Kind::kPassed) findings_.push_back(note);
     if (note.kind == Kind::kCheck) check_ = note;

@@ -12,7 +12,7 @@ namespace tenon::core {
 using ObjectId = uint64_t;
 
 // A worker is only ever paired with the library that it was built with. Raise this with any change here.
-inline constexpr uint32_t kProtocol = 4;
+inline constexpr uint32_t kProtocol = 5;
 
 enum class Call : uint32_t {
   kLoad,          // kProtocol, LoadRequest -> LoadReply
@@ -24,7 +24,7 @@ enum class Call : uint32_t {
   kCreateBuffer,  // id, bytes
   kUpload,        // id, count, and a handle to shared memory that has the bytes
   kDownload,      // the same, for the worker to fill
-  kRelease,       // ids. It has no reply, so a worker that hangs holds nobody up.
+  kRelease,       // ids that no unanswered call uses. It has no reply, so a worker that hangs holds nobody up.
 };
 
 struct LogLine {
@@ -102,6 +102,7 @@ struct NodeTime {
 // The start of an execution's shared memory.
 struct alignas(128) RunSignals {
   std::atomic<uint32_t> cancelled;
+  std::atomic<uint32_t> is_binding;  // the host sets it, and the worker clears it
   std::atomic<uint32_t> progress;
   std::atomic<uint32_t> node;  // that it was last made in
 };

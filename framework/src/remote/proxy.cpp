@@ -74,7 +74,9 @@ class ProxyBuffer final : public sdk::Buffer {
       encode(message, id());
       encode(message, bytes);
     };
-    remote_.connection().worker->call({what, activity, remote_.connection().timeout, handles}, write, kNoResults);
+    const std::array objects{id()};
+    remote_.connection().worker->call({what, activity, remote_.connection().timeout, handles, objects}, write,
+                                      kNoResults);
   }
 
   Remote remote_;
@@ -130,9 +132,10 @@ class ProxyExecution final : public sdk::Execution {
     try {
       send(control);
     } catch (const Abandoned&) {
-      // The worker may still be using both.
+      // The worker may still be using both. The next run makes another execution, which has never been bound.
       remote_.reset();
       memory_.reset();
+      request_.binds = true;
       throw;
     }
     request_.binds = false;
@@ -154,10 +157,12 @@ class ProxyExecution final : public sdk::Execution {
 
   void place_operands(const tenon_operand* inputs, const tenon_operand* outputs) {
     size_t end = sizeof(RunSignals);
+    objects_.assign({request_.program, request_.execution});
     for (size_t i = 0; i < sizes_.size(); ++i) {
       const tenon_operand& operand = i < graph_.inputs().size() ? inputs[i] : outputs[i - graph_.inputs().size()];
       const auto* buffer = static_cast<const ProxyBuffer*>(sdk::Buffer::of(operand));
       request_.operands[i] = {buffer != nullptr ? buffer->id() : 0, operand.data != nullptr ? end : 0};
+      if (buffer != nullptr) objects_.push_back(buffer->id());
       if (operand.data != nullptr) end += sdk::round_up(sizes_[i], sdk::kAlignment);
     }
     if (end > touched_bytes_) memory_charge_.resize(end);
@@ -165,7 +170,7 @@ class ProxyExecution final : public sdk::Execution {
     if (!memory_ || memory_->size() < end) {
       memory_.reset();
       // Pages that are never touched cost nothing, so there is room to grow.
-      memory_.emplace(end + end / 4);
+      memory_ = std::make_shared<SharedMemory>(end + end / 4);
       memory_is_new_ = true;
     }
     request_.brings_memory = memory_is_new_;
@@ -173,9 +178,10 @@ class ProxyExecution final : public sdk::Execution {
   }
 
   void send(sdk::RunControl control) {
-    auto* signals = reinterpret_cast<RunSignals*>(memory_->data());
+    std::shared_ptr<RunSignals> signals(memory_, reinterpret_cast<RunSignals*>(memory_->data()));
     request_.is_profiled = control.is_profiled();
     signals->cancelled = 0;
+    signals->is_binding = request_.binds ? 1 : 0;
     signals->progress = 0;
     const std::array handles{memory_->handle()};
     const auto write = [&](std::string& message) {
@@ -196,9 +202,10 @@ class ProxyExecution final : public sdk::Execution {
         {.call = Call::kRun,
          .activity = "running",
          .handles = std::span(handles).first(memory_is_new_ ? 1 : 0),
+         .objects = objects_,
          .spin = request_.spins ? std::min<Clock::duration>(2 * last_time_, kLongestSpin) : Clock::duration(),
          .most_reply_bytes = SIZE_MAX / 2,
-         .signals = signals,
+         .signals = std::move(signals),
          .control = control.abi()},
         write, read);
     last_time_ = Clock::now() - start;
@@ -220,12 +227,13 @@ class ProxyExecution final : public sdk::Execution {
   const Remote& program_;
   sdk::GraphView graph_;
   std::optional<Remote> remote_;
-  std::optional<SharedMemory> memory_;
+  std::shared_ptr<SharedMemory> memory_;
   bool memory_is_new_ = false;
   size_t touched_bytes_ = 0;  // of that memory
   Charge memory_charge_;
   RunRequest request_;
   Binding binding_;
+  std::vector<ObjectId> objects_;                      // that the run uses
   std::vector<size_t> sizes_;                          // of the operands
   std::vector<std::span<tenon_string>> made_strings_;  // by output
   Clock::duration last_time_{};
@@ -239,8 +247,10 @@ class ProxyProgram final : public sdk::Program {
       encode(message, remote_.id());
       encode(message, sender.description());
     };
-    remote_.call({.call = Call::kPrepare, .activity = "preparing a model", .handles = sender.handles()}, write,
-                 kNoResults);
+    const std::array objects{remote_.id()};
+    remote_.call(
+        {.call = Call::kPrepare, .activity = "preparing a model", .handles = sender.handles(), .objects = objects},
+        write, kNoResults);
   }
 
   std::unique_ptr<sdk::Execution> create_execution() const override {
@@ -284,9 +294,10 @@ class ProxyDevice final : public sdk::Device {
 }  // namespace
 
 LinkPtr make_proxy(std::unique_ptr<Worker> worker, bool has_buffers, Milliseconds timeout, AccountPtr account) {
+  const auto is_blameless = [&own = *worker] { return own.is_lost_blamelessly(); };
   return std::make_shared<Link>(
       std::make_unique<ProxyDevice>(Connection{std::move(worker), timeout, std::move(account)}),
-      sdk::device_table(has_buffers));
+      sdk::device_table(has_buffers), is_blameless);
 }
 
 }  // namespace tenon::core

@@ -1,21 +1,37 @@
 #include "remote/remote_source.hpp"
 
 #include "base/text.hpp"
-#include "platform/folders.hpp"
 #include "platform/system.hpp"
 #include "remote/proxy.hpp"
 
 namespace tenon::core {
 namespace {
 
+// Several manifests may name one driver, each in its own words. What it then says of a device is the same each time.
+bool is_same_device(ListedDevice a, ListedDevice b) {
+  a.driver = b.driver;
+  return a.identity() == b.identity() && a.facts["uuid"] == b.facts["uuid"];
+}
+
+// Until a device is open, a worker that ends through no fault of its own is a shortage like any other.
+template <class Write, class Read>
+void call_to_start(Worker& worker, const Request& request, const Write& write, const Read& read) {
+  try {
+    worker.call(request, write, read);
+  } catch (const Error& error) {
+    if (worker.is_lost_blamelessly()) fail(TENON_OUT_OF_MEMORY, error.what());
+    throw;
+  }
+}
+
 class RemoteSource final : public Source {
  public:
-  RemoteSource(PluginSetup setup, Path program, size_t threads)
-      : setup_(std::move(setup)), program_(std::move(program)), threads_(threads) {}
+  RemoteSource(PluginSetup setup, Path program, size_t threads, bool splits_drivers)
+      : setup_(std::move(setup)), program_(std::move(program)), threads_(threads), splits_drivers_(splits_drivers) {}
 
   bool is_isolated() const override { return true; }
   bool starts_late() const override { return true; }
-  std::string build() const override { return file_stamp(setup_.file); }
+  std::string build() const override { return build_of_file(setup_.file); }
 
   Listing list(Milliseconds timeout, const std::vector<ListingFailure>& avoided) override {
     Listing listing{.build = build(), .watched_paths = {to_utf8(program_)}};
@@ -37,7 +53,10 @@ class RemoteSource final : public Source {
     });
     throw_if_cancelled();
     for (const Listing& part : parts) {
-      listing.devices.insert(listing.devices.end(), part.devices.begin(), part.devices.end());
+      for (const ListedDevice& device : part.devices) {
+        const auto is_same = [&](const ListedDevice& known) { return is_same_device(known, device); };
+        if (std::ranges::none_of(listing.devices, is_same)) listing.devices.push_back(device);
+      }
       listing.failures.insert(listing.failures.end(), part.failures.begin(), part.failures.end());
     }
     return listing;
@@ -45,7 +64,7 @@ class RemoteSource final : public Source {
 
   LinkPtr open(const std::string& listed_build, const ListedDevice& device, const sdk::OpenArgs& args,
                const Timeouts& timeouts, const AccountPtr& account) override {
-    if (build() != listed_build) fail(TENON_NOT_FOUND, "the plugin's file has changed");
+    if (content_id(setup_.file) != listed_build) fail(TENON_NOT_FOUND, "the plugin's file has changed");
     LoadReply loaded;
     std::unique_ptr<Worker> worker = start(listed_build, timeouts.opening, loaded);
     if (device.driver.empty() != loaded.drivers.empty() ||
@@ -58,7 +77,7 @@ class RemoteSource final : public Source {
       encode(message, args.options);
       encode(message, args.disabled_features);
     };
-    worker->call({Call::kOpen, "opening the device", timeouts.opening}, write, [](Decoder& /*reply*/) {});
+    call_to_start(*worker, {Call::kOpen, "opening the device", timeouts.opening}, write, [](Decoder& /*reply*/) {});
     return make_proxy(std::move(worker), loaded.plugin.has_buffers, timeouts.working, account);
   }
 
@@ -81,14 +100,16 @@ class RemoteSource final : public Source {
       encode(message,
              LoadRequest{setup_.name, to_utf8(setup_.file), plugin_build, to_utf8(setup_.cache_folder), threads_});
     };
-    worker->call({Call::kLoad, "loading the plugin", timeout}, write, [&](Decoder& reply) { reply.into(loaded); });
+    call_to_start(*worker, {Call::kLoad, "loading the plugin", timeout}, write,
+                  [&](Decoder& reply) { reply.into(loaded); });
+    if (!splits_drivers_) loaded.drivers.clear();
     return worker;
   }
 
   static std::vector<ListedDevice> devices_of(Worker& worker, const std::string& driver, Milliseconds timeout) {
     std::vector<ListedDevice> devices;
-    worker.call(
-        {Call::kList, "listing devices", timeout}, [&](std::string& message) { encode(message, driver); },
+    call_to_start(
+        worker, {Call::kList, "listing devices", timeout}, [&](std::string& message) { encode(message, driver); },
         [&](Decoder& reply) {
           reply.into(devices);
           const auto is_wrong = [&](const ListedDevice& each) { return each.id.empty() || each.driver != driver; };
@@ -119,12 +140,13 @@ class RemoteSource final : public Source {
   PluginSetup setup_;
   Path program_;
   size_t threads_;
+  bool splits_drivers_;
 };
 
 }  // namespace
 
-std::unique_ptr<Source> remote_source(PluginSetup setup, Path worker_program, size_t threads) {
-  return std::make_unique<RemoteSource>(std::move(setup), std::move(worker_program), threads);
+std::unique_ptr<Source> remote_source(PluginSetup setup, Path worker_program, size_t threads, bool splits_drivers) {
+  return std::make_unique<RemoteSource>(std::move(setup), std::move(worker_program), threads, splits_drivers);
 }
 
 }  // namespace tenon::core

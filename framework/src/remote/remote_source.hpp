@@ -5,6 +5,8 @@
 
 namespace tenon::core {
 
-std::unique_ptr<Source> remote_source(PluginSetup setup, Path worker_program, size_t threads);
+// Without `splits_drivers`, one worker lists them all, and the devices are named as they would be in this process.
+std::unique_ptr<Source> remote_source(PluginSetup setup, Path worker_program, size_t threads,
+                                      bool splits_drivers = true);
 
 }  // namespace tenon::core

@@ -7,6 +7,10 @@ namespace {
 
 constexpr Milliseconds kTimeToObey{80};
 constexpr Milliseconds kTimeToExit{40};
+
+// A process whose channel has closed is most likely ending. One that holds much memory takes a while to.
+constexpr Milliseconds kTimeToEnd{1000};
+
 constexpr size_t kLongestQuote = 200;
 constexpr int64_t kMostMemory = int64_t{1} << 48;
 
@@ -15,36 +19,15 @@ struct TimedOut {};
 // For a message of a few bytes, on a channel that has room.
 void never_wait(const Channel& /*channel*/, Channel::For /*what*/) { throw LaneClosed(); }
 
-// Decides how long one call may go on.
-class Patience {
- public:
-  explicit Patience(const Request& request) : request_(request), deadline_(Clock::now() + request.timeout) {}
+bool compiles(Call call) { return call == Call::kSupports || call == Call::kPrepare; }
 
-  bool is_cancelled() const { return cancelled_at_.has_value(); }
-
-  void check_cancellation() {
-    const tenon_run_control* control = request_.control;
-    if (!cancelled_at_ &&
-        (core::is_cancelled() || (control != nullptr && control->is_cancelled(control->context) != 0))) {
-      if (request_.signals == nullptr) throw Abandoned();
-      request_.signals->cancelled = 1;
-      cancelled_at_ = Clock::now();
-    }
-    if (cancelled_at_ && Clock::now() > *cancelled_at_ + kTimeToObey) throw Abandoned();
-  }
-
-  bool has_run_out() {
-    const uint32_t progress = request_.signals != nullptr ? request_.signals->progress.load() : 0;
-    if (std::exchange(progress_, progress) != progress) deadline_ = Clock::now() + request_.timeout;
-    return Clock::now() > deadline_;
-  }
-
- private:
-  const Request& request_;
-  Clock::time_point deadline_;
-  std::optional<Clock::time_point> cancelled_at_;
-  uint32_t progress_ = 0;
-};
+Outcome read_outcome(Decoder& reply) {
+  auto outcome = reply.read<Outcome>();
+  if (outcome.status < TENON_OK || outcome.status > TENON_OVER_BUDGET) throw Malformed();
+  if (outcome.memory_change < -kMostMemory || outcome.memory_change > kMostMemory) throw Malformed();
+  if (outcome.status != TENON_OK && outcome.message.empty()) throw Malformed();
+  return outcome;
+}
 
 }  // namespace
 
@@ -55,6 +38,7 @@ Worker::Worker(const Path& program, std::string backend, Log log) : backend_(std
 }
 
 Worker::~Worker() {
+  stand_ins_.reset();
   lifeline_.reset();
   process_->stop(kTimeToExit);
   sdk::catch_all([&] { log_output(); }, [](tenon_status, const char*) {});
@@ -76,65 +60,133 @@ std::unique_ptr<Lane> Worker::take_lane() {
   return lane;
 }
 
+template <class Body>
+void Worker::or_lose(const Flight& flight, const Body& body) {
+  try {
+    body();
+  } catch (const LaneClosed&) {
+    lose(flight.activity, {});
+  } catch (const Malformed&) {
+    lose(flight.activity, {"sent a malformed reply"});
+  } catch (const TimedOut&) {
+    lose(flight.activity, {concat("timed out after ", flight.watchdog.timeout().count(), " ms")});
+  }
+}
+
 void Worker::exchange(const Request& request, const std::function<void(std::string&)>& write,
                       const std::function<void(Decoder&)>& read) {
-  std::unique_ptr<Lane> lane;
+  wait_for_abandoned(request.call);
+  Flight flight{request.call, request.activity, request.most_reply_bytes, {request.timeout, request.signals}};
   Outcome outcome;
   try {
-    lane = take_lane();
-    std::string& message = lane->begin();
-    encode(message, request.call);
-    encode(message, request.charge != nullptr ? request.charge->room() : INT64_MAX);
-    write(message);
-    outcome = converse(*lane, request, read);
-  } catch (const LaneClosed&) {
-    lose(request, "");
-  } catch (const Malformed&) {
-    lose(request, "sent a malformed reply");
-  } catch (const TimedOut&) {
-    lose(request, concat("timed out after ", request.timeout.count(), " ms"));
+    or_lose(flight, [&] {
+      flight.lane = take_lane();
+      std::string& message = flight.lane->begin();
+      encode(message, request.call);
+      encode(message, request.charge != nullptr ? request.charge->room() : INT64_MAX);
+      write(message);
+      outcome = converse(flight, request, read);
+    });
+  } catch (const Abandoned&) {
+    if (!flight.lane->has_sent_nothing()) abandon(std::move(flight), request.objects);
+    throw;
   }
-  for (const LogLine& line : outcome.log)
-    log_(std::clamp<int>(line.level, TENON_LOG_DEBUG, TENON_LOG_ERROR), to_valid_utf8(line.text));
-  if (request.call != Call::kRun) log_output();
-  {
-    const std::lock_guard lock(mutex_);
-    idle_.push_back(std::move(lane));
-    if (outcome.status == TENON_DEVICE_LOST && loss_.empty()) {
-      loss_ = outcome.message;
-      process_->stop(Milliseconds(0));
-    }
-  }
+  land(flight, outcome);
   if (outcome.status != TENON_OK) fail(outcome.status, to_valid_utf8(outcome.message));
 }
 
-Outcome Worker::converse(Lane& lane, const Request& request, const std::function<void(Decoder&)>& read) {
-  Patience patience(request);
-  const auto wait = [&](const Channel& channel, Channel::For what) {
-    patience.check_cancellation();
-    if (channel.wait(what, kCancelCheck)) return;
-    log_output();
-    if (request.signals != nullptr && request.signals->progress != 0)
-      request.control->note_progress(request.control->context, request.signals->node);
-    const std::lock_guard lock(mutex_);
-    // The reply may have come meanwhile, or while this process was stopped.
-    const bool has_ended = process_->has_ended();
-    const bool is_late = patience.has_run_out();
-    if ((!has_ended && !is_late) || channel.wait(what, Milliseconds(0))) return;
-    if (has_ended) throw LaneClosed();
-    throw TimedOut();
+Outcome Worker::converse(Flight& flight, const Request& request, const std::function<void(Decoder&)>& read) {
+  const tenon_run_control* control = request.control;
+  std::optional<Clock::time_point> cancelled_at;
+  const auto wait = [&](const Channel& /*channel*/, Channel::For what) {
+    if (!cancelled_at && (is_cancelled() || (control != nullptr && control->is_cancelled(control->context) != 0))) {
+      if (!request.signals) throw Abandoned();
+      request.signals->cancelled = 1;
+      cancelled_at = Clock::now();
+    }
+    if (cancelled_at && Clock::now() > *cancelled_at + kTimeToObey) throw Abandoned();
+    if (control != nullptr && request.signals->progress != 0)
+      control->note_progress(control->context, request.signals->node);
+    watch(flight, what);
   };
-  lane.send(std::cref(wait), request.handles);
-  Decoder reply = lane.receive(std::cref(wait), request.spin, request.most_reply_bytes);
-  auto outcome = reply.read<Outcome>();
-  if (outcome.status < TENON_OK || outcome.status > TENON_OVER_BUDGET) throw Malformed();
-  if (outcome.memory_change < -kMostMemory || outcome.memory_change > kMostMemory) throw Malformed();
+  flight.lane->send(std::cref(wait), request.handles);
+  Decoder reply = flight.lane->receive(std::cref(wait), request.spin, request.most_reply_bytes);
+  Outcome outcome = read_outcome(reply);
   if (request.charge != nullptr) request.charge->add(outcome.memory_change);
-  if (outcome.status != TENON_OK && outcome.message.empty()) throw Malformed();
-  if (outcome.status == TENON_CANCELLED && !patience.is_cancelled()) outcome.status = TENON_FAILED;
+  if (outcome.status == TENON_CANCELLED && !cancelled_at) outcome.status = TENON_FAILED;
   if (outcome.status == TENON_OK) read(reply);
   reply.expect_end();
   return outcome;
+}
+
+// Waits a moment for the lane, and throws if the worker has ended or been silent for too long.
+void Worker::watch(Flight& flight, Channel::For what) {
+  const Channel& channel = flight.lane->channel();
+  if (channel.wait(what, kCancelCheck)) return;
+  log_output();
+  const std::lock_guard lock(mutex_);
+  const bool has_ended = process_->has_ended();
+  const bool is_late = flight.watchdog.has_run_out();
+  // The reply may have come meanwhile.
+  if ((!has_ended && !is_late) || channel.wait(what, Milliseconds(0))) return;
+  if (has_ended) throw LaneClosed();
+  throw TimedOut();
+}
+
+void Worker::land(Flight& flight, const Outcome& outcome) {
+  for (const LogLine& line : outcome.log)
+    log_(std::clamp<int>(line.level, TENON_LOG_DEBUG, TENON_LOG_ERROR), to_valid_utf8(line.text));
+  if (flight.call != Call::kRun) log_output();
+  const std::lock_guard lock(mutex_);
+  idle_.push_back(std::move(flight.lane));
+  if (outcome.status == TENON_DEVICE_LOST && loss_.empty()) {
+    loss_ = to_valid_utf8(outcome.message);
+    process_->stop(Milliseconds(0));
+  }
+}
+
+// A worker that nobody can watch has to go, or later calls could overtake this one.
+void Worker::abandon(Flight flight, std::span<const ObjectId> objects) {
+  const char* const activity = flight.activity;
+  const auto hand_over = [&] {
+    std::list<Flight> added;
+    added.emplace_back(std::move(flight)).objects.assign(objects.begin(), objects.end());
+    const std::lock_guard lock(mutex_);
+    stand_ins_->start([this, entry = added.begin()] {
+      { const std::lock_guard handed_over(mutex_); }
+      sdk::catch_all([&] { see_through(*entry); }, [](tenon_status, const char*) {});
+      const std::lock_guard again(mutex_);
+      abandoned_.erase(entry);
+      send_releases();
+      drained_.notify_all();
+    });
+    abandoned_.splice(abandoned_.end(), added);
+  };
+  if (sdk::catch_all(hand_over, [](tenon_status, const char*) {}) == TENON_OK) return;
+  sdk::catch_all([&] { lose(activity, {"was ended for want of a thread", true}); }, [](tenon_status, const char*) {});
+}
+
+// What the call made is released next, so its results and its memory are of no interest.
+void Worker::see_through(Flight& flight) {
+  const auto wait = [&](const Channel& /*channel*/, Channel::For what) {
+    throw_if_cancelled();
+    watch(flight, what);
+  };
+  or_lose(flight, [&] {
+    flight.lane->send(wait);
+    Decoder reply = flight.lane->receive(wait, {}, flight.most_reply_bytes);
+    land(flight, read_outcome(reply));
+  });
+}
+
+// So the worker never has more to do than its callers may ask at once, and nothing overtakes a write to a buffer.
+void Worker::wait_for_abandoned(Call call) {
+  const auto is_alike = [call](const Flight& other) { return compiles(other.call) == compiles(call); };
+  std::unique_lock lock(mutex_);
+  while (loss_.empty() && std::ranges::any_of(abandoned_, is_alike)) {
+    throw_if_cancelled();
+    drained_.wait_for(lock, kCancelCheck);
+  }
 }
 
 // Returns the last line.
@@ -149,35 +201,46 @@ std::string Worker::log_output() {
 }
 
 // With no `cause`, the way in which the process ended is the cause.
-void Worker::lose(const Request& request, const std::string& cause) {
+void Worker::lose(const char* activity, Ending cause) {
   const std::string last_words = log_output();
   const std::lock_guard lock(mutex_);
   if (loss_.empty()) {
-    const std::string ending = process_->stop(cause.empty() ? kTimeToObey : Milliseconds(0));
-    const std::string what = cause.empty() ? ending : cause;
-    loss_ = concat("the worker ", what.empty() ? "closed its channel" : what, " while ", request.activity);
+    const Ending ending = process_->stop(cause.text.empty() ? kTimeToEnd : Milliseconds(0));
+    if (cause.text.empty()) cause = ending;
+    is_blameless_ = cause.is_blameless;
+    loss_ = concat("the worker ", cause.text.empty() ? "closed its channel" : cause.text, " while ", activity);
     if (!last_words.empty()) loss_ += "; it last printed " + quote(to_valid_utf8(last_words.substr(0, kLongestQuote)));
     idle_.clear();
   }
   fail(TENON_DEVICE_LOST, loss_);
 }
 
-// What a busy worker has no room for waits for the next release, or for the worker's end.
 void Worker::release(ObjectId id) noexcept {
-  constexpr size_t kMostAtOnce = 256;
+  const std::lock_guard lock(mutex_);
+  sdk::catch_all([&] { unreleased_.push_back(id); }, [](tenon_status, const char*) {});
+  send_releases();
+}
+
+// What a busy worker has no room for waits for the next release, or for the worker's end.
+void Worker::send_releases() noexcept {
+  constexpr ptrdiff_t kMostAtOnce = 256;
+  const auto is_in_use = [&](ObjectId id) {
+    return std::ranges::any_of(abandoned_,
+                               [id](const Flight& each) { return std::ranges::count(each.objects, id) != 0; });
+  };
   const auto post = [&] {
-    const std::lock_guard lock(mutex_);
-    if (!loss_.empty()) return;
-    unreleased_.push_back(id);
-    if (!releases_) releases_ = new_lane();
-    while (!unreleased_.empty() && releases_->channel().wait(Channel::For::kSending, Milliseconds(0))) {
-      const size_t count = std::min(unreleased_.size(), kMostAtOnce);
+    if (!loss_.empty()) return unreleased_.clear();
+    for (ptrdiff_t free = std::ssize(std::ranges::partition(unreleased_, is_in_use)); free > 0;) {
+      if (!releases_) releases_ = new_lane();
+      if (!releases_->channel().wait(Channel::For::kSending, Milliseconds(0))) return;
+      const ptrdiff_t count = std::min(free, kMostAtOnce);
       std::string& message = releases_->begin();
       encode(message, Call::kRelease);
       encode(message, INT64_MAX);
-      encode(message, std::span(unreleased_).last(count));
+      encode(message, std::span(unreleased_).last(static_cast<size_t>(count)));
       releases_->send(never_wait);
-      unreleased_.resize(unreleased_.size() - count);
+      unreleased_.erase(unreleased_.end() - count, unreleased_.end());
+      free -= count;
     }
   };
   sdk::catch_all(post, [](tenon_status, const char*) {});

@@ -155,6 +155,43 @@ TEST(FileCache, TheEntryThatWasUsedLongestAgoMakesRoom) {
   EXPECT_EQ(cache.get("too large"), std::nullopt);
 }
 
+TEST(FileCache, TwoBuildsKeepTheirEntriesSideBySide) {
+  const TemporaryFolder folder;
+  core::FileCache(folder.path(), "build 1").put("key", "one");
+  core::FileCache(folder.path(), "build 2").put("key", "two");
+  EXPECT_EQ(core::FileCache(folder.path(), "build 1").get("key"), "one");
+  EXPECT_EQ(core::FileCache(folder.path(), "build 2").get("key"), "two");
+}
+
+TEST(FileCache, MakingRoomAndClearingSpareTheUsersFiles) {
+  const TemporaryFolder folder;
+  const fs::path users = folder.write("12345.bin", std::string(5000, 'x'));
+  const core::FileCache cache(folder.path(), "build", 2500);
+  cache.put("key", "data");
+  EXPECT_EQ(cache.get("key"), "data");
+  core::FileCache::clear(folder.path());
+  EXPECT_EQ(cache.get("key"), std::nullopt);
+  EXPECT_TRUE(fs::exists(users));
+}
+
+// Windows locks a library that is in use.
+#if !defined(_WIN32)
+TEST(Host, CodeThatIsLoadedKeepsItsBuildWhenItsFileIsReplaced) {
+  const TemporaryFolder folder;
+  const std::string old = core::read_file(build_path("tests/example/" + plugin_file("example")));
+  const fs::path file = folder.write(plugin_file("mine"), old);
+  const auto fingerprint = [&](const std::string& isolation) {
+    core::Host host(searching(folder.path(), "backends: {mine: {isolation: " + isolation + "}}"));
+    return host.ready_device({"mine"})->fingerprint;
+  };
+  const std::string before = fingerprint("none");
+  EXPECT_EQ(fingerprint("process"), before);
+  fs::rename(folder.write("update", old + "new"), file);
+  EXPECT_EQ(fingerprint("none"), before);
+  EXPECT_NE(fingerprint("process"), before);
+}
+#endif
+
 TEST(FileCache, AnEntryIsWholeAndFromTheSameBuildOrMissing) {
   const TemporaryFolder folder;
   const core::FileCache cache(folder.path(), "build 1");

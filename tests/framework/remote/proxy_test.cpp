@@ -1,5 +1,5 @@
 // The parts of the protocol that no model reaches.
-#include "remote/protocol.hpp"
+#include "remote/watchdog.hpp"
 #include "support/hosts.hpp"
 
 namespace tenon::test {
@@ -26,6 +26,34 @@ TEST(Proxy, ABufferKeepsItsBytesAndACrashInATransferIsALoss) {
     folder.write(plugin_file("fault") + ".fault", "crash " + call);
     EXPECT_EQ(error_of(round_trip), crashed_while(call + "ing"));
   }
+}
+
+TEST(Watchdog, APauseOfTheAppCountsForLittle) {
+  using namespace std::chrono_literals;
+  core::WatchedTime time;
+  auto now = core::Clock::now();
+  const auto start = time.look(now);
+  for (int i = 0; i < 100; ++i) time.look(now += 10ms);
+  EXPECT_EQ(time.look(now) - start, 1s);
+  EXPECT_LT(time.look(now + 8h) - start, 2s);
+}
+
+TEST(Watchdog, ASilenceLimitShortensARunButNotItsBindOrAnyOtherCall) {
+  using namespace std::chrono_literals;
+  const auto signals = std::make_shared<core::RunSignals>();
+  EXPECT_EQ(core::Watchdog(1h, signals).timeout(), 1h);
+  const core::SilenceLimit limit(1ms);
+  EXPECT_EQ(core::Watchdog(1h, nullptr).timeout(), 1h);
+  core::Watchdog watchdog(1h, signals);
+  const auto runs_out = [&] {
+    watchdog.has_run_out();
+    std::this_thread::sleep_for(2ms);
+    return watchdog.has_run_out();
+  };
+  signals->is_binding = 1;
+  EXPECT_FALSE(runs_out());
+  signals->is_binding = 0;
+  EXPECT_TRUE(runs_out());
 }
 
 TEST(Codec, ADamagedMessageIsReadOrRefusedButNeverOverrun) {

@@ -95,7 +95,8 @@ Driver& Gpu::driver() {
   try {
     if (!driver_) driver_ = open_(args_);
   } catch (const sdk::Error& error) {
-    sdk::fail(TENON_DEVICE_LOST, "can't open the device: ", error.what());
+    sdk::fail(error.status() == TENON_OUT_OF_MEMORY ? TENON_OUT_OF_MEMORY : TENON_DEVICE_LOST,
+              "can't open the device: ", error.what());
   }
   return *driver_;
 }

@@ -24,7 +24,7 @@ foreach(name IN LISTS gpu_variants)
 endforeach()
 file(CONFIGURE OUTPUT source_list.inc CONTENT "@texts@@lists@" @ONLY)
 
-tenon_ship_plugin(opencl opencl adapters.cpp device.cpp plugin.cpp programs.cpp sources.cpp)
+tenon_ship_plugin(opencl opencl adapters.cpp device.cpp plugin.cpp programs.cpp queue.cpp sources.cpp)
 target_include_directories(tenon_opencl PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(tenon_opencl PRIVATE CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(tenon_opencl PRIVATE tenon_gpu_common OpenCL::OpenCL)

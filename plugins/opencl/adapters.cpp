@@ -129,7 +129,10 @@ std::vector<PhysicalDevice> find_all_devices() {
     const auto list = [&](cl_uint room, cl_device_id* devices, cl_uint* count) {
       return clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, room, devices, count);
     };
-    for (cl_device_id device : list_of<cl_device_id>(list)) found.push_back(describe(platform, device));
+    // The loader lists a platform once for each manifest that names its driver.
+    for (cl_device_id device : list_of<cl_device_id>(list)) {
+      if (std::ranges::count(found, device, &PhysicalDevice::handle) == 0) found.push_back(describe(platform, device));
+    }
   }
   return found;
 }

@@ -11,11 +11,19 @@
 
 namespace tenon::opencl {
 
+// Drivers give CL_OUT_OF_RESOURCES for low memory, and Intel's also for a GPU that has hung.
+class OutOfResources : public sdk::Error {
+ public:
+  explicit OutOfResources(const char* call)
+      : Error(TENON_OUT_OF_MEMORY, sdk::concat(call, " ran out of resources (error ", CL_OUT_OF_RESOURCES, ")")) {}
+};
+
 // Any failure but lack of memory counts as the loss of the device, so that the host moves on to the next.
 inline void check(cl_int result, const char* call) {
   if (result == CL_SUCCESS) return;
-  const bool no_memory = result == CL_MEM_OBJECT_ALLOCATION_FAILURE || result == CL_OUT_OF_RESOURCES ||
-                         result == CL_OUT_OF_HOST_MEMORY || result == CL_INVALID_BUFFER_SIZE;
+  if (result == CL_OUT_OF_RESOURCES) throw OutOfResources(call);
+  const bool no_memory =
+      result == CL_MEM_OBJECT_ALLOCATION_FAILURE || result == CL_OUT_OF_HOST_MEMORY || result == CL_INVALID_BUFFER_SIZE;
   sdk::fail(no_memory ? TENON_OUT_OF_MEMORY : TENON_DEVICE_LOST, call, no_memory ? " ran out of memory" : " failed",
             " (error ", result, ")");
 }

@@ -2,21 +2,10 @@
 #include "device.hpp"
 
 #include "programs.hpp"
+#include "queue.hpp"
 
 namespace tenon::opencl {
 namespace {
-
-using Event = Owned<cl_event, clReleaseEvent>;
-
-void wait_for(const Event& event) {
-  cl_event handle = event.get();
-  TENON_CHECK(clWaitForEvents, 1, &handle);
-}
-
-struct Queue {
-  cl_command_queue handle = nullptr;
-  const tenon_native_context* lent = nullptr;
-};
 
 // Mapping is free where memory is unified, and elsewhere has the driver stage through its own pinned memory.
 class Memory final : public gpu::Memory {
@@ -35,10 +24,10 @@ class Memory final : public gpu::Memory {
   cl_mem get() const { return buffer_.get(); }
 
   void write(uint64_t offset, uint64_t bytes, const std::function<void(std::byte*)>& fill) override {
-    with_mapping(CL_MAP_WRITE_INVALIDATE_REGION, offset, bytes, fill);
+    queue_.use([&] { with_mapping(CL_MAP_WRITE_INVALIDATE_REGION, offset, bytes, fill); });
   }
   void read(uint64_t bytes, const std::function<void(const std::byte*)>& take) override {
-    with_mapping(CL_MAP_READ, 0, bytes, take);
+    queue_.use([&] { with_mapping(CL_MAP_READ, 0, bytes, take); });
   }
 
  private:
@@ -79,12 +68,18 @@ class Commands final : public gpu::Commands {
     starts_ = {0};
     for (const std::span<const gpu::Dispatch> submission : script.submissions) {
       calls_.resize(std::max(calls_.size(), starts_.back() + submission.size()));
-      for (size_t i = 0; i < submission.size(); ++i) set_up(calls_[starts_.back() + i], submission[i]);
+      for (size_t i = 0; i < submission.size(); ++i)
+        queue_.use([&] { set_up(calls_[starts_.back() + i], submission[i]); });
       starts_.push_back(starts_.back() + submission.size());
     }
   }
 
   void run(size_t submission, std::span<const gpu::Copy> before, std::span<const gpu::Copy> after) override {
+    queue_.use([&] { submit(submission, before, after); });
+  }
+
+ private:
+  void submit(size_t submission, std::span<const gpu::Copy> before, std::span<const gpu::Copy> after) {
     cl_event last = nullptr;
     size_t left = before.size() + starts_[submission + 1] - starts_[submission] + after.size();
     const auto event = [&] { return --left == 0 ? &last : nullptr; };
@@ -105,7 +100,6 @@ class Commands final : public gpu::Commands {
     if (last != nullptr) wait_for(Event(last));
   }
 
- private:
   struct Call {
     cl_program program = nullptr;
     Owned<cl_kernel, clReleaseKernel> kernel;
@@ -167,13 +161,14 @@ class Device final : public gpu::Driver {
         unified_memory_(unified_memory),
         context_(create_context(physical)),
         own_queue_(create_queue(physical, context_.get())),
-        queue_{own_queue_.get(), physical.lent},
+        queue_{own_queue_.get(), physical.lent, context_.get()},
         programs_(context_.get(), physical, services) {}
   ~Device() override { clFinish(queue_.handle); }
 
   std::unique_ptr<gpu::Memory> allocate(uint64_t bytes, gpu::Use use) override {
     const bool shared = unified_memory_ && use != gpu::Use::kDevice;
-    return std::make_unique<Memory>(context_.get(), queue_, bytes, shared ? CL_MEM_ALLOC_HOST_PTR : 0);
+    return queue_.use(
+        [&] { return std::make_unique<Memory>(context_.get(), queue_, bytes, shared ? CL_MEM_ALLOC_HOST_PTR : 0); });
   }
 
   std::unique_ptr<gpu::Memory> borrow(const tenon_native_buffer& native) override {

@@ -93,16 +93,28 @@ struct Properties {
            int64_t{amd.shaderEngineCount} * amd.shaderArraysPerEngineCount * amd.computeUnitsPerShaderArray;
   }
 
-  // The size and the budget of the device's largest heap.
+  // The size and the budget of the device's memory: a card's largest heap, and all the heaps of one that shares the
+  // host's. AMD's drivers for Windows call only the firmware's small share of that local.
   std::pair<uint64_t, uint64_t> heap() const {
     std::pair<uint64_t, uint64_t> largest;
+    std::pair<uint64_t, uint64_t> all;
     for (uint32_t i = 0; i < memory.memoryProperties.memoryHeapCount; ++i) {
       const VkMemoryHeap& each = memory.memoryProperties.memoryHeaps[i];
-      if ((each.flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) == 0) continue;
-      largest = std::max<std::pair<uint64_t, uint64_t>>(
-          largest, {each.size, budget.heapBudget[i] != 0 ? budget.heapBudget[i] : each.size});
+      const std::pair<uint64_t, uint64_t> own(each.size, budget.heapBudget[i] != 0 ? budget.heapBudget[i] : each.size);
+      if ((each.flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) != 0) largest = std::max(largest, own);
+      all = {all.first + own.first, all.second + own.second};
     }
-    return largest;
+    return is_integrated() ? all : largest;
+  }
+
+  bool is_integrated() const { return core.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU; }
+
+  // Where it sits in the machine, which unlike a UUID no two GPUs share. Empty if the driver doesn't tell.
+  std::string location() const {
+    if (core.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU) return "cpu";
+    if (has(VK_EXT_PCI_BUS_INFO_EXTENSION_NAME))
+      return sdk::concat(std::array{pci.pciDomain, pci.pciBus, pci.pciDevice, pci.pciFunction});
+    return ids.deviceLUIDValid == VK_TRUE ? sdk::concat(ids.deviceLUID, ids.deviceNodeMask) : "";
   }
 };
 
@@ -183,6 +195,8 @@ PhysicalDevice describe(VkInstance instance, VkPhysicalDevice device, bool allow
   const std::optional<uint32_t> family = compute_family(device);
   PhysicalDevice found{device, family.value_or(0), all.has("VK_KHR_portability_subset")};
   found.adapter.limits = limits_of(all);
+  found.is_integrated = all.is_integrated();
+  found.location = all.location();
   if (allows_matrices && !shader_words("matrix_64x64").empty() &&
       std::ranges::all_of(kMatrixExtensions, [&](const char* name) { return all.has(name); })) {
     found.matrices = find_matrix_sizes(instance, device, all.subgroups.subgroupSize);

@@ -14,6 +14,8 @@ struct PhysicalDevice {
   std::optional<MatrixSizes> matrices;
   gpu::Adapter adapter;
   std::string problem;
+  bool is_integrated = false;  // any heap will do for it
+  std::string location;        // in the machine; empty if it is unknown
 
   // If the app has lent it.
   const tenon_native_context* lent = nullptr;

@@ -14,7 +14,8 @@ namespace tenon::vulkan {
 inline void check(VkResult result, const char* call) {
   if (result >= VK_SUCCESS) return;
   const bool no_memory = result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY ||
-                         result == VK_ERROR_TOO_MANY_OBJECTS || result == VK_ERROR_OUT_OF_POOL_MEMORY;
+                         result == VK_ERROR_TOO_MANY_OBJECTS || result == VK_ERROR_OUT_OF_POOL_MEMORY ||
+                         result == VK_ERROR_MEMORY_MAP_FAILED || result == VK_ERROR_FRAGMENTED_POOL;
   sdk::fail(no_memory ? TENON_OUT_OF_MEMORY : TENON_DEVICE_LOST, call, no_memory ? " ran out of memory" : " failed",
             " (VkResult ", static_cast<int>(result), ")");
 }

@@ -14,9 +14,17 @@ VkMemoryPropertyFlags host_access(gpu::Use use) {
   return use == gpu::Use::kDownload ? kMappable | VK_MEMORY_PROPERTY_HOST_CACHED_BIT : kMappable;
 }
 
+// The best first. All of an integrated GPU's memory is the same, whichever part of it the driver calls local.
+std::vector<VkMemoryPropertyFlags> choices_for(const Device& device, gpu::Use use) {
+  constexpr VkMemoryPropertyFlags kLocal = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+  const VkMemoryPropertyFlags direct = device.has_unified_memory() ? host_access(use) : 0;
+  if (!device.physical().is_integrated) return {kLocal | direct, kLocal};
+  return {kLocal | direct, kLocal, direct, 0};
+}
+
 }  // namespace
 
-Buffer::Buffer(Device& device, uint64_t bytes, VkMemoryPropertyFlags needed, VkMemoryPropertyFlags wanted)
+Buffer::Buffer(Device& device, uint64_t bytes, std::span<const VkMemoryPropertyFlags> choices)
     : device_(device.get()), counted_(device.count_allocation()) {
   const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                                 .size = bytes,
@@ -29,7 +37,7 @@ Buffer::Buffer(Device& device, uint64_t bytes, VkMemoryPropertyFlags needed, VkM
   vkGetPhysicalDeviceMemoryProperties(device.physical().handle, &kinds);
 
   // Drivers list the plainest and quickest kinds first. A small heap that fills up leaves the next kind to try.
-  for (const VkMemoryPropertyFlags flags : {needed | wanted, needed}) {
+  for (const VkMemoryPropertyFlags flags : choices) {
     for (uint32_t kind = 0; kind < kinds.memoryTypeCount; ++kind) {
       flags_ = kinds.memoryTypes[kind].propertyFlags;
       if ((requirements.memoryTypeBits >> kind & 1) == 0 || (flags_ & flags) != flags) continue;
@@ -56,15 +64,15 @@ std::byte* Buffer::map() {
 
 Memory::Memory(Device& device, uint64_t bytes, gpu::Use use)
     : device_(device),
-      buffer_(device, bytes, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, device.has_unified_memory() ? host_access(use) : 0),
+      buffer_(device, bytes, choices_for(device, use)),
       is_direct_(device.has_unified_memory() && (buffer_.flags() & host_access(use)) == host_access(use)) {
   set_buffer(buffer_.get());
-  if (!is_direct_ && use != gpu::Use::kDevice) twin_.emplace(device, bytes, kMappable, host_access(use));
+  if (!is_direct_ && use != gpu::Use::kDevice) twin_.emplace(device, bytes, std::array{host_access(use), kMappable});
 }
 
 void Memory::write(uint64_t offset, uint64_t bytes, const std::function<void(std::byte*)>& fill) {
   if (is_direct_ || twin_) return fill((twin_ ? *twin_ : buffer_).map() + offset);
-  Buffer staging(device_, bytes, kMappable, 0);
+  Buffer staging(device_, bytes, std::array{kMappable});
   fill(staging.map());
   CommandBuffers once(device_);
   once.reset(1);

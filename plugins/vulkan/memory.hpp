@@ -7,8 +7,8 @@ namespace tenon::vulkan {
 
 class Buffer {
  public:
-  // The memory has all of `needed`, and all of `wanted` too if there is such a kind.
-  Buffer(Device& device, uint64_t bytes, VkMemoryPropertyFlags needed, VkMemoryPropertyFlags wanted);
+  // The memory has all the flags of the first choice for which there is room.
+  Buffer(Device& device, uint64_t bytes, std::span<const VkMemoryPropertyFlags> choices);
 
   VkBuffer get() const { return buffer_.get(); }
   VkMemoryPropertyFlags flags() const { return flags_; }

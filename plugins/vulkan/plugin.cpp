@@ -1,4 +1,6 @@
 // The Vulkan backend: an instance, and its devices.
+#include <set>
+
 #include "device.hpp"
 
 namespace tenon::vulkan {
@@ -79,11 +81,15 @@ class VulkanBackend final : public gpu::GpuBackend {
     if (lent() != nullptr) return {found_device(describe_lent(*lent(), lent_handles<tenon_vulkan_handles>()))};
     instance_.reset(create_instance());
     std::vector<gpu::FoundDevice> found;
+    // The loader lists a device once for each manifest that names its driver.
+    std::set<std::pair<std::string, sdk::Properties>> seen;
     // The loader reports a failure when its drivers have no device between them; the count is then zero.
     for (VkPhysicalDevice handle : list_of<VkPhysicalDevice>([&](uint32_t* count, auto list) {
            if (vkEnumeratePhysicalDevices(instance_.get(), count, list) < VK_SUCCESS) *count = 0;
          })) {
-      found.push_back(found_device(describe(instance_.get(), handle)));
+      const PhysicalDevice physical = describe(instance_.get(), handle);
+      if (physical.location.empty() || seen.emplace(physical.location, physical.adapter.info.facts).second)
+        found.push_back(found_device(physical));
     }
     if (found.empty()) sdk::fail(TENON_NOT_FOUND, "the Vulkan drivers have no device");
     return found;

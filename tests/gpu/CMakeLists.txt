@@ -7,7 +7,7 @@ target_link_libraries(buffer_tests PRIVATE tenon_test_support tenon Vulkan::Vulk
 set_target_properties(buffer_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_dependencies(buffer_tests tenon_plugins)
 
-foreach(preloaded strict_opencl strict_vulkan)
+foreach(preloaded quirks strict_opencl strict_vulkan)
   add_library(${preloaded} MODULE ${preloaded}.c)
   target_link_libraries(${preloaded} PRIVATE tenon_plugin_api ${CMAKE_DL_LIBS})
   set_target_properties(${preloaded} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

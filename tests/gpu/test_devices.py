@@ -67,9 +67,11 @@ class GpuDevices(CliTest):
         self.assertEqual(self.classify("--backend=vulkan", routes)[0], {"vulkan": 4, "opencl": 3, "cpu": 1})
 
     def test_a_model_may_be_split_between_two_devices_of_one_backend(self):
-        lavapipe = next(Path("/usr/share/vulkan/icd.d").glob("lvp_icd*.json")).read_text()
-        copies = [str(self.folder / self.write(name, lavapipe)) for name in ("a.json", "b.json")]
-        self.env |= {"VK_DRIVER_FILES": ":".join(copies), "POCL_DEVICES": "pthread basic"}
+        lavapipe = next(Path("/usr/share/vulkan/icd.d").glob("lvp_icd*.json"))
+        wrapper = {"library_path": str(BUILD / "tests/libfake_drivers.so"), "api_version": "1.3.0"}
+        self.write("other.json", json.dumps({"file_format_version": "1.0.0", "ICD": wrapper}))
+        self.env |= {"VK_DRIVER_FILES": f"{lavapipe}:{self.folder}/other.json", "FAKE_DRIVER": "3:1"}
+        self.env["POCL_DEVICES"] = "pthread basic"
         for backend in BACKENDS:
             first, second = [row["id"] for row in self.rows(backend)]
             route = f"--set=routes=[{{ops: [Relu], backend: '{backend}:{second}'}}]"

@@ -37,6 +37,7 @@ typedef int2 ivec2;
 #define KERNEL KERNEL_SHARING()
 #define END_KERNEL }
 #define BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
+#define PRECISE  // only operations within one expression are ever fused
 #define UNROLL _Pragma("unroll")
 #define LOCAL_ID ((int)get_local_id(0))
 #define GROUP_ID ((int)get_group_id(0) + P(0))

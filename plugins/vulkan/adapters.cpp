@@ -59,6 +59,7 @@ struct Properties {
   VkPhysicalDeviceShaderSMBuiltinsPropertiesNV nvidia{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SM_BUILTINS_PROPERTIES_NV};
   VkPhysicalDeviceShaderCorePropertiesAMD amd{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CORE_PROPERTIES_AMD};
+  VkPhysicalDeviceFloatControlsProperties floats{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES};
   VkPhysicalDeviceMemoryProperties2 memory{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2};
   VkPhysicalDeviceMemoryBudgetPropertiesEXT budget{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT};
   std::vector<VkExtensionProperties> extensions;
@@ -77,6 +78,7 @@ struct Properties {
     if (has(VK_EXT_PCI_BUS_INFO_EXTENSION_NAME)) ask(core, pci);
     if (has(VK_NV_SHADER_SM_BUILTINS_EXTENSION_NAME)) ask(core, nvidia);
     if (has(VK_AMD_SHADER_CORE_PROPERTIES_EXTENSION_NAME)) ask(core, amd);
+    if (has(VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME)) ask(core, floats);
     if (has(VK_EXT_MEMORY_BUDGET_EXTENSION_NAME)) ask(memory, budget);
     vkGetPhysicalDeviceProperties2(device, &core);
     vkGetPhysicalDeviceMemoryProperties2(device, &memory);
@@ -197,6 +199,7 @@ PhysicalDevice describe(VkInstance instance, VkPhysicalDevice device, bool allow
   found.adapter.limits = limits_of(all);
   found.is_integrated = all.is_integrated();
   found.location = all.location();
+  found.preserves_specials = all.floats.shaderSignedZeroInfNanPreserveFloat32 == VK_TRUE;
   if (allows_matrices && !shader_words("matrix_64x64").empty() &&
       std::ranges::all_of(kMatrixExtensions, [&](const char* name) { return all.has(name); })) {
     found.matrices = find_matrix_sizes(instance, device, all.subgroups.subgroupSize);
@@ -224,10 +227,13 @@ PhysicalDevice describe_lent(const tenon_native_context& lent, const tenon_vulka
                                      {handles.queue, "queue"}}) {
     if (handle == nullptr) sdk::invalid("the lent ", name, " is NULL");
   }
-  const bool has_matrices =
-      sdk::concat(' ', lent.enabled_features, ' ').find(" cooperative_matrix ") != std::string::npos;
-  PhysicalDevice found = describe(static_cast<VkInstance>(handles.instance),
-                                  static_cast<VkPhysicalDevice>(handles.physical_device), has_matrices);
+  const auto is_enabled = [&](const char* feature) {
+    return sdk::concat(' ', lent.enabled_features, ' ').find(sdk::concat(' ', feature, ' ')) != std::string::npos;
+  };
+  PhysicalDevice found =
+      describe(static_cast<VkInstance>(handles.instance), static_cast<VkPhysicalDevice>(handles.physical_device),
+               is_enabled("cooperative_matrix"));
+  found.preserves_specials &= is_enabled("float_controls");
   const auto families = families_of(found.handle);
   if (handles.queue_family >= families.size() ||
       (families[handles.queue_family].queueFlags & VK_QUEUE_COMPUTE_BIT) == 0)

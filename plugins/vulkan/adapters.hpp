@@ -14,8 +14,9 @@ struct PhysicalDevice {
   std::optional<MatrixSizes> matrices;
   gpu::Adapter adapter;
   std::string problem;
-  bool is_integrated = false;  // any heap will do for it
-  std::string location;        // in the machine; empty if it is unknown
+  bool is_integrated = false;       // any heap will do for it
+  std::string location;             // in the machine; empty if it is unknown
+  bool preserves_specials = false;  // if a kernel asks it to
 
   // If the app has lent it.
   const tenon_native_context* lent = nullptr;

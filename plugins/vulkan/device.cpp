@@ -14,6 +14,7 @@ VkDevice open(const PhysicalDevice& physical) {
   std::vector<const char*> extensions;
   if (physical.is_portability_subset) extensions.push_back("VK_KHR_portability_subset");
   if (physical.matrices) extensions.insert(extensions.end(), kMatrixExtensions.begin(), kMatrixExtensions.end());
+  if (physical.preserves_specials) extensions.push_back(VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME);
   MatrixFeatures features;
   const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                 .pNext = physical.matrices ? features.chain() : nullptr,
@@ -69,7 +70,9 @@ VkPipeline Device::pipeline(const gpu::Kernel& kernel) {
   const std::lock_guard lock(pipelines_mutex_);
   if (const auto found = pipelines_.find(kernel); found != pipelines_.end()) return found->second.get();
 
-  const std::span<const uint32_t> words = shader_words(kernel.variant->name);
+  std::span<const uint32_t> words = shader_words(kernel.variant->name);
+  std::vector<uint32_t> amended;
+  if (physical_.preserves_specials) words = amended = preserving_specials(words);
   const VkShaderModuleCreateInfo code{
       .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = words.size_bytes(), .pCode = words.data()};
   const Owned<VkShaderModule, vkDestroyShaderModule> module = TENON_CREATE(get(), vkCreateShaderModule, code);

@@ -45,6 +45,7 @@ CONSTANT(0) CONSTANT(1) CONSTANT(2) CONSTANT(3) CONSTANT(4) CONSTANT(5) CONSTANT
 #define KERNEL_SHARING(declarations) declarations KERNEL
 #define END_KERNEL }
 #define BARRIER() barrier()
+#define PRECISE precise
 #define UNROLL [[unroll]]
 #define LOCAL_ID int(gl_LocalInvocationID.x)
 #define GROUP_ID (int(gl_WorkGroupID.x) + P(0))

@@ -1,22 +1,12 @@
 """The GPU plugins on drivers that allow no more than the specifications promise. tests/gpu/strict_*.c describe them."""
 
 import signal
-import tempfile
 
 import numpy as np
 
 from tests.cli.harness import CliTest
-from tests.gpu.test_checkers import conformance
+from tests.gpu.test_loose_arithmetic import conformance_when_strict, strict
 from tests.models import Graph, assert_same, reference
-from tools.tenon_ctypes import BUILD
-
-
-def strict(backend, subgroup):
-    return {
-        "LD_PRELOAD": str(BUILD / f"tests/gpu/libstrict_{backend}.so"),
-        "STRICT_SUBGROUP": str(subgroup),
-        "LP_NATIVE_VECTOR_WIDTH": str(min(32 * subgroup, 512)),
-    }
 
 
 class StrictDrivers(CliTest):
@@ -37,9 +27,8 @@ class StrictDrivers(CliTest):
 
     def test_both_plugins_conform(self):
         for backend in ("vulkan", "opencl"):
-            with self.subTest(backend), tempfile.TemporaryDirectory() as cache:
-                own = {"TENON_TEST_BACKEND": backend, "TENON_TEST_IN_PROCESS": "1", "TENON_TEST_CACHE": cache}
-                result = conformance(strict(backend, 8) | own)
+            with self.subTest(backend):
+                result = conformance_when_strict(backend)
                 self.assertEqual(result.returncode, 0, result.stdout[-6000:])
 
     def test_the_drivers_notice_a_limit_that_is_passed(self):

@@ -1,6 +1,6 @@
 /* Preloaded into a process, this makes PoCL a small card: its memory is mapped through copies, its limits are low, and
- * it has subgroups of STRICT_SUBGROUP items. It aborts where a real driver could do anything. With STRICT_IN_SECRET set
- * it reports PoCL's own limits and still enforces these. */
+ * it has subgroups of STRICT_SUBGROUP items. It flushes denormals, and its roots and powers are loose. It aborts where
+ * a real driver could do anything. With STRICT_IN_SECRET set it reports PoCL's own limits and still enforces these. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
@@ -29,13 +29,28 @@ static const char subgroups[] =
     "  return x;\n"
     "}\n";
 
+static const char loose[] =
+    "static float loose_sqrt(float x) { return sqrt(x) * 0.99999988f; }\n"
+    "static float loose_pow(float x, float y) { return pow(x, y) * 0.9999995f; }\n"
+    "#undef sqrt\n"
+    "#undef pow\n"
+    "#define sqrt loose_sqrt\n"
+    "#define pow loose_pow\n";
+
 TENON_EXPORT cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char** texts,
                                                   const size_t* sizes, cl_int* error) {
   REQUIRE(count == 1 && sizes == NULL);
-  if (strstr(texts[0], "SHARE(") == NULL) return REAL(clCreateProgramWithSource)(context, count, texts, sizes, error);
+  const char* shared = strstr(texts[0], "SHARE(") != NULL ? subgroups : "\n";
   /* NOLINTNEXTLINE(concurrency-mt-unsafe) */
-  const char* all[] = {"#define SIZE ", getenv("STRICT_SUBGROUP"), "\n", subgroups, texts[0]};
-  return REAL(clCreateProgramWithSource)(context, 5, all, NULL, error);
+  const char* all[] = {"#define SIZE ", getenv("STRICT_SUBGROUP"), "\n", shared, loose, texts[0]};
+  return REAL(clCreateProgramWithSource)(context, 6, all, NULL, error);
+}
+
+TENON_EXPORT cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
+                                   void(CL_CALLBACK* notify)(cl_program, void*), void* context) {
+  char flushing[1024];
+  REQUIRE(snprintf(flushing, sizeof flushing, "%s -cl-denorms-are-zero", options) < (int)sizeof flushing);
+  return REAL(clBuildProgram)(program, count, devices, flushing, notify, context);
 }
 
 TENON_EXPORT cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t room, void* out, size_t* size) {

@@ -1,6 +1,7 @@
 /* Preloaded into a process, this makes lavapipe the least that Vulkan allows: a portability driver for a card, with the
- * minimum limits, awkward kinds of memory, and lists that change while they are read. It aborts where a real driver
- * could do anything. With STRICT_IN_SECRET set it reports lavapipe's own limits and still enforces these. */
+ * minimum limits, awkward kinds of memory, and lists that change while they are read. Its quotients and roots are as
+ * loose as is allowed. It aborts where a real driver could do anything. With STRICT_IN_SECRET set it reports lavapipe's
+ * own limits and still enforces these. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
 #include <pthread.h>
 #include <string.h>
@@ -158,16 +159,40 @@ TENON_EXPORT void vkCmdDispatch(VkCommandBuffer commands, uint32_t x, uint32_t y
   REAL(vkCmdDispatch)(commands, x, y, z);
 }
 
+/* Copies a module, and makes each quotient and root one or two units in the last place too small. Returns its words. */
+static size_t loosen(const uint32_t* code, size_t count, uint32_t* copy) {
+  enum { EXTENDED = 12, FLOAT = 22, CONSTANT = 43, MULTIPLY = 133, DIVIDE = 136, SCALE = 142, SQRT = 31 };
+  uint32_t* end = (uint32_t*)memcpy(copy, code, 5 * sizeof *code) + 5;
+  const uint32_t factor = copy[3]++;
+  uint32_t single = 0;
+  for (const uint32_t* word = code + 5; word < code + count; word += *word >> 16) {
+    const uint32_t op = *word & 0xffff;
+    uint32_t* own = memcpy(end, word, (*word >> 16) * sizeof *word);
+    end += *word >> 16;
+    if (op == FLOAT && word[2] == 32) {
+      single = word[1];
+      end = (uint32_t*)memcpy(end, (uint32_t[]){4 << 16 | CONSTANT, single, factor, 0x3f7ffffe}, 16) + 4;
+    }
+    if (op != DIVIDE && (op != EXTENDED || word[4] != SQRT)) continue;
+    own[2] = copy[3]++;
+    const uint32_t times = word[1] == single ? MULTIPLY : SCALE;
+    end = (uint32_t*)memcpy(end, (uint32_t[]){5 << 16 | times, word[1], word[2], own[2], factor}, 20) + 5;
+  }
+  return (size_t)(end - copy);
+}
+
 /* Reads the size of a group, and of its shared arrays, from the SPIR-V. */
 TENON_EXPORT VkResult vkCreateShaderModule(VkDevice device, const VkShaderModuleCreateInfo* info,
                                            const VkAllocationCallbacks* own, VkShaderModule* out) {
   enum { MODE = 16, INT = 21, FLOAT = 22, VECTOR = 23, ARRAY = 28, POINTER = 32, CONSTANT = 43, VARIABLE = 59 };
-  enum { LOCAL_SIZE = 17, WORKGROUP = 4 };
+  enum { LOCAL_SIZE = 17, WORKGROUP = 4, PRESERVE = 4461 };
   uint32_t* of = calloc(info->pCode[3], sizeof *of); /* a type's bytes, or a constant's value */
   uint32_t shared = 0;
+  int keeps_infinities = 0;
   for (const uint32_t* word = info->pCode + 5; word < info->pCode + info->codeSize / 4; word += *word >> 16) {
     const uint32_t op = *word & 0xffff;
     if (op == MODE && word[2] == LOCAL_SIZE) REQUIRE(word[3] * word[4] * word[5] <= GROUP);
+    keeps_infinities |= op == MODE && word[2] == PRESERVE;
     if (op == INT || op == FLOAT) of[word[1]] = word[2] / 8;
     if (op == VECTOR) of[word[1]] = of[word[2]] * word[3];
     if (op == ARRAY) of[word[1]] = of[word[2]] * of[word[3]];
@@ -177,6 +202,13 @@ TENON_EXPORT VkResult vkCreateShaderModule(VkDevice device, const VkShaderModule
   }
   free(of);
   REQUIRE(shared <= SHARED);
-  return REAL(vkCreateShaderModule)(device, info, own, out);
+  REQUIRE(keeps_infinities);
+  uint32_t* code = malloc(3 * info->codeSize);
+  VkShaderModuleCreateInfo loose = *info;
+  loose.codeSize = 4 * loosen(info->pCode, info->codeSize / 4, code);
+  loose.pCode = code;
+  const VkResult result = REAL(vkCreateShaderModule)(device, &loose, own, out);
+  free(code);
+  return result;
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

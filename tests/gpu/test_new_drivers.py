@@ -49,6 +49,14 @@ class NewDrivers(CliTest):
             y = case.op("Conv", x, weights, case.constant(case.array([8])), pads=[1] * 4)
             assert_same(*self.run_case(case, case.op("Relu", case.op("Add", y, x)), "vulkan", **options))
 
+    def test_activations_beyond_the_range_of_f16_stay_finite(self):
+        for product in ("matrix_64x64", "matrix_128x128"):
+            case = Case(0)
+            x = halves(case, [1, 8, 14, 13])
+            x[0, 3, 12, 5] = 1e5
+            y = case.op("Conv", case.input(x), case.constant(halves(case, [24, 8, 3, 3])), pads=[1] * 4)
+            assert_same(*self.run_case(case, y, "vulkan", precision="f16", product=product), 1e-6)
+
     def test_they_round_the_activations_unless_a_rule_masks_them(self):
         case = Case(0)
         x = case.array([40, 50])

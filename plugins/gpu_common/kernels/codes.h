@@ -60,11 +60,12 @@
 #define OP_XOR 46
 #define OP_SHIFT_LEFT 47 /* by 64 or more gives 0 */
 #define OP_SHIFT_RIGHT 48
-#define OP_WRAP 49   /* to the bits in b, of which c is the sign's or 0 */
-#define OP_RANDOM 50 /* the fraction at position a for the key b */
-#define OP_FROM_F16 51
-#define OP_TO_F16 52
-#define OP_TO_BF16 53
+#define OP_WRAP 49         /* to the bits in b, of which c is the sign's or 0 */
+#define OP_RANDOM 50       /* the fraction at position a for the key b */
+#define OP_ZERO_OUTSIDE 51 /* a if it is from b to c, and else 0 */
+#define OP_FROM_F16 52
+#define OP_TO_F16 53
+#define OP_TO_BF16 54
 
 /* An instruction of a chain is op | type << 6 | a << 8 | b << 11 | c << 14, where a, b and c are one of these. */
 #define FROM_INPUT 0   /* to 3 */

@@ -84,11 +84,12 @@ void cast(const Link& link) {
   if (sdk::is_float(to) && type != TENON_F32) then(OP_TO_F32, TENON_F32);
   if (sdk::is_half(to)) then(to == TENON_F16 ? OP_TO_F16 : OP_TO_BF16, to);
   if (sdk::is_float(to)) return;
-  const bool saturates = type == TENON_F32 && sdk::dtype_bits(to) < 64 && !sdk::is_small(to);
+  const bool is_bounded = type == TENON_F32 && sdk::dtype_bits(to) < 64;
   then(OP_TO_I64, TENON_I64);
-  const int64_t span = saturates ? int64_t{1} << sdk::dtype_bits(to) : 0;
+  const int64_t span = is_bounded ? int64_t{1} << sdk::dtype_bits(to) : 0;
   const int64_t least = sdk::is_signed(to) ? -span / 2 : 0;
-  if (saturates) then(OP_CLAMP, to, Operand::whole(least), Operand::whole(least + span - 1));
+  if (is_bounded)
+    then(sdk::is_small(to) ? OP_ZERO_OUTSIDE : OP_CLAMP, to, Operand::whole(least), Operand::whole(least + span - 1));
 }
 
 // An element of under 32 bits has a word to itself, and arithmetic may have spilled into the rest of that.

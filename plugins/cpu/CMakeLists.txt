@@ -26,6 +26,7 @@ tenon_ship_plugin(cpu runtime
   ops/generation.cpp
   ops/indexing.cpp
   ops/integer_product.cpp
+  ops/linear_attention.cpp
   ops/mat_mul.cpp
   ops/movement.cpp
   ops/normalization.cpp
@@ -46,6 +47,7 @@ tenon_ship_plugin(cpu runtime
   product.cpp
   program.cpp
   separable.cpp
+  shortcuts.cpp
   step.cpp
   strided.cpp
   system_${tenon_system}.cpp

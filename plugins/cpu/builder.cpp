@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "shortcuts.hpp"
 #include "strided.hpp"
 
 namespace tenon::cpu {
@@ -14,6 +15,7 @@ Builder::Builder(GraphView graph, const Context& context)
       slots_(graph.value_count()),
       first_layouts_(graph.value_count(), Layout::kPlain),
       fusion_(graph),
+      tolerates_noise_(values_that_tolerate_noise(graph)),
       node_(nullptr) {
   for (size_t i = 0; i < graph.inputs().size(); ++i) {
     add_slot(graph.inputs()[i], Layout::kPlain, {.kind = Kind::kInput, .operand = i});
@@ -65,9 +67,10 @@ void Builder::add_step(RunStep run, SizeScratch size_scratch) {
   for (const size_t storage : std::exchange(used_, {})) schedule_.storages[storage].last_step = index;
   const size_t scratch = schedule_.storages.size();
   if (size_scratch) schedule_.storages.push_back({.kind = Kind::kScratch, .first_step = index, .last_step = index});
-  const bool gives_f32 = node_.op() != "Cast" && !written_.empty() && graph_.dtype(written_[0]) == TENON_F32;
+  const bool may_flush =
+      is_product(node_) && std::ranges::all_of(written_, [&](ValueId value) { return tolerates_noise(value); });
   schedule_.steps.push_back(
-      {node_, std::move(run), std::move(size_scratch), scratch, std::exchange(written_, {}), gives_f32});
+      {node_, std::move(run), std::move(size_scratch), scratch, std::exchange(written_, {}), may_flush});
 }
 
 // It comes before the step being built, and leaves that one's slots pending.
@@ -75,6 +78,7 @@ void Builder::add_copy(Slot from, Slot to) {
   auto used = std::exchange(used_, {from.storage, to.storage});
   auto written = std::exchange(written_, {to.value});
   add_step([from, to](const Frame& frame) { copy(frame, frame.view(from), frame.view(to)); });
+  schedule_.steps.back().may_flush = false;
   used_ = std::move(used);
   written_ = std::move(written);
 }

@@ -29,7 +29,7 @@ struct Step {
   SizeScratch size_scratch;
   size_t scratch_storage = 0;
   std::vector<ValueId> results;  // the step is skipped when all of them are empty
-  bool gives_f32 = false;        // by arithmetic, so that it may flush denormals
+  bool may_flush = false;        // denormals
 };
 
 struct Schedule {
@@ -76,6 +76,9 @@ class Builder {
   // Whether a step that is added now may read `value`.
   bool is_ready(ValueId value) const;
 
+  // Whether an exact zero in `value` may become a tiny number, or the other way round. shortcuts.hpp has the reason.
+  bool tolerates_noise(ValueId value) const { return tolerates_noise_[value]; }
+
   sdk::Fusion& fusion() { return fusion_; }
 
   // ---- For the program.
@@ -96,6 +99,7 @@ class Builder {
   std::vector<std::array<Slot, 2>> slots_;  // by value and layout
   std::vector<Layout> first_layouts_;
   sdk::Fusion fusion_;
+  std::vector<bool> tolerates_noise_;
 
   NodeView node_;
   std::vector<size_t> used_;

@@ -33,6 +33,7 @@ void add_conversion_ops(OpTable& table);
 void add_generation_ops(OpTable& table);
 void add_indexing_ops(OpTable& table);
 void add_integer_product_ops(OpTable& table);
+void add_linear_attention_ops(OpTable& table);
 void add_mat_mul_ops(OpTable& table);
 void add_movement_ops(OpTable& table);
 void add_normalization_ops(OpTable& table);

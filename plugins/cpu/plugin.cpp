@@ -87,8 +87,8 @@ class CpuBackend final : public sdk::Backend {
         "f32 bf16"},
        {TENON_FLAG_CHOICE, "convolution", "Whether 3x3 convolutions may use Winograd's method.", "fastest",
         "fastest direct"},
-       {TENON_FLAG_CHOICE, "denormals", "Whether f32 arithmetic takes numbers below 1.2e-38 as zero.", "flush",
-        "flush keep"}}};
+       {TENON_FLAG_CHOICE, "denormals", "Whether products between learned layers take numbers below 1.2e-38 as zero.",
+        "flush", "flush keep"}}};
 };
 
 }  // namespace

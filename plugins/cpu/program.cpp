@@ -51,7 +51,7 @@ class CpuExecution final : public sdk::Execution {
     for (size_t i = 0; i < schedule_.steps.size(); ++i) {
       if (idle_[i]) continue;
       const Step& step = schedule_.steps[i];
-      frame_.allow_flushing(step.gives_f32);
+      frame_.allow_flushing(step.may_flush);
       frame_.scratch_ = step.size_scratch ? frame_.addresses_[step.scratch_storage] : nullptr;
       sdk::with_context([&] { return step.node.label(); }, [&] { control.step(nodes_[i], [&] { step.run(frame_); }); });
     }

@@ -61,8 +61,16 @@ def report_waiting() -> None:
         print(f"{30 * runs} small runs a second: {(time.process_time() - start) / 3:.1%} of a core, the runs included")
 
 
+def learned_layers() -> Session:
+    graph, random = Graph(), np.random.default_rng(0)
+    y = graph.input(np.ones([32, 256], "f"), "x")
+    for _ in range(2):
+        y = graph.op("Tanh", graph.op("MatMul", y, graph.constant(random.standard_normal([256, 256], np.float32))))
+    return Session(make_host("threads=1"), graph.model(y).SerializeToString())
+
+
 def report_denormals() -> None:
-    session = layer(1)
+    session = learned_layers()
     usual, tiny = in_turns([partial(session.run, {"x": np.full([32, 256], x, "f")}) for x in (1e-3, 1e-42)], 4, 200)
     print(f"Denormal inputs take {tiny / usual:.2f} of the usual time")
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from tests.conformance.harness import NO_GPUS, Case, hosts
+from tests.models import assert_same
 from tools.tenon_ctypes import Session, make_host
 
 
@@ -29,7 +30,9 @@ class Options(unittest.TestCase):
         for channels in (32, 512):
             case = Case(channels)
             x, weights = case.array([1, channels, 18, 18]), case.array([64, channels, 3, 3])
-            y, exact = case.op("Conv", case.input(x), case.constant(weights)), convolve(x, weights)
+            mix = case.array([18 - 2, 40])
+            y = case.op("MatMul", case.op("Conv", case.input(x), case.constant(weights)), case.constant(mix))
+            exact = convolve(x, weights) @ mix
             fastest, direct = (run(case, y, f"convolution={way}") for way in ("fastest", "direct"))
             self.assertFalse(np.array_equal(fastest, direct))
             for result in (fastest, direct):
@@ -48,12 +51,14 @@ class Options(unittest.TestCase):
             ):
                 np.testing.assert_allclose(run(case, y, "precision=bf16"), exact, rtol=0, atol=1e-4)
 
-    def test_denormals_are_zero_unless_they_are_kept(self):
+    def test_denormals_are_zero_only_between_learned_layers_and_unless_they_are_kept(self):
         case = Case(0)
-        tiny = np.full(100_000, 1e-40, "f")
+        tiny, first, second = np.full([50, 32], 1e-40, "f"), case.array([32, 32]), case.array([32, 32]) * 1e30
         x = case.input(tiny)
-        doubled = case.op("Add", x, x)
-        np.testing.assert_array_equal(run(case, doubled, "denormals=flush"), 0)
-        np.testing.assert_array_equal(run(case, doubled, "denormals=keep"), tiny + tiny)
-        self.assertGreater((tiny + tiny)[0], 0, "the app's own arithmetic is as it was")
-        np.testing.assert_array_equal(run(case, case.op("Concat", x, axis=0), "denormals=flush"), tiny)
+        hidden = case.op("MatMul", x, case.constant(first))
+        y, exact = case.op("MatMul", hidden, case.constant(second)), tiny.astype("d") @ first @ second
+        np.testing.assert_array_equal(run(case, y, "denormals=flush"), 0)
+        assert_same([run(case, y, "denormals=keep")], [exact.astype("f")], 1e-3)
+        self.assertGreater((tiny + tiny)[0, 0], 0, "the app's own arithmetic is as it was")
+        np.testing.assert_allclose(run(case, hidden, "denormals=flush"), tiny.astype("d") @ first, atol=1e-43)
+        np.testing.assert_array_equal(run(case, case.op("Add", x, x), "denormals=flush"), tiny + tiny)

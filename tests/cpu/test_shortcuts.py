@@ -7,23 +7,28 @@ from tests.conformance.test_quantized import codes
 
 
 class Winograd(Comparison):
+    """The method serves only learned filters that feed a learned layer."""
+
+    def mixed(self, case, y, channels):
+        return case.op("Conv", y, case.constant(case.array([9, channels, 1, 1])))
+
     @seeded
     def test_any_size_and_padding(self, case):
         channels, filters = case.pick(16, 35, 150), case.pick(24, 64, 81)
         x = case.data([case.number(1, 2), channels, *case.numbers(2, 7, 33)])
-        weights = case.either(case.array([filters, channels, 3, 3]))
+        weights = case.constant(case.array([filters, channels, 3, 3]))
         y = case.op("Conv", x, weights, case.constant(case.array([filters])), pads=case.numbers(4, 0, 2))
         if case.pick(True, False):
             y = case.op("Add", case.op("Conv", y, case.constant(case.array([filters, filters, 3, 3])), pads=[1] * 4), y)
-        return case.op(case.pick("Relu", "Identity", "HardSwish"), y)
+        return self.mixed(case, case.op(case.pick("Relu", "Identity", "HardSwish"), y), filters)
 
     def test_one_infinity_spoils_only_the_windows_that_hold_it(self):
         for bad in (np.inf, np.nan, 3e38):
             case = Case(0)
             x = case.array([1, 32, 20, 20])
             x[0, 3, 9, 9] = bad
-            y = case.op("Conv", case.input(x), case.constant(case.rng.random([32, 32, 3, 3], "f")), pads=[1] * 4)
-            self.compare(case, y)
+            y = case.op("Conv", case.input(x), case.constant(case.array([32, 32, 3, 3]) / 9), pads=[1] * 4)
+            self.compare(case, self.mixed(case, case.op("Tanh", y), 32))
 
 
 class Slices(Comparison):

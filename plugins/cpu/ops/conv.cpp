@@ -3,6 +3,7 @@
 #include "op_table.hpp"
 #include "patches.hpp"
 #include "separable.hpp"
+#include "shortcuts.hpp"
 #include "windows.hpp"
 #include "winograd.hpp"
 
@@ -12,6 +13,7 @@ namespace {
 struct Operands : ConvLayer {
   Slot x;
   Epilogue epilogue;
+  bool allows_winograd;
 };
 
 class Depthwise {
@@ -60,10 +62,8 @@ class Dense {
 
  private:
   std::optional<Winograd> make_winograd(Scratch& scratch) const {
-    const std::string_view whole = op_.node.abi()->part_of;
-    const bool must_be_exact = whole == "ConvInteger" || whole == "QLinearConv";
     const View x = frame_.view(op_.x);
-    if (must_be_exact || !Winograd::pays(frame_, x, window_, shape_)) return std::nullopt;
+    if (!op_.allows_winograd || !Winograd::pays(frame_, x, window_, shape_)) return std::nullopt;
     return Winograd(frame_, x, window_, shape_, scratch);
   }
 
@@ -77,6 +77,12 @@ class Dense {
   Patches patches_;
 };
 
+bool allows_winograd(const Builder& builder, NodeView node) {
+  const std::string_view whole = node.abi()->part_of;
+  return whole != "ConvInteger" && whole != "QLinearConv" && builder.tolerates_noise(node.output()) &&
+         has_learned_weights(builder.graph(), node);
+}
+
 void build_conv(Builder& builder, NodeView node) {
   const DimsView filters = builder.graph().dims(node.input(1));
   const bool depthwise = is_depthwise(builder.graph(), node);
@@ -87,7 +93,8 @@ void build_conv(Builder& builder, NodeView node) {
   if (build_separable(builder, layer)) return;
 
   const Slot x = stays ? builder.read_as_is(node.input(0)) : builder.read(node.input(0), Layout::kChannelsLast);
-  const Operands operands{layer, x, Epilogue(builder, layer.tail, Layout::kChannelsLast)};
+  const Operands operands{layer, x, Epilogue(builder, layer.tail, Layout::kChannelsLast),
+                          allows_winograd(builder, node)};
   if (depthwise) {
     builder.add_job<Depthwise>(operands);
   } else {

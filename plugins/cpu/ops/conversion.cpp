@@ -48,7 +48,11 @@ void cast_slowly(const Frame& frame, NodeView node, Slot x, Slot y) {
     } else if (y.dtype == TENON_STRING) {
       frame.data<tenon_string>(y)[i] = frame.make_string(text_of_number(x.dtype, frame.data(x), i));
     } else if (const auto number = sdk::load_as<double>(x.dtype, frame.data(x), i); sdk::is_small(y.dtype)) {
-      frame.data<uint8_t>(y)[i] = sdk::encode_small(y.dtype, number, saturates, rounding);
+      const uint8_t code = sdk::encode_small(y.dtype, number, saturates, rounding);
+      // ONNX's tests want 0 of a real that an integer of a few bits can't hold.
+      const bool is_lost =
+          sdk::is_float(x.dtype) && sdk::is_integer(y.dtype) && sdk::decode_small(y.dtype, code) != std::trunc(number);
+      frame.data<uint8_t>(y)[i] = is_lost ? 0 : code;
     } else if (sdk::is_float(x.dtype)) {
       sdk::store_as(y.dtype, frame.data(y), i, number);
     } else {

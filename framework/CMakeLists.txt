@@ -47,8 +47,11 @@ add_library(tenon_core STATIC
   src/formats/download_cache.cpp
   src/formats/model_files.cpp
   src/formats/npy.cpp
+  src/formats/onnx_aliases.cpp
   src/formats/onnx_bodies.cpp
+  src/formats/onnx_flex_attention.cpp
   src/formats/onnx_import.cpp
+  src/formats/onnx_later_forms.cpp
   src/formats/onnx_order.cpp
   src/formats/onnx_reader.cpp
   src/formats/onnx_scope.cpp
@@ -68,14 +71,20 @@ add_library(tenon_core STATIC
   src/graph/lowerings/detection.cpp
   src/graph/lowerings/einsum.cpp
   src/graph/lowerings/elementwise.cpp
+  src/graph/lowerings/experts.cpp
+  src/graph/lowerings/gguf.cpp
+  src/graph/lowerings/group_query_attention.cpp
   src/graph/lowerings/halving.cpp
   src/graph/lowerings/image.cpp
   src/graph/lowerings/indexing.cpp
   src/graph/lowerings/linear.cpp
+  src/graph/lowerings/linear_attention.cpp
   src/graph/lowerings/microsoft_attention.cpp
   src/graph/lowerings/microsoft_fused.cpp
   src/graph/lowerings/microsoft_quantized.cpp
+  src/graph/lowerings/microsoft_rotary.cpp
   src/graph/lowerings/normalization.cpp
+  src/graph/lowerings/packing.cpp
   src/graph/lowerings/quantization.cpp
   src/graph/lowerings/random.cpp
   src/graph/lowerings/recurrent.cpp

@@ -117,7 +117,10 @@ ApiOp api_of(const OpDefinition& op) {
       '_');
   ApiOp api{op.full_name(), op.doc, {{snake_case(group), op.name, "", op.where}}};
   for (const ArgumentDefinition& input : op.inputs) api.inputs.push_back(operand_of(op, input));
-  for (const ArgumentDefinition& output : op.outputs) api.outputs.push_back(operand_of(op, output));
+  for (const ArgumentDefinition& output : op.outputs) {
+    // A later output would change the type that programs unpack.
+    if (output.since == 0) api.outputs.push_back(operand_of(op, output));
+  }
   size_t variables = op.types.size();
   for (const AttributeDefinition& attribute : op.attributes) {
     api.settings.push_back(setting_of(op, attribute, variables));

@@ -23,9 +23,9 @@ std::vector<std::string> argument_rows(const OpDefinition& op, const std::vector
   std::vector<std::string> rows;
   rows.reserve(arguments.size());
   for (const ArgumentDefinition& argument : arguments) {
-    rows.push_back(fmt::format(R"({{"{}", {:#x}, {}, "{}", {}, {}, {}}})", argument.name, allowed_types(op, argument),
-                               type_variable_of(argument), argument.type_from, argument.optional, argument.variadic,
-                               argument.at_bind));
+    rows.push_back(fmt::format(R"({{"{}", {:#x}, {}, "{}", {}, {}, {}, {}}})", argument.name,
+                               allowed_types(op, argument), type_variable_of(argument), argument.type_from,
+                               argument.optional, argument.variadic, argument.at_bind, argument.since));
   }
   return rows;
 }
@@ -34,9 +34,9 @@ std::vector<std::string> attribute_rows(const OpDefinition& op) {
   std::vector<std::string> rows;
   rows.reserve(op.attributes.size());
   for (const AttributeDefinition& attribute : op.attributes) {
-    rows.push_back(fmt::format(R"({{"{}", {}, {}, "{}", "{}"}})", attribute.name, kind_of(attribute),
+    rows.push_back(fmt::format(R"({{"{}", {}, {}, "{}", "{}", {}}})", attribute.name, kind_of(attribute),
                                attribute.required, attribute.default_value.value_or(""),
-                               fmt::join(attribute.values, " ")));
+                               fmt::join(attribute.values, " "), attribute.since));
   }
   return rows;
 }

@@ -9,6 +9,7 @@ ops:
     outputs: {Y: T}
     shape: same
     lowering: softplus
+  - {<<: *float, name: LogSigmoid, domain: tenon, version: 1, doc: "log(Sigmoid(X)), accurate far below zero.", lowering: log_sigmoid}
   - {<<: *float, name: Softsign, doc: X / (1 + |X|)., lowering: softsign}
   - {<<: *float, name: Mish, doc: X * tanh(Softplus(X))., lowering: mish}
   - {<<: *float, name: HardSwish, doc: X times (X / 6 + 0.5) held between 0 and 1., lowering: hard_swish}
@@ -23,6 +24,17 @@ ops:
   - {<<: *alpha, name: Celu, version: 12, doc: "X, or alpha * (exp(X / alpha) - 1) where X is negative.", lowering: celu}
   - {<<: *alpha, name: ThresholdedRelu, doc: "X where it is above alpha, and 0 elsewhere.", lowering: thresholded_relu}
   - {<<: *alpha, name: Swish, version: 24, doc: X * Sigmoid(alpha * X)., lowering: swish}
+  - {<<: *alpha, name: SwiGLU, version: 28, doc: Swish(A) * B., inputs: {A: T, B: T}, shape: broadcast, lowering: gated_unit}
+
+  - <<: *float
+    name: GeGLU
+    version: 29
+    doc: Gelu(A) * B.
+    inputs: {A: T, B: T}
+    attributes:
+      approximate: {type: text, default: none, values: [none, tanh]}
+    shape: broadcast
+    lowering: gated_unit
 
   - <<: *float
     name: Selu

@@ -2,7 +2,7 @@
 ops:
   - name: Attention
     version: 24
-    doc: Softmax(Q * K^T * scale + mask) * V for each head. Keys and values may have fewer heads, each shared by several.
+    doc: Softmax(Q * K^T * scale + mask) * V for each head. Keys and values may have fewer heads, each shared by several. A query that sees no key gives zeros.
     example: Q=1,2,4,4 K=1,2,4,4 V=1,2,4,4
     types: {T1: [float], T2: [float], U: [number, bool]}
     inputs:
@@ -19,12 +19,14 @@ ops:
       present_value: {type: T2, optional: true}
       qk_matmul_output: {type: T1, optional: true}
     attributes:
-      is_causal: {type: int, default: 0}
+      is_causal: {type: int, default: 0, doc: "With 1 a query sees no later key. Queries come after the past, or end at nonpad_kv_seqlen."}
       kv_num_heads: {type: int, doc: For rank 3.}
+      left_window_size: {type: int, default: -1, since: 25, doc: How many earlier keys a query sees; -1 for all.}
       q_num_heads: {type: int, doc: For rank 3.}
-      qk_matmul_output_mode: {type: int, default: 0, doc: "The scores as multiplied (0), masked (1), capped (2) or after Softmax (3)."}
+      qk_matmul_output_mode: {type: int, default: 0, doc: "The scores as multiplied (0), capped (1), masked (2) or after Softmax (3)."}
+      right_window_size: {type: int, default: -1, since: 25, doc: How many later keys a query sees; -1 for all.}
       scale: {type: float, doc: One over the root of a head's size if absent.}
-      softcap: {type: float, default: 0, doc: Above 0 the masked scores become softcap * tanh(scores / softcap).}
+      softcap: {type: float, default: 0, doc: Above 0 the scores become softcap * tanh(scores / softcap) before they are masked.}
       softmax_precision: {type: int, doc: The element type that Softmax works in.}
     shape: attention
     lowering: attention
@@ -46,3 +48,45 @@ ops:
       rotary_embedding_dim: {type: int, default: 0, doc: How many of a head's elements turn; 0 for all.}
     shape: same
     lowering: rotary_embedding
+
+  - name: LinearAttention
+    version: 29
+    doc: Attention through a matrix of state for each head, which each token decays, updates and reads in turn.
+    example: query=1,2,4 key=1,2,4 value=1,2,4 update_rule=linear
+    types: {T: [f16, bf16, f32], S: [f16, bf16, f32]}
+    inputs:
+      query: {type: T, doc: "[batch, length, heads * size]; so are the key and the value."}
+      key: T
+      value: T
+      past_state: {type: S, optional: true, doc: "[batch, heads, size of a key, size of a value]; zeros if absent."}
+      decay: {type: T, optional: true, doc: "For the gated rules: a logarithm for each head, or for each element of a key."}
+      beta: {type: T, optional: true, doc: "For the delta rules: a rate for each head, or one for all."}
+    outputs:
+      output: T
+      present_state: S
+      states: {type: S, optional: true, doc: "The state after each token, along axis 1."}
+    attributes:
+      chunk_size: {type: int, default: 64, doc: Has no effect.}
+      kv_num_heads: {type: int, required: true}
+      q_num_heads: {type: int, required: true}
+      scale: {type: float, default: 0, doc: 0 for one over the root of a key's size.}
+      update_rule: {type: text, default: gated_delta, values: [linear, gated, delta, gated_delta]}
+      v_num_heads: {type: int, default: 0, doc: 0 for kv_num_heads.}
+    shape: linear_attention
+    lowering: linear_attention
+
+  - name: CausalConvWithState
+    version: 29
+    doc: Filters each channel by itself over earlier positions, and carries the last ones over to the next call.
+    example: input=1,2,4 weight=2,1,3
+    types: {T: [float]}
+    inputs:
+      input: {type: T, doc: "[batch, channels, length]"}
+      weight: {type: T, doc: "[channels, 1, taps]"}
+      bias: {type: T, optional: true}
+      past_state: {type: T, optional: true, doc: "[batch, channels, (taps - 1) * dilation]; zeros if absent."}
+    outputs: {output: T, present_state: T}
+    attributes:
+      activation: {type: text, default: none, values: [none, silu, swish]}
+      dilation: {type: int, default: 1}
+    lowering: causal_conv

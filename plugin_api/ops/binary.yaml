@@ -50,6 +50,16 @@ ops:
     attributes:
       direction: {type: text, required: true, values: [LEFT, RIGHT]}
 
+  - name: Atan2
+    domain: tenon
+    version: 1
+    doc: The angle of the point (X, Y). It is pi on the negative X axis, and 0 at the origin.
+    types: {T: [float]}
+    inputs: {Y: T, X: T}
+    outputs: {angle: T}
+    shape: broadcast
+    lowering: angle
+
   - name: Complex
     domain: tenon
     version: 1

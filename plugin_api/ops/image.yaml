@@ -10,6 +10,7 @@ ops:
     outputs: {output: T}
     attributes:
       blocksize: {type: int, required: true}
+      mode: {type: text, default: DCR, values: [DCR, CRD], since: 28, doc: With CRD the channels of one block are neighbours.}
     lowering: space_to_depth
 
   - <<: *depth

@@ -126,6 +126,21 @@ ops:
       equation: {type: text, required: true}
     lowering: einsum
 
+  - name: GroupedMatMul
+    version: 29
+    doc: Multiplies each row by the matrices of the groups that are chosen for it, giving [rows, choices, columns].
+    example: weights=2,2,2
+    types: {T: [float], Tind: [i32, i64]}
+    inputs:
+      input: T
+      weights: {type: T, doc: A matrix for each group.}
+      group_indices: {type: Tind, doc: "[rows, choices]"}
+      bias: {type: T, optional: true, doc: "[groups, columns]"}
+    outputs: {output: T}
+    attributes:
+      transB: {type: int, default: 0, doc: With 1 each matrix is transposed first.}
+    lowering: grouped_mat_mul
+
   - name: Det
     version: 22
     doc: The determinant of each square matrix.

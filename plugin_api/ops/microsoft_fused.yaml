@@ -120,3 +120,23 @@ ops:
       transBatchA: {type: int, default: 0, doc: With 1 the first axis of A moves to just before its last.}
       transBatchB: {type: int, default: 0}
     lowering: fused_mat_mul
+
+  - <<: *gelu
+    name: Inverse
+    doc: The inverse of each square matrix.
+    shape: same
+    lowering: inverse
+
+  - <<: *gelu
+    name: CropAndResize
+    doc: Resamples boxes of a batch of images to one size.
+    example: X=1,2,4,4 rois=1,4 batch_indices=1 crop_size=2,2
+    inputs:
+      X: T
+      rois: {type: T, doc: "[boxes, 4]: top, left, bottom and right, as fractions."}
+      batch_indices: i32
+      crop_size: {type: i32, at_bind: true}
+    attributes:
+      extrapolation_value: {type: float, default: 0}
+      mode: {type: text, default: bilinear, values: [bilinear, nearest]}
+    lowering: crop_and_resize

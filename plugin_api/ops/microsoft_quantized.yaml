@@ -45,6 +45,24 @@ ops:
     lowering: mat_mul_n_bits
 
   - <<: *product
+    name: MatMulBnb4
+    doc: A times weights of 4 bits in the forms of bitsandbytes, which have a scale for each block.
+    example: A=1,16 B=16 absmax=2 K=16 N=2 block_size=16
+    types: {T: [float]}
+    inputs:
+      A: T
+      B: {type: u8, doc: "[N, K] as one list, with the first weight of a byte in its high bits."}
+      absmax: T
+    attributes:
+      K: {type: int, required: true}
+      N: {type: int, required: true}
+      block_size: {type: int, required: true}
+      quant_type: {type: int, required: true, doc: 0 for FP4 and 1 for NF4.}
+      training_mode: {type: int, default: 0, doc: Has no effect.}
+      transB: {type: int, default: 1}
+    lowering: mat_mul_bnb4
+
+  - <<: *product
     name: GatherBlockQuantized
     doc: Gather from a table that is quantised in blocks.
     types: {T: [float], T1: [u4, i4, u8], Tind: [i32, i64]}
@@ -135,6 +153,14 @@ ops:
     doc: Add.
     inputs: {A: T1, A_scale: f32, A_zero_point: *first, B: T1, B_scale: f32, B_zero_point: *first, C_scale: f32, C_zero_point: *first}
   - {<<: *binary, name: QLinearMul, doc: Mul.}
+
+  - <<: *unary
+    name: QLinearWhere
+    doc: Where.
+    example: x_scale= x_zero_point= y_scale= y_zero_point= z_scale= z_zero_point=
+    inputs: {condition: bool, X: T1, x_scale: f32, x_zero_point: T1, Y: T1, y_scale: f32, y_zero_point: T1, z_scale: f32, z_zero_point: T1}
+    outputs: {Z: T1}
+    lowering: quantized_where
 
   - <<: *unary
     name: QLinearConcat

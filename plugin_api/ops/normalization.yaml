@@ -107,6 +107,7 @@ ops:
     outputs: {Y: T}
     attributes:
       axes: {type: ints, doc: "[0, 2, 3] if absent."}
+      epsilon: {type: float, default: 1.0e-9, since: 29, doc: Added to the deviation.}
     shape: same
     lowering: mean_variance_normalization
 

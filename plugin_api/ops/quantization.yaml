@@ -102,3 +102,44 @@ ops:
     outputs: {y: T3}
     attributes: *window
     lowering: quantized_conv
+
+  - name: Pack
+    version: 29
+    doc: Packs small numbers into words along an axis, the first in the lowest bits.
+    example: bits=4
+    types: {T: [u8, u32]}
+    inputs: {X: u8}
+    outputs: {Y: {type: T, type_from: output_type}}
+    attributes:
+      <<: &packing
+        axis: {type: int, default: -1}
+        bits: {type: int, doc: "Of each number, from 1 to 8. Give this, or radix and group_size."}
+        group_size: {type: int, doc: So many numbers are the digits of one larger number.}
+        radix: {type: int}
+      output_type: {type: int, default: 2}
+    lowering: pack
+
+  - name: Unpack
+    version: 29
+    doc: Undoes Pack.
+    example: count=4 bits=4
+    types: {T: [u8, u32]}
+    inputs:
+      X: T
+      count: {type: i64, at_bind: true, doc: How many numbers there are along the axis.}
+    outputs: {Y: u8}
+    attributes: *packing
+    lowering: unpack
+
+  - name: DequantizePacked
+    version: 29
+    doc: Decodes the blocks of a GGUF format. Those with codebooks of vectors, iq1 to iq3, are not supported.
+    example: x=18 shape=32 format=gguf:q4_0
+    types: {T: [float]}
+    inputs: {x: u8}
+    outputs: {y: {type: T, type_from: output_dtype}}
+    attributes:
+      format: {type: text, required: true, doc: "Such as gguf:q4_0."}
+      output_dtype: {type: int, default: 1}
+      shape: {type: ints, required: true}
+    lowering: dequantize_gguf

@@ -55,3 +55,14 @@ ops:
       reverse: {type: int, default: 0, doc: With 1 the sums run from the end.}
     shape: cum_sum
   - {<<: *running, name: CumProd, version: 26, doc: The running product along an axis.}
+
+  - name: LogCumSumExp
+    version: 29
+    doc: The logarithm of the running sum of exponentials along an axis.
+    types: {T: [float]}
+    inputs: {X: T}
+    outputs: {Y: T}
+    attributes:
+      axis: {type: int, default: 0}
+    shape: same
+    lowering: log_cum_sum_exp

@@ -43,8 +43,16 @@ ops:
       output_datatype: {type: int, default: 1}
       periodic: {type: int, default: 1, doc: With 0 the window is symmetric.}
     lowering: cosine_window
-  - {<<: *window, name: HammingWindow, doc: A raised cosine that falls to 2/23.}
   - {<<: *window, name: BlackmanWindow, doc: A sum of three cosines that falls to zero.}
+
+  - <<: *window
+    name: HammingWindow
+    doc: alpha - beta * cos, over one period.
+    attributes:
+      output_datatype: {type: int, default: 1}
+      periodic: {type: int, default: 1, doc: With 0 the window is symmetric.}
+      alpha: {type: float, since: 29, doc: 25/46 if absent.}
+      beta: {type: float, since: 29, doc: 21/46 if absent.}
 
   - name: MelWeightMatrix
     version: 17

@@ -10,8 +10,10 @@ groups:
   linear: linalg
   loss: nn
   microsoft_attention: microsoft
+  microsoft_experts: microsoft
   microsoft_fused: microsoft
   microsoft_quantized: microsoft
+  microsoft_recurrent: microsoft
   movement: array
   normalization: nn
   pooling: nn
@@ -33,6 +35,10 @@ ops:
   Not: {name: LogicalNot}
   Or: {name: LogicalOr}
   Xor: {name: LogicalXor}
+  GeGLU: {name: Geglu}
+  SwiGLU: {name: Swiglu}
+  com.microsoft.MoE: {name: Moe}
+  com.microsoft.QMoE: {name: Qmoe}
   IsNaN: {name: IsNan}
   PRelu: {name: Prelu}
   RandomNormal: {name: Normal}

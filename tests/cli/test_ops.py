@@ -8,7 +8,7 @@ from tests.conformance.harness import NO_GPUS
 from tests.conformance.onnx_cases import all_cases, check_cases
 from tests.models import Graph
 
-REPLACED_ON_IMPORT = {"Constant", "CastLike", "Upsample", "Scatter"}
+REPLACED_ON_IMPORT = {"Constant", "CastLike", "Upsample", "Scatter", "Expm1", "Log1p"}
 
 
 class Ops(CliTest):

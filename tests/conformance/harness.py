@@ -11,6 +11,7 @@ import subprocess
 import unittest
 
 import numpy as np
+from onnx.reference import ReferenceEvaluator
 
 from tests.models import Graph, assert_same, reference
 from tools.tenon_ctypes import BUILD, UNSUPPORTED, Session, TenonError, make_host
@@ -143,6 +144,12 @@ class Comparison(unittest.TestCase):
                 steps = [(node.op_type, *node.input, *node.attribute) for node in graph.nodes]
                 error.add_note(f"{isa}, {graph.shapes}: {steps} on { {k: v.shape for k, v in graph.feeds.items()} }")
                 raise
+
+
+def evaluated(case, *outputs):
+    """The outputs, and what ONNX's own evaluator gives for them. For `seeded`, where ONNX Runtime lacks an op."""
+    with np.errstate(all="ignore"):
+        return list(outputs), [np.asarray(y) for y in ReferenceEvaluator(case.model(*outputs)).run(None, case.feeds)]
 
 
 def seeded(build, count=SEEDS):

@@ -1,4 +1,4 @@
-"""The cases in the installed onnx package that have only tensors at the boundary, and those that are known to fail."""
+"""ONNX's cases that have only tensors at the boundary, and those that are known to fail."""
 
 import functools
 import os
@@ -9,9 +9,9 @@ import numpy as np
 import onnx
 from onnx import TensorProto, numpy_helper
 
+from tests.conformance.onnx_data import data_folder
 from tools.tenon_ctypes import TenonError
 
-DATA = Path(onnx.__file__).parent / "backend/test/data"
 SUITES = ("node", "pytorch-converted", "pytorch-operator", "simple")
 PLAIN_TYPES = set(range(TensorProto.FLOAT, TensorProto.INT64 + 1)) | {
     TensorProto.BOOL,
@@ -79,7 +79,7 @@ def load(file):
 
 @functools.cache
 def all_cases():
-    cases = [OnnxCase(folder) for suite in SUITES for folder in sorted((DATA / suite).iterdir())]
+    cases = [OnnxCase(folder) for suite in SUITES for folder in sorted((data_folder() / suite).iterdir())]
     return [case for case in cases if case.has_only_tensors]
 
 

@@ -96,7 +96,7 @@ class BadInput(Comparison):
             ("tenon.StridedSlice", [reals(3), [0], [2], [0]], {}, "step is zero"),
             ("STFT", [reals(1, 8, 1), 0, reals(4)], {}, "zero"),
             ("DepthToSpace", [reals(1, 3, 2, 2)], {"blocksize": 2}, "can't reshape"),
-            ("Einsum", [reals(2, 3), reals(4, 2)], {"equation": "ij,jk"}, "can't multiply"),
+            ("Einsum", [reals(2, 3), reals(4, 2)], {"equation": "ij,jk"}, "don't broadcast"),
             ("LSTM", [reals(1, 1, 2), reals(1, 8, 3), reals(1, 8, 2)], {}, "expected"),
             ("tenon.FromPixels", [np.zeros(15, "B"), [2, 2, 8]], {}, "needs 16 bytes"),
             ("StringNormalizer", [text(b"ok", b"a\xff")], {}, "element 1 is not UTF-8"),

@@ -11,7 +11,7 @@ import onnx
 from onnx import numpy_helper
 
 from tests.cli.harness import DIGITS
-from tests.conformance.onnx_cases import DATA
+from tests.conformance.onnx_data import data_folder
 
 ROOT = DIGITS.parents[1]
 PROGRAMS = dict.fromkeys(["onnx", "npy", "config", "report"], "fuzz_api")
@@ -20,7 +20,7 @@ PROGRAMS |= dict.fromkeys(["cache", "worker", "definitions"], "fuzz_core")
 
 def models():
     """ONNX's small cases. All inputs but the first become weights, so that a mutation reaches their values."""
-    for folder in sorted([*(DATA / "node").iterdir(), *(DATA / "pytorch-operator").iterdir()]):
+    for folder in sorted([*(data_folder() / "node").iterdir(), *(data_folder() / "pytorch-operator").iterdir()]):
         model = onnx.load(folder / "model.onnx")
         for index, port in list(enumerate(model.graph.input))[:0:-1]:
             file = folder / f"test_data_set_0/input_{index}.pb"

@@ -27,6 +27,18 @@ std::vector<Node> upgrade_or_mark(Graph& graph, const Node& node, int64_t opset)
   } catch (const Error& error) {
     if (error.status() != TENON_UNSUPPORTED) fail(error.status(), node.label(), ": ", error.what());
     return {Node{.op = node.op, .name = node.name, .problem = error.what()}};
+  } catch (const NotKnownYet&) {
+    return {Node{.op = node.op, .name = node.name, .problem = "the model must tell the ranks of its inputs"}};
+  }
+}
+
+// An output that nothing reads may be one that Tenon can't compute, or that a later form of the op has added.
+void drop_unread_outputs(Node& node, std::span<const ValueId> unread) {
+  const OpSchema* schema = node.schema == nullptr ? find_op(node.op) : nullptr;
+  if (schema == nullptr || schema->host || schema->outputs.back().variadic) return;
+  for (size_t i = 0; i < node.outputs.size(); ++i) {
+    const bool is_optional = i >= schema->outputs.size() || schema->outputs[i].optional;
+    if (is_optional && std::ranges::count(unread, node.outputs[i]) != 0) node.outputs[i] = kNoValue;
   }
 }
 
@@ -61,8 +73,10 @@ std::optional<ValueId> Scope::find(std::string_view name) {
 std::vector<ValueId> Scope::add_graph(const RawGraph& raw, std::span<const ValueId> inputs) {
   for (size_t i = 0; i < raw.inputs.size(); ++i) names_[raw.inputs[i].name] = i < inputs.size() ? inputs[i] : kNoValue;
   for (const NamedTensor& weight : raw.weights) names_[weight.name] = graph_.add_constant(weight.tensor, weight.name);
+  needed_ = names_needed(raw);
   for (const RawNode& node : raw.nodes) {
     state_.limits.check_nodes(++state_.node_count);
+    if (std::ranges::none_of(node.outputs, [&](std::string_view name) { return needed_.contains(name); })) continue;
     const bool is_old_scan = node.op == "Scan" && opset_ == 8 && node.overload.empty();
     const std::vector<ValueId> outputs = is_old_scan ? add_node(scan_of_batches(node)) : add_node(node);
     if (outputs.size() < node.outputs.size())
@@ -78,6 +92,20 @@ std::vector<ValueId> Scope::add_graph(const RawGraph& raw, std::span<const Value
     if (outputs.back() == kNoValue) invalid("nothing defines the output ", quote(output.name));
   }
   return outputs;
+}
+
+std::unordered_set<std::string_view> Scope::names_needed(const RawGraph& raw) const {
+  std::unordered_set<std::string_view> needed;
+  for (const Port& output : raw.outputs) needed.insert(output.name);
+  for (auto node = raw.nodes.rbegin(); node != raw.nodes.rend(); ++node) {
+    if (std::ranges::none_of(node->outputs, [&](std::string_view name) { return needed.contains(name); })) continue;
+    needed.insert(node->inputs.begin(), node->inputs.end());
+    needed.erase("");
+    for (const RawAttribute& attribute : resolve(*node)) {
+      if (attribute.graph) needed.insert(attribute.graph->outer_names.begin(), attribute.graph->outer_names.end());
+    }
+  }
+  return needed;
 }
 
 // An attribute that refers to one that the call lacks is left out.
@@ -108,8 +136,13 @@ std::vector<ValueId> Scope::add_node(const RawNode& raw) {
   if (node.op == "Identity" && node.inputs.size() == 1 && node.inputs[0] != kNoValue) return node.inputs;
   if (const RawGraph* branch = known_branch(node, attributes)) return Scope(*this, graph_).add_graph(*branch, {});
 
-  for (const std::string_view name : raw.outputs)
+  if (node.op == "ai.onnx.preview.FlexAttention") return {add_flex_attention(node, attributes)};
+
+  std::vector<ValueId> unread;
+  for (const std::string_view name : raw.outputs) {
     node.outputs.push_back(name.empty() ? kNoValue : graph_.add_value(std::string(name)));
+    if (!needed_.contains(name)) unread.push_back(node.outputs.back());
+  }
   for (const RawAttribute& attribute : attributes) node.attributes.push_back(attribute.value);
   const bool has_whole_bodies =
       with_context([&] { return node.label(); }, [&] { return attach_bodies(node, attributes); });
@@ -118,7 +151,7 @@ std::vector<ValueId> Scope::add_node(const RawNode& raw) {
   if ((is_importable(node.op) || node.custom) && !(has_whole_bodies && is_typed(node, graph_.values))) {
     graph_.nodes.push_back({.op = node.op, .name = node.name});
   } else {
-    add_checked(node);
+    add_checked(node, unread);
   }
   return node.outputs;
 }
@@ -146,8 +179,9 @@ void Scope::find_definition(Node& node) const {
                           " defines the op from version ", schema.version);
 }
 
-void Scope::add_checked(const Node& node) {
+void Scope::add_checked(const Node& node, std::span<const ValueId> unread) {
   for (Node& part : upgrade_or_mark(graph_, node, opset_)) {
+    drop_unread_outputs(part, unread);
     infer_static(part, graph_.values);
     for (const ValueId id : part.outputs) {
       if (id != kNoValue)

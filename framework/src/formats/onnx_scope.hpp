@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "formats/onnx_import.hpp"
 
@@ -33,10 +34,15 @@ class Scope {
 
   std::optional<ValueId> find(std::string_view name);
   RawAttributes resolve(const RawNode& raw) const;
+  std::unordered_set<std::string_view> names_needed(const RawGraph& raw) const;
   std::vector<ValueId> add_node(const RawNode& raw);
   std::vector<ValueId> call(const RawFunction& function, const Node& node, RawAttributes attributes);
   void find_definition(Node& node) const;
-  void add_checked(const Node& node);
+  void add_checked(const Node& node, std::span<const ValueId> unread);
+
+  // ---- onnx_flex_attention.cpp
+
+  ValueId add_flex_attention(const Node& node, const RawAttributes& attributes);
 
   // ---- onnx_bodies.cpp
 
@@ -56,7 +62,8 @@ class Scope {
   const RawAttributes* arguments_ = nullptr;  // of the call that it is in
   std::string prefix_;                        // for the names of its nodes
   std::unordered_map<std::string_view, ValueId> names_;
-  std::vector<ValueId> captured_;  // in the outer graph
+  std::unordered_set<std::string_view> needed_;  // by the graph's outputs
+  std::vector<ValueId> captured_;                // in the outer graph
 };
 
 }  // namespace tenon::core

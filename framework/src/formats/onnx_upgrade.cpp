@@ -1,7 +1,8 @@
 #include "formats/onnx_upgrade.hpp"
 
 #include "base/error.hpp"
-#include "graph/rewriter.hpp"
+#include "formats/onnx_aliases.hpp"
+#include "formats/onnx_later_forms.hpp"
 #include "tenon/sdk/strings.hpp"
 
 namespace tenon::core {
@@ -70,12 +71,6 @@ void inference_dropout(Rewriter& r, int64_t opset) {
   if (r.wants(1)) r.result(r.filled({r.input(0).dims()}, opset < 10 ? r.input(0).dtype() : TENON_BOOL, 1), 1);
 }
 
-void cast_like(Rewriter& r) {
-  Attributes attributes = r.node().attributes;
-  attributes.push_back(Attribute::of_integer("to", r.input(1).dtype()));
-  r.result(r.input(0).op("Cast", attributes));
-}
-
 // Before opset 13, all the axes from `axis` on count as one.
 void old_softmax(Rewriter& r) {
   const Term x = r.input(0);
@@ -89,6 +84,18 @@ void old_softmax(Rewriter& r) {
 void per_position_normalization(Rewriter& r) {
   const Term deviation = (r.input(4) + (r.node().has("epsilon") ? r.real("epsilon") : 1e-5)).op("Sqrt");
   r.result((r.input(0) - r.input(3)) * (r.input(1) / deviation) + r.input(2));
+}
+
+// Before opset 14, further outputs mean training. The last two are the statistics of the batch alone.
+void old_training_normalization(Rewriter& r) {
+  Attributes attributes = r.attributes_for("BatchNormalization");
+  attributes.push_back(Attribute::of_integer("training_mode", 1));
+  const Terms results = r.op("BatchNormalization", r.inputs(), attributes, 3);
+  for (size_t i = 0; i < results.size(); ++i) r.result(results[i], i);
+  std::erase_if(attributes, [](const Attribute& each) { return each.name == "momentum"; });
+  attributes.push_back(Attribute::of_real("momentum", 0));
+  const Terms own = r.op("BatchNormalization", r.inputs(), attributes, 3);
+  for (const size_t i : {1U, 2U}) r.result(own[i], i + 2);
 }
 
 // Before opset 21, the scale and the bias have an entry for each group.
@@ -107,10 +114,20 @@ void old_resize(Rewriter& r) {
   const Term scales =
       given.empty() ? r.input(1) : r.constant(Tensor::copy_of(TENON_F32, Dims{std::ssize(given)}, given.data()));
   const std::string_view mode = node.has("mode") ? node.text("mode") : "nearest";
-  r.result(r.op("Resize", {r.input(0), {}, scales},
+  const auto resized = [&](const Term& x, const Term& by, const char* rounding) {
+    return r.op("Resize", {x, {}, by},
                 {Attribute::of_text("mode", mode == "bilinear" ? "linear" : std::string(mode)),
                  Attribute::of_text("coordinate_transformation_mode", "asymmetric"),
-                 Attribute::of_text("nearest_mode", "floor")}));
+                 Attribute::of_text("nearest_mode", rounding)});
+  };
+  // The nearest pixel is the next one along an axis that shrinks, and the one before along an axis that grows.
+  const auto may_have = [&](const Term& condition) {
+    return !condition.value().constant || std::ranges::count(condition.integers(), 1) != 0;
+  };
+  if (node.op == "Upsample" || mode != "nearest" || !may_have(below(scales, 1)))
+    return static_cast<void>(r.result(resized(r.input(0), scales, "floor")));
+  const Term shrunk = resized(r.input(0), minimum(scales, 1), "ceil");
+  r.result(may_have(below(1, scales)) ? resized(shrunk, maximum(scales, 1), "floor") : shrunk);
 }
 
 // In opset 6, the second input lines up with the first from `axis` on, and PRelu's slopes with the channels.
@@ -127,14 +144,16 @@ bool spell_out(Rewriter& r, int64_t opset) {
   const Node& node = r.node();
   if (node.op == "Dropout" && (!r.input(2) || is_constant_zero(r.input(2)))) {
     inference_dropout(r, opset);
-  } else if (node.op == "CastLike") {
-    cast_like(r);
+  } else if (const Spelling spell = spelling_of(node.op)) {
+    spell(r);
   } else if (node.op == "Upsample" || (node.op == "Resize" && opset < 11)) {
     old_resize(r);
   } else if ((node.op == "Softmax" || node.op == "LogSoftmax" || node.op == "Hardmax") && opset < 13) {
     old_softmax(r);
   } else if (node.op == "BatchNormalization" && node.has("spatial") && node.integer("spatial") == 0) {
     per_position_normalization(r);
+  } else if (node.op == "BatchNormalization" && opset < 14 && (r.wants(1) || r.wants(2) || r.wants(3) || r.wants(4))) {
+    old_training_normalization(r);
   } else if (node.op == "GroupNormalization" && opset < 21) {
     old_group_normalization(r);
   } else if (opset < 7 && (node.op == "PRelu" || (r.flag("broadcast") && node.has("axis")))) {
@@ -146,15 +165,10 @@ bool spell_out(Rewriter& r, int64_t opset) {
 }
 
 void adjust_attributes(Graph& graph, Node& node, int64_t opset) {
-  if (node.op == "Scatter") node.op = "ScatterElements";
   if (node.op == "ConstantOfShape" && !node.has("value")) {
     node.attributes.push_back(Attribute::of_tensor("value", Tensor::scalar(TENON_F32, 0)));
   }
-  if (node.op == "BatchNormalization" && opset < 14) {
-    node.erase("spatial");
-    const auto present = std::ranges::count_if(node.outputs, [](ValueId id) { return id != kNoValue; });
-    if (present > 1) unsupported("training outputs are not supported before opset 14");
-  }
+  if (node.op == "BatchNormalization" && opset < 14) node.erase("spatial");
   if (opset < 7) {
     if (node.has("broadcast")) node.erase("axis");
     for (const char* name : {"broadcast", "is_test", "output_sequence"}) node.erase(name);
@@ -172,24 +186,15 @@ void adjust_attributes(Graph& graph, Node& node, int64_t opset) {
   if (node.has("auto_pad") && node.text("auto_pad").empty()) node.erase("auto_pad");
 }
 
-// ONNX Runtime's own copies of ONNX's ops.
-std::string_view standard_name(std::string_view op) {
-  if (op == "com.microsoft.QuantizeLinear" || op == "com.microsoft.DequantizeLinear" ||
-      op == "com.microsoft.GridSample" || op == "com.microsoft.Trilu")
-    op.remove_prefix(op.rfind('.') + 1);
-  return op;
-}
-
 }  // namespace
 
 bool is_importable(std::string_view op) {
-  return find_op(standard_name(op)) != nullptr || op == "Constant" || op == "CastLike" || op == "Upsample" ||
-         op == "Scatter";
+  return find_op(defined_name(op)) != nullptr || spelling_of(op) != nullptr || op == "Constant" || op == "Upsample";
 }
 
 std::vector<Node> upgrade_node(Graph& graph, Node node, int64_t opset) {
   if (!is_importable(node.op)) return {std::move(node)};
-  node.op = std::string(standard_name(node.op));
+  node.op = std::string(defined_name(node.op));
   if (node.op == "Constant") {
     Tensor value = constant_value(node);
     graph.values[node.output()].set_constant(std::move(value));
@@ -198,8 +203,9 @@ std::vector<Node> upgrade_node(Graph& graph, Node node, int64_t opset) {
   const OpSchema* schema = find_op(node.op);
   if (schema != nullptr && (schema->host || schema->inputs.empty())) return {std::move(node)};
   if (node.input(0) == kNoValue) invalid("its first input is missing");
+  adjust_later_form(graph, node, opset);
   Rewriter rewriter(graph, node);
-  if (spell_out(rewriter, opset)) return rewriter.take_nodes();
+  if (spell_out(rewriter, opset) || spell_out_later_form(rewriter, opset)) return rewriter.take_nodes();
   move_attributes(graph, node, opset);
   adjust_attributes(graph, node, opset);
   return {std::move(node)};

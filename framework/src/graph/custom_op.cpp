@@ -68,6 +68,11 @@ void CustomOp::read_shapes() {
   if (op.domain.empty() || op.domain == "ai.onnx") invalid("it needs a domain of its own, such as com.example");
   if (op.host || !op.lowering.empty() || !op.shape.empty())
     invalid("only Tenon's own ops have host, lowering or shape; give each output a shape");
+  const auto has_since = [](const auto& list) {
+    return std::ranges::any_of(list, [](const auto& each) { return each.since != 0; });
+  };
+  if (has_since(op.inputs) || has_since(op.outputs) || has_since(op.attributes))
+    invalid("only Tenon's own ops have since; give the op a new version");
   if (std::ranges::count(op.attributes, "graph", &AttributeDefinition::type) != 0)
     invalid("an attribute can't be a graph");
   for (const ArgumentDefinition& input : op.inputs) {

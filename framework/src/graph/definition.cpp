@@ -41,6 +41,11 @@ bool read_flag(const YamlFields& fields, const char* key) {
   return value != nullptr && value->as_bool(key);
 }
 
+int64_t read_since(const YamlFields& fields) {
+  const YamlNode* value = fields.find("since");
+  return value != nullptr ? value->as_integer("since", 1, INT32_MAX) : 0;
+}
+
 std::string read_doc(const YamlFields& fields) {
   const YamlNode* value = fields.find("doc");
   return value != nullptr ? value->as_text("doc") : "";
@@ -68,7 +73,7 @@ std::vector<ArgumentDefinition> read_arguments(const YamlNode& map, const std::s
       continue;
     }
     const YamlFields fields(*value, what,
-                            {"type", "type_from", "optional", "variadic", "mixed", "at_bind", "doc", "shape"});
+                            {"type", "type_from", "optional", "variadic", "mixed", "at_bind", "doc", "shape", "since"});
     if (const YamlNode* source = fields.find("type_from")) {
       argument.type_from = source->as_text("type_from");
       const auto found = std::ranges::find(op.attributes, argument.type_from, &AttributeDefinition::name);
@@ -84,6 +89,7 @@ std::vector<ArgumentDefinition> read_arguments(const YamlNode& map, const std::s
     argument.variadic = read_flag(fields, "variadic");
     argument.mixed = read_flag(fields, "mixed");
     argument.at_bind = read_flag(fields, "at_bind");
+    argument.since = read_since(fields);
     if (const YamlNode* shape = fields.find("shape")) argument.shape = shape->as_text("shape");
   }
   return arguments;
@@ -98,12 +104,13 @@ std::string read_default(const YamlNode& node, const std::string& type) {
 }
 
 AttributeDefinition read_attribute(const YamlNode& key, const YamlNode& node) {
-  const YamlFields fields(node, "attributes." + key.text, {"type", "default", "required", "values", "doc"});
+  const YamlFields fields(node, "attributes." + key.text, {"type", "default", "required", "values", "doc", "since"});
   AttributeDefinition attribute;
   attribute.name = read_identifier(key, "an attribute's name");
   attribute.doc = read_doc(fields);
   attribute.type =
       fields.require("type").as_choice("type", {"int", "ints", "float", "floats", "text", "texts", "tensor", "graph"});
+  attribute.since = read_since(fields);
   attribute.required = read_flag(fields, "required");
   if (const YamlNode* value = fields.find("default")) attribute.default_value = read_default(*value, attribute.type);
   if (const YamlNode* values = fields.find("values")) {

@@ -27,6 +27,7 @@ struct ArgumentDefinition {
   bool variadic = false;
   bool mixed = false;  // its entries may differ in type
   bool at_bind = false;
+  int64_t since = 0;
   std::optional<std::string> shape;  // of a plugin's output; see ShapeExpression
 };
 
@@ -37,6 +38,7 @@ struct AttributeDefinition {
   bool required = false;
   std::optional<std::string> default_value;
   std::vector<std::string> values;  // the legal ones, for text
+  int64_t since = 0;
 };
 
 struct OpDefinition {

@@ -8,8 +8,8 @@ namespace tenon::core {
 // Infers types and shapes again, folds shape arithmetic, and drops nodes that change nothing or that nothing reads.
 void simplify(Graph& graph);
 
-// Replaces a LayerNormalization, a Gelu or a Swish that an exporter has spelled out. simplify() then drops the old
-// parts.
+// Replaces a LayerNormalization, a Gelu, a Swish, a probability's logarithm or a spectrum's phase that an exporter has
+// spelled out. simplify() then drops the old parts.
 void recognize_composites(Graph& graph);
 
 // Has all arithmetic on f16 and bf16 done in f32, with casts where those types come in and go out.

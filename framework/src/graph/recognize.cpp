@@ -38,6 +38,16 @@ class Matcher {
     return std::nullopt;
   }
 
+  // The logarithm of a Sigmoid or a Softmax, which alone would round a tiny probability to zero.
+  std::optional<Node> log_probability(const Node& last) const {
+    if (last.op != "Log") return std::nullopt;
+    if (const Node* inner = made_by(last.inputs[0], "Sigmoid"))
+      return Node{.op = "tenon.LogSigmoid", .inputs = inner->inputs};
+    const Node* inner = made_by(last.inputs[0], "Softmax");
+    if (inner == nullptr) return std::nullopt;
+    return Node{.op = "LogSoftmax", .inputs = inner->inputs, .attributes = inner->attributes};
+  }
+
   // (x - mean) / sqrt(variance + epsilon) * scale + bias, over the last axes.
   std::optional<Node> layer_normalization(const Node& last) const {
     if (last.op != "Add") return std::nullopt;
@@ -67,7 +77,43 @@ class Matcher {
                                Attribute::of_real("epsilon", static_cast<float>(*added))}};
   }
 
+  // PyTorch spells atan2(y, x) as x < 0 ? (y > 0 ? a + pi : a - pi) : a, where a is atan(y / x). For y = 0 that gives
+  // -pi, where PyTorch itself gives pi, and for a real signal y is 0 throughout the first and the last bin of its
+  // spectra.
+  std::optional<Node> phase(const Node& last) const {
+    if (last.op != "Where") return std::nullopt;
+    const ValueId angle = last.inputs[2];
+    const Node* divide = made_by(operand(made_by(angle, "Atan"), 0), "Div");
+    const Node* turned = made_by(last.inputs[1], "Where");
+    if (divide == nullptr || turned == nullptr) return std::nullopt;
+    const auto is = [&](ValueId id, std::string_view op, ValueId first, double second) {
+      return operand(made_by(id, op), 0) == first && is_scalar(operand(made_by(id, op), 1), second, first);
+    };
+    const ValueId y = divide->inputs[0];
+    if (!is(last.inputs[0], "Less", divide->inputs[1], 0) || !is(turned->inputs[0], "Greater", y, 0) ||
+        !is(turned->inputs[1], "Add", angle, std::numbers::pi) ||
+        !is(turned->inputs[2], "Sub", angle, std::numbers::pi) || !is_part_of_real_spectrum(y)) {
+      return std::nullopt;
+    }
+    return Node{.op = "tenon.Atan2", .inputs = divide->inputs};
+  }
+
  private:
+  // Looks back through the nodes that only pick, arrange or scale elements.
+  bool is_part_of_real_spectrum(ValueId id) const {
+    constexpr auto kPassed = std::to_array<std::string_view>(
+        {"Cast", "Div", "Gather", "Mul", "Reshape", "Slice", "Split", "Squeeze", "Transpose", "Unsqueeze"});
+    while (producers_[id] != kNoNode) {
+      const Node& node = graph_.nodes[producers_[id]];
+      if (node.op != "STFT" && node.op != "DFT" && std::ranges::count(kPassed, node.op) == 0) return false;
+      id = node.inputs[0];
+      if (node.op != "STFT" && node.op != "DFT") continue;
+      const Value& signal = value(id);
+      return node.integer("onesided") != 0 || (signal.ranked && !signal.dims.empty() && signal.dims.back() != 2);
+    }
+    return false;
+  }
+
   const Value& value(ValueId id) const { return graph_.values[id]; }
 
   static ValueId operand(const Node* node, size_t index) { return node != nullptr ? node->inputs[index] : kNoValue; }
@@ -146,6 +192,8 @@ void recognize_composites(Graph& graph) {
     std::optional<Node> composite = matcher.gelu(node);
     if (!composite) composite = matcher.swish(node);
     if (!composite) composite = matcher.layer_normalization(node);
+    if (!composite) composite = matcher.log_probability(node);
+    if (!composite) composite = matcher.phase(node);
     if (!composite) continue;
     composite->name = node.name;
     composite->outputs = node.outputs;

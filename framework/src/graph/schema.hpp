@@ -23,7 +23,8 @@ struct ArgumentSchema {
   std::string_view type_from;  // the attribute that gives an output's type
   bool optional;
   bool variadic;
-  bool at_bind;  // its contents are known before the node is bound
+  bool at_bind;       // its contents are known before the node is bound
+  int32_t since = 0;  // the version that added it, if that is after the op's own
 };
 
 struct AttributeSchema {
@@ -32,6 +33,7 @@ struct AttributeSchema {
   bool required;
   std::string_view default_value;  // empty for none
   std::string_view values;         // the legal words, or empty for any text
+  int32_t since = 0;
 };
 
 struct OpSchema {

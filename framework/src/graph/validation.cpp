@@ -31,6 +31,12 @@ Attribute default_of(const AttributeSchema& schema) {
   return Attribute::of_text(std::move(name), std::string(schema.default_value));
 }
 
+bool is_default(const Attribute& given, const AttributeSchema& schema) {
+  if (schema.default_value.empty()) return false;
+  const Attribute usual = default_of(schema);
+  return given.integers == usual.integers && given.reals == usual.reals && given.text == usual.text;
+}
+
 void check_attributes(Node& node) {
   const std::span<const AttributeSchema> known = node.schema->attributes;
   for (const Attribute& attribute : node.attributes) {
@@ -77,6 +83,22 @@ void check_signature(Node& node) {
   check_arguments(*node.schema, node.inputs, node.schema->inputs, "input");
   check_arguments(*node.schema, node.outputs, node.schema->outputs, "output");
   check_attributes(node);
+}
+
+int32_t least_version(const Node& node) {
+  const OpSchema& op = *node.schema;
+  int32_t version = op.version;
+  for (size_t i = 0; i < node.inputs.size(); ++i) {
+    if (node.inputs[i] != kNoValue) version = std::max(version, op.input(i).since);
+  }
+  for (size_t i = 0; i < node.outputs.size(); ++i) {
+    if (node.outputs[i] != kNoValue) version = std::max(version, op.output(i).since);
+  }
+  for (const AttributeSchema& schema : op.attributes) {
+    if (schema.since > version && node.has(schema.name) && !is_default(*node.find(schema.name), schema))
+      version = schema.since;
+  }
+  return version;
 }
 
 void infer_types(const Node& node, std::span<Value> values) {

@@ -12,4 +12,7 @@ void check_signature(Node& node);
 // Checks the inputs' element types, and sets those of the outputs.
 void infer_types(const Node& node, std::span<Value> values);
 
+// The oldest version of its op that has all that a checked node uses. A plugin that knows no later one can take it.
+int32_t least_version(const Node& node);
+
 }  // namespace tenon::core

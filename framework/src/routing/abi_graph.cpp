@@ -1,5 +1,7 @@
 #include "routing/abi_graph.hpp"
 
+#include "graph/validation.hpp"
+
 namespace tenon::core {
 
 AbiGraph::AbiGraph(std::span<const Value> values, std::span<const Node* const> nodes, std::span<const ValueId> outputs)
@@ -51,9 +53,15 @@ void AbiGraph::add_node(const Node& node) {
   for (size_t i = 0; i < node.inputs.size(); ++i)
     inputs.push_back(add_input(node.inputs[i], node.schema->input(i).at_bind));
   for (const ValueId id : node.outputs) outputs.push_back(add_value(id, TENON_VALUE_COMPUTED));
-  for (const Attribute& attribute : node.attributes) attributes.push_back(add_attribute(attribute));
+  const int32_t version = least_version(node);
+  for (const Attribute& attribute : node.attributes) {
+    const auto is_later = [&](const AttributeSchema& each) {
+      return each.since > version && each.name == attribute.name;
+    };
+    if (std::ranges::none_of(node.schema->attributes, is_later)) attributes.push_back(add_attribute(attribute));
+  }
   nodes_.push_back({.struct_size = sizeof(tenon_node),
-                    .version = node.schema->version,
+                    .version = version,
                     .domain = node.schema->domain,
                     .op = node.schema->op,
                     .name = node.name.c_str(),

@@ -29,6 +29,8 @@ Term activated(const Term& x, std::string_view name, std::span<const float> para
 
 void softplus(Rewriter& r) { r.result(r.input(0).op("Relu") + (-r.input(0).op("Abs")).op("Exp").op("tenon.Log1p")); }
 
+void log_sigmoid(Rewriter& r) { r.result(-(-r.input(0)).op("Softplus")); }
+
 void softsign(Rewriter& r) { r.result(r.input(0) / (1 + r.input(0).op("Abs"))); }
 
 void mish(Rewriter& r) { r.result(r.input(0) * r.input(0).op("Softplus").op("Tanh")); }
@@ -60,6 +62,10 @@ void gelu(Rewriter& r) {
                          ? (x * (x * x * sdk::kGeluCubic + 1) * std::sqrt(2 / std::numbers::pi)).op("Tanh")
                          : (x / std::numbers::sqrt2).op("Erf");
   r.result(x * 0.5 * (curve + 1));
+}
+
+void gated_unit(Rewriter& r) {
+  r.result(r.input(0).op(r.node().op == "SwiGLU" ? "Swish" : "Gelu", r.node().attributes) * r.input(1));
 }
 
 void shrink(Rewriter& r) {

@@ -13,20 +13,37 @@ Term for_each_head(const Term& q, const Term& x) {
   return x.unsqueezed({2}).expanded({repeats, 1, 1}).reshaped({x.dim(0), q.dim(1), x.dim(2), x.dim(3)});
 }
 
-Term with_mask(const Term& scores, Term mask) {
-  if (!mask) return scores;
-  mask = mask.dtype() == TENON_BOOL ? where(mask, scores.scalar(0), -kInfinity) : mask.cast(scores.dtype());
-  return scores + mask.padded(-1, 0, scores.dim(3) - mask.dim(-1), -kInfinity);
+// Whether each query sees each key, going by their positions alone. Absent if all see all.
+Term visible_keys(Rewriter& r, const Term& queries, const Term& keys) {
+  const Term counts = r.input(kKeyCounts) ? r.input(kKeyCounts).reshaped({-1, 1, 1, 1}) : Term();
+  const Term first = r.input(kPastKey) ? r.input(kPastKey).dim(2) : counts ? counts - queries : Term();
+  const Term own = plus(r.range(queries).unsqueezed({1}), first);
+  const Term key = r.range(keys);
+  Term visible = counts ? below(key, counts) : Term();
+  const auto require = [&](const Term& condition) { visible = visible ? both(visible, condition) : condition; };
+  const int64_t left = r.integer("left_window_size");
+  const int64_t right = r.flag("is_causal") ? 0 : r.integer("right_window_size");
+  if (std::min(left, right) < -1) invalid("a window's size is ", std::min(left, right), "; expected at least -1");
+  if (left >= 0) require(at_most(own - key, real_of(left)));
+  if (right >= 0) require(at_most(key - own, real_of(right)));
+  return visible;
 }
 
-Term with_keys_hidden(Rewriter& r, Term scores) {
-  const auto keep_below = [&](const Term& ends) {
-    scores = where(below(r.range(scores.dim(3)), ends), scores, -kInfinity);
-  };
-  if (r.flag("is_causal"))
-    keep_below(plus(r.range(scores.dim(2)) + 1, r.input(kPastKey) ? r.input(kPastKey).dim(2) : Term()).unsqueezed({1}));
-  if (r.input(kKeyCounts)) keep_below(r.input(kKeyCounts).reshaped({-1, 1, 1, 1}));
-  return scores;
+// What is added to the scores: minus infinity for a hidden key. It may be absent.
+Term bias_of(Rewriter& r, const Term& q, const Term& k) {
+  Term bias = r.input(kMask);
+  if (bias) {
+    bias = bias.dtype() == TENON_BOOL ? where(bias, q.scalar(0), -kInfinity) : bias.cast(q.dtype());
+    bias = bias.padded(-1, 0, k.dim(2) - bias.dim(-1), -kInfinity);
+  }
+  const Term visible = visible_keys(r, q.dim(2), k.dim(2));
+  return visible ? where(visible, bias ? bias : q.scalar(0), -kInfinity) : bias;
+}
+
+// Whether a query sees no key at all. The bias tells that, and not a NaN among the weights, which may be the data's.
+Term sees_nothing(Rewriter& r, const Term& bias) {
+  const bool can_happen = r.input(kMask) || r.input(kKeyCounts) || r.integer("left_window_size") >= 0;
+  return can_happen ? equal(bias.folded("ReduceMax", {-1}), -kInfinity) : Term();
 }
 
 }  // namespace
@@ -57,12 +74,16 @@ void attention(Rewriter& r) {
   const Term scale =
       r.node().has("scale") ? q.scalar(r.real("scale")) : (1 / q.dim(3).cast(TENON_F64).op("Sqrt")).cast(q.dtype());
   Term scores = report(0, product(q * scale, k.transposed({0, 1, 3, 2})));
-  scores = report(1, with_keys_hidden(r, with_mask(scores, r.input(kMask))));
   if (r.real("softcap") > 0) scores = (scores / r.real("softcap")).op("Tanh") * r.real("softcap");
+  const Term bias = bias_of(r, q, k);
+  scores = report(2, plus(report(1, scores), bias));
   // Softmax in less than the scores' precision would only lose accuracy.
   const bool widens = r.node().has("softmax_precision") && r.integer("softmax_precision") == TENON_F64;
-  const Term weights = report(3, report(2, scores).cast(widens ? TENON_F64 : q.dtype()).op("Softmax").cast(q.dtype()));
-  const Term y = product(weights, v.cast(q.dtype()));
+  const Term weights = scores.cast(widens ? TENON_F64 : q.dtype()).op("Softmax").cast(q.dtype());
+  const Term is_blind = sees_nothing(r, bias);
+  const auto unless_blind = [&](const Term& x) { return is_blind ? where(is_blind, 0, x) : x; };
+  report(3, unless_blind(weights));
+  const Term y = unless_blind(product(weights, v.cast(q.dtype())));
   r.result(is_packed ? merge_heads(y) : y);
 }
 

@@ -228,9 +228,10 @@ void max_unpool(Rewriter& r) {
   for (const WindowAxis& axis : plain_window(r, Dims(kernel.size(), kUnknown), kernel))
     sizes.emplace_back((x.dim(std::ssize(sizes)) - 1) * real_of(axis.stride) +
                        real_of(axis.kernel - axis.pad_before - axis.pad_after));
+  // The indices count in the shape of the result.
+  if (r.input(2)) sizes = {r.input(2).reshaped({std::ssize(sizes)})};
   const Term zeros = r.filled({r.list(sizes).folded("ReduceProd", {0})}, x.dtype(), 0);
-  const Term y = r.op("ScatterElements", {zeros, r.input(1).reshaped({-1}), x.reshaped({-1})}).reshaped(sizes);
-  r.result(r.input(2) ? y.with("Pad", r.list({Dims(sizes.size()), r.input(2) - y.dims()})) : y);
+  r.result(r.op("ScatterElements", {zeros, r.input(1).reshaped({-1}), x.reshaped({-1})}).reshaped(sizes));
 }
 
 void global_average_pool(Rewriter& r) { r.result(r.input(0).folded("ReduceMean", {trailing_axes(r.input(0), 2)})); }

@@ -59,6 +59,28 @@ void roi_align(Rewriter& r) {
   r.result(where(equal(largest, -kInfinity), 0, largest));
 }
 
+void crop_and_resize(Rewriter& r) {
+  const Term x = r.input(0).of_rank(4);
+  const bool is_nearest = r.text("mode") == "nearest";
+  Terms places;
+  Terms inside;
+  for (const int64_t side : {0, 1}) {
+    const Term count = r.input(3).cast(TENON_I64).reshaped({2}).sliced(0, side, side + 1);
+    const Term gaps = count.cast(x.dtype()) - 1;
+    const Term last = x.dim(2 + side).cast(x.dtype()) - 1;
+    const Term start = r.input(1).of_rank(2).at(1, side).unsqueezed({1, 2});
+    const Term end = r.input(1).at(1, 2 + side).unsqueezed({1, 2});
+    const Term steps = r.range(count).cast(x.dtype()).unsqueezed(counting(1, 2 - side));
+    // The last sample lies on the box's edge, whatever the rounding. A lone one lies in its middle.
+    const Term spread = where(equal(steps, gaps), end * last, start * last + steps * ((end - start) * last / gaps));
+    const Term place = where(equal(gaps, 0), (start + end) * 0.5 * last, spread);
+    inside.push_back(both(at_most(0, place), at_most(place, last)));
+    places.push_back(is_nearest ? (place + 0.5).op("Floor") : place);
+  }
+  const Term values = sample(x, r.input(2).unsqueezed({1, 2}), places, {is_nearest ? "nearest" : "linear", "border"});
+  r.result(where(both(inside[0], inside[1]).unsqueezed({-1}), values, r.real("extrapolation_value")).moved(-1, 1));
+}
+
 void max_roi_pool(Rewriter& r) {
   const Term x = r.input(0).of_rank(4);
   const DimsView shape = r.node().integers("pooled_shape");

@@ -77,14 +77,21 @@ Factor multiply(Factor a, Factor b, const Labels& needed) {
   const Labels summed = those(a.labels, [&](char32_t label) { return !has(needed, label); });
   const Labels rows = those(a.labels, [&](char32_t label) { return !has(b.labels, label); });
   const Labels columns = those(b.labels, [&](char32_t label) { return !has(a.labels, label); });
-  const Term left = a.arranged(batch + rows + summed);
-  const Term right = b.arranged(batch + summed + columns);
+  Term left = a.arranged(batch + rows + summed);
+  Term right = b.arranged(batch + summed + columns);
   const int64_t first = std::ssize(batch);
+  const int64_t left_cut = first + std::ssize(rows);
+  const int64_t right_cut = first + std::ssize(summed);
+  // A summed axis of 1 broadcasts, which a matrix product wouldn't do.
+  const Term depths = left.dims(left_cut);
+  const Term heights = right.dims(first, right_cut);
+  if (!depths.value().constant || !heights.value().constant || depths.integers() != heights.integers()) {
+    left = left.expanded({heights});
+    right = right.expanded({depths, Dims(columns.size(), 1)});
+  }
   const auto matrices = [&](const Term& x, int64_t cut) {
     return x.reshaped({x.dims(0, first), x.count(first, cut), x.count(cut)});
   };
-  const int64_t left_cut = first + std::ssize(rows);
-  const int64_t right_cut = first + std::ssize(summed);
   const Term y = matrices(left, left_cut).with(summed.empty() ? "Mul" : "MatMul", matrices(right, right_cut));
   return {y.reshaped({y.dims(0, first), left.dims(first, left_cut), right.dims(right_cut)}), batch + rows + columns};
 }

@@ -28,6 +28,15 @@ void inverse_cosine(Rewriter& r) {
   r.result(2 * root((1 - x) / (1 + x)).op("Atan"));
 }
 
+void angle(Rewriter& r) {
+  const Term y = r.input(0);
+  const Term x = r.input(1);
+  const Term turn = where(below(y, 0), y.scalar(-std::numbers::pi), std::numbers::pi);
+  // Dividing by the magnitude keeps the sign of a zero out of it.
+  const Term slope = where(both(equal(y, 0), equal(x, 0)), 0, y / x.op("Abs")).op("Atan");
+  r.result(where(below(x, 0), turn - slope, slope));
+}
+
 void hyperbolic_sine(Rewriter& r) { r.result(0.5 * (expm1(r.input(0)) - expm1(-r.input(0)))); }
 
 void hyperbolic_cosine(Rewriter& r) { r.result(0.5 * (r.input(0).op("Exp") + (-r.input(0)).op("Exp"))); }

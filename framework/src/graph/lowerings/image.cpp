@@ -33,7 +33,8 @@ void space_to_depth(Rewriter& r) {
   const int64_t size = block_size(r);
   const Term height = x.dim(2) / real_of(size);
   const Term width = x.dim(3) / real_of(size);
-  const Term blocks = x.reshaped({x.dim(0), x.dim(1), height, size, width, size}).transposed({0, 3, 5, 1, 2, 4});
+  const Term blocks = x.reshaped({x.dim(0), x.dim(1), height, size, width, size})
+                          .transposed(r.text("mode") == "DCR" ? Dims{0, 3, 5, 1, 2, 4} : Dims{0, 1, 3, 5, 2, 4});
   r.result(blocks.reshaped({x.dim(0), x.dim(1) * real_of(size * size), height, width}));
 }
 

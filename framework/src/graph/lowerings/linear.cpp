@@ -11,6 +11,16 @@ Term scaled(const Term& x, float factor) {
   return (x.cast(exact ? x.dtype() : TENON_F64) * factor).cast(x.dtype());
 }
 
+// Of square matrices, whose elimination is written out row by row.
+int64_t side_of(const Term& matrices) {
+  constexpr int64_t kLargest = 1024;
+  const int64_t side = matrices.size(-1);
+  if (matrices.size(-2) != side)
+    invalid("the matrices are ", matrices.size(-2), " by ", side, "; expected square ones");
+  if (side > kLargest) unsupported("the matrices have more than ", kLargest, " rows");
+  return side;
+}
+
 }  // namespace
 
 void gemm(Rewriter& r) {
@@ -45,11 +55,8 @@ void fused_mat_mul(Rewriter& r) {
 
 // Gaussian elimination. Each step swaps the row with the largest first element to the top, and drops it.
 void determinant(Rewriter& r) {
-  constexpr int64_t kLargest = 1024;
   Term matrix = r.input(0);
-  const int64_t side = matrix.size(-1);
-  if (matrix.size(-2) != side) invalid("the matrices are ", matrix.size(-2), " by ", side, "; expected square ones");
-  if (side > kLargest) unsupported("the matrices have more than ", kLargest, " rows");
+  const int64_t side = side_of(matrix);
   const Attribute rows = Attribute::of_integer("axis", -2);
   Term total = r.filled({matrix.dims(0, -2), 1, 1}, matrix.dtype(), 1);
   for (int64_t left = side; left > 0; --left) {
@@ -63,6 +70,23 @@ void determinant(Rewriter& r) {
         rest.sliced(-1, 1, left) - rest.sliced(-1, 0, 1) / where(equal(pivot, 0), 1, pivot) * top.sliced(-1, 1, left);
   }
   r.result(total.squeezed(-1).squeezed(-1));
+}
+
+// Gauss and Jordan's, beside an identity. Each step takes the row with the largest element among those not yet taken.
+void inverse(Rewriter& r) {
+  const Term x = r.input(0);
+  const int64_t side = side_of(x);
+  const Attribute rows = Attribute::of_integer("axis", -2);
+  const Term row = r.range(side).unsqueezed({1});
+  Term matrix = join({x, equal(row, r.range(side)).cast(x.dtype()).expanded({x.dims()})}, -1);
+  for (int64_t i = 0; i < side; ++i) {
+    const Term best = matrix.sliced(-1, i, i + 1).sliced(-2, i, side).op("Abs").op("ArgMax", {rows}) + real_of(i);
+    const Term taken = matrix.with("GatherElements", best.expanded({2 * side}), {rows});
+    const Term unit = taken / taken.sliced(-1, i, i + 1);
+    matrix = where(equal(row, best), matrix.sliced(-2, i, i + 1), matrix);
+    matrix = where(equal(row, real_of(i)), unit, matrix - matrix.sliced(-1, i, i + 1) * unit);
+  }
+  r.result(matrix.sliced(-1, side, 2 * side));
 }
 
 }  // namespace tenon::core::lowerings

@@ -9,16 +9,12 @@ Term dequantized_input(Rewriter& r, size_t first) {
   return centred(r.input(first), r.input(first + 2)) * r.input(first + 1);
 }
 
-// Each byte along the last axis becomes its numbers of `bits`, the lowest first, as f32.
-Term unpacked(const Term& bytes, int64_t bits) {
-  if (bits != 2 && bits != 4 && bits != 8) unsupported("weights of ", bits, " bits are not supported");
-  if (bits == 8) return bytes.cast(TENON_F32);
-  const Term shifts = bytes.rewriter().table(TENON_U8, {8 / bits}, [=](int64_t i) { return real_of(i * bits); });
-  const Term shifted = bytes.unsqueezed({-1}).with("BitShift", shifts, {Attribute::of_text("direction", "RIGHT")});
-  return apply("BitwiseAnd", shifted, (1 << bits) - 1)
-      .reshaped({bytes.dims(0, -1), bytes.dim(-1) * real_of(8 / bits)})
-      .cast(TENON_F32);
-}
+// The values of bitsandbytes' codes.
+constexpr std::array<float, 16> kFp4{0,     1.0F / 192,  2.0F / 3,  1,  1.0F / 3,  0.5F,  1.0F / 6,  0.25F,
+                                     -0.0F, -1.0F / 192, -2.0F / 3, -1, -1.0F / 3, -0.5F, -1.0F / 6, -0.25F};
+constexpr std::array<float, 16> kNf4{
+    -1,          -0.69619280F, -0.52507305F, -0.39491749F, -0.28444138F, -0.18477343F, -0.09105004F, 0,
+    0.07958030F, 0.16093020F,  0.24611230F,  0.33791524F,  0.44070983F,  0.56261700F,  0.72295684F,  1};
 
 }  // namespace
 
@@ -45,6 +41,24 @@ void mat_mul_n_bits(Rewriter& r) {
                 .gathered(1, block_of_row);
   const Term weights = (codes - zeros).cast(r.input(2).dtype()) * by_column(r.input(2)).gathered(1, block_of_row);
   r.result(plus(product(r.input(0), weights.moved(0, 1)), r.input(5)));
+}
+
+void mat_mul_bnb4(Rewriter& r) {
+  const Dims shape{r.integer("N"), r.integer("K")};
+  const int64_t block = r.integer("block_size");
+  const int64_t kind = r.integer("quant_type");
+  if (!sdk::all_known(shape) || block < 1 || block > INT32_MAX) invalid("N, K or block_size is out of range");
+  if (kind != 0 && kind != 1) invalid("quant_type is ", kind, "; expected 0 or 1");
+  const int64_t count = sdk::element_count(shape);
+  const int64_t blocks = sdk::ceil_div(count, block);
+  const Term bytes = r.input(1).reshaped({sdk::ceil_div<int64_t>(count, 2)});
+  const Term codes = bit_fields(bytes, 4).sliced(1, 1, INT64_MIN, -1).reshaped({-1});
+  const Term units = looked_up(codes.padded(0, 0, real_of(blocks * block) - codes.dim(0)), kind == 0 ? kFp4 : kNf4);
+  const Term weights = (units.cast(r.input(2).dtype()).reshaped({blocks, block}) * r.input(2).reshaped({blocks, 1}))
+                           .reshaped({-1})
+                           .sliced(0, 0, count)
+                           .reshaped({shape});
+  r.result(product(r.input(0), r.flag("transB") ? weights.moved(0, 1) : weights));
 }
 
 // The rows are gathered first, so that only they are dequantised.
@@ -102,6 +116,11 @@ void between_quantizers(Rewriter& r) {
                     : r.op(op, inputs, r.attributes_for(op));
   if (r.flag("channels_last")) y = y.moved(1, -1);
   r.result(quantized(y / r.input(3 * count), r.input(3 * count + 1), r.output_dtype()));
+}
+
+void quantized_where(Rewriter& r) {
+  const Term chosen = where(r.input(0), dequantized_input(r, 1), dequantized_input(r, 4));
+  r.result(quantized(chosen / r.input(7), r.input(8), r.output_dtype()));
 }
 
 void quantized_concat(Rewriter& r) {

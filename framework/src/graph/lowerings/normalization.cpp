@@ -48,7 +48,11 @@ void softmax(Rewriter& r) {
 
 void log_softmax(Rewriter& r) {
   const Term shifted = below_maximum(r.input(0), r.integer("axis"));
-  r.result(shifted - shifted.op("Exp").folded("ReduceSum", {r.integer("axis")}).op("Log"));
+  // The largest adds 1 to the sum. Leaving that out keeps a probability near 1 from rounding to it.
+  const Term is_largest = equal(shifted, 0);
+  const auto sum_of = [&](const Term& x) { return x.folded("ReduceSum", {r.integer("axis")}); };
+  const Term rest = sum_of(where(is_largest, 0, shifted.op("Exp"))) + (sum_of(is_largest.cast(shifted.dtype())) - 1);
+  r.result(shifted - rest.op("tenon.Log1p"));
 }
 
 void hardmax(Rewriter& r) {
@@ -103,8 +107,9 @@ void group_normalization(Rewriter& r) {
 }
 
 void mean_variance_normalization(Rewriter& r) {
-  const Statistics of(r.input(0), r.node().has("axes") ? Dims(r.node().integers("axes")) : Dims{0, 2, 3});
-  r.result(of.centred / (of.deviation(0) + 1e-9));
+  const Dims axes = r.node().has("axes") ? Dims(r.node().integers("axes")) : Dims{0, 2, 3};
+  const Statistics of(r.input(0), axes.empty() ? Size(trailing_axes(r.input(0), 0)) : Size(axes));
+  r.result(of.centred / (of.deviation(0) + r.real("epsilon")));
 }
 
 void lp_normalization(Rewriter& r) {

@@ -44,6 +44,27 @@ Term product_with_transposed_halves(const Term& a, const Term& weight);
 Term split_heads(const Term& x, int64_t heads);
 Term merge_heads(const Term& x);
 
+// ---- microsoft_rotary.cpp
+
+// ONNX's RotaryEmbedding, of as many pairs as the tables have. The heads of `x` are apart.
+Term rotated(const Term& x, const Term& cosine, const Term& sine, const Term& positions, bool is_interleaved);
+
+// ---- microsoft_attention.cpp
+
+// The `scale` and `softcap` of one of ONNX Runtime's ops, as ONNX's Attention takes them.
+Attributes score_attributes(const Rewriter& r);
+
+// ---- packing.cpp
+
+// The fields of `bits` in each byte, the lowest first, along a new last axis.
+Term bit_fields(const Term& bytes, int64_t bits);
+
+// The same along the last axis itself, as f32.
+Term unpacked(const Term& bytes, int64_t bits);
+
+// The entry of a table of f32 for each code.
+Term looked_up(const Term& codes, std::span<const float> entries);
+
 // ---- sampling.cpp
 
 struct Sampling {

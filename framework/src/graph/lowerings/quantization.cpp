@@ -4,18 +4,34 @@
 namespace tenon::core::lowerings {
 namespace {
 
-// The product of whole numbers up to 255 either way, with `depth` terms to a sum. f32 is exact up to 2^24, so `a` is
-// cut into as few digits as keep each sum below that.
-Term exact_product(Term a, int64_t depth, const std::function<Term(const Term&)>& multiply) {
-  int bits = 8;
-  while (bits > 1 && depth * 255 << bits > 1 << 24) --bits;
-  if (depth * 255 > 1 << 23) unsupported("a sum has more than 32,896 terms");
+// Whole numbers up to 255 either way, as digits of `bits`, the lowest first. The last has the sign.
+Terms digits_of(Term x, int bits) {
+  Terms digits;
+  for (int done = bits; done < 8; done += bits) {
+    const Term high = (x * (1.0 / (1 << bits))).op("Floor");
+    digits.push_back(x - high * (1 << bits));
+    x = high;
+  }
+  digits.push_back(x);
+  return digits;
+}
+
+// The product of such numbers, with `depth` terms to a sum. f32 is exact up to 2^24, so they are cut into as few digits
+// as keep each sum below that. The weights `b` stay whole if they can.
+Term exact_product(const Term& a, const Term& b, int64_t depth,
+                   const std::function<Term(const Term&, const Term&)>& multiply) {
+  const int room = 24 - static_cast<int>(std::bit_width(static_cast<uint64_t>(std::max<int64_t>(depth, 1) - 1)));
+  if (room < 2) unsupported("a sum has more than 4,194,304 terms");
+  const int b_bits = room > 8 ? 8 : room / 2;
+  const int a_bits = std::min(room - b_bits, 8);
+  const Terms left = digits_of(a, a_bits);
+  const Terms right = digits_of(b, b_bits);
   Term total;
-  for (int done = 0; done < 8; done += bits) {
-    const Term high = done + bits < 8 ? (a * (1.0 / (1 << bits))).op("Floor") : Term();
-    const Term part = multiply(high ? a - high * (1 << bits) : a).cast(TENON_I32);
-    total = total ? total + part * (1 << done) : part;
-    a = high;
+  for (int i = 0; i < std::ssize(left); ++i) {
+    for (int k = 0; k < std::ssize(right); ++k) {
+      const Term part = multiply(left[static_cast<size_t>(i)], right[static_cast<size_t>(k)]).cast(TENON_I32);
+      total = total ? total + part * (1 << (i * a_bits + k * b_bits)) : part;
+    }
   }
   return total;
 }
@@ -81,8 +97,7 @@ void dynamic_quantize(Rewriter& r) {
 
 void mat_mul_integer(Rewriter& r) {
   const Term b = centred(r.input(1), r.input(3));
-  r.result(exact_product(centred(r.input(0), for_rows(r.input(2))), b.size(b.rank() > 1 ? -2 : 0),
-                         [&](const Term& a) { return product(a, b); }));
+  r.result(exact_product(centred(r.input(0), for_rows(r.input(2))), b, b.size(b.rank() > 1 ? -2 : 0), product));
 }
 
 void quantized_mat_mul(Rewriter& r) {
@@ -94,8 +109,9 @@ void quantized_mat_mul(Rewriter& r) {
 
 void conv_integer(Rewriter& r) {
   const Term filters = centred(r.input(1), along(r.input(3), r.input(1), 0));
-  r.result(exact_product(centred(r.input(0), along(r.input(2), r.input(0), 1)), sdk::element_count(filters.sizes(1)),
-                         [&](const Term& x) { return convolve(r, x, filters); }));
+  r.result(exact_product(centred(r.input(0), along(r.input(2), r.input(0), 1)), filters,
+                         sdk::element_count(filters.sizes(1)),
+                         [&](const Term& x, const Term& digits) { return convolve(r, x, digits); }));
 }
 
 void quantized_conv(Rewriter& r) {

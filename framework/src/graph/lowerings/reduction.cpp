@@ -47,6 +47,19 @@ void reduce_log_sum_exp(Rewriter& r) {
   r.result(reduce_sum(r, (x - largest).op("Exp")).op("Log") + reduce_sum(r, largest));
 }
 
+// Each round doubles the run of elements that a result covers.
+void log_cum_sum_exp(Rewriter& r) {
+  const int64_t axis = r.integer("axis");
+  Term y = r.input(0);
+  for (int64_t covered = 1, size = y.size(axis); covered < size; covered *= 2) {
+    const Term earlier = y.sliced(axis, 0, size - covered).padded(axis, covered, 0, -kInfinity);
+    // Equal infinities have no difference.
+    const Term gap = where(equal(y, earlier), 0, (y - earlier).op("Abs"));
+    y = maximum(y, earlier) + (-gap).op("Exp").op("tenon.Log1p");
+  }
+  r.result(y);
+}
+
 void likelihood_loss(Rewriter& r) { r.result(loss_of(r, r.input(0))); }
 
 void cross_entropy_loss(Rewriter& r) {

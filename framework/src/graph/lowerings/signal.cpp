@@ -116,6 +116,10 @@ void dft(Rewriter& r) {
   if (makes_real) rows = mirrored(rows, length);
   const int64_t bins = r.flag("onesided") && !is_inverse ? length / 2 + 1 : length;
   rows = transform(is_inverse ? rows.swapped() : rows, length, bins);
+  // A real signal's first and middle bins are real. Rounding in the longer transforms would give them a random phase.
+  if (x.size(-1) == 1 && !is_inverse && length > kLongestDirect)
+    rows.imaginary =
+        where(r.table(TENON_BOOL, {bins}, [=](int64_t i) { return 2 * i % length == 0; }), 0, rows.imaginary);
   if (is_inverse) rows = rows.swapped().each([&](const Term& each) { return each / real_of(length); });
   const Term y = stack(makes_real ? Terms{rows.real} : Terms{rows.real, rows.imaginary}, 2);
   r.result(y.reshaped({x.dims(0, -2), bins, y.dim(2)}).moved(-2, axis));
@@ -138,7 +142,11 @@ void cosine_window(Rewriter& r) {
   const Term sine = (r.range(size).cast(dtype) * std::numbers::pi / period.cast(dtype)).op("Sin");
   const Term hann = sine * sine;
   const std::string& op = r.node().op;
-  r.result(op == "HannWindow" ? hann : op == "HammingWindow" ? (hann * 21 + 2) / 23 : hann * (hann * 0.64 + 0.36));
+  if (op != "HammingWindow")
+    return static_cast<void>(r.result(op == "HannWindow" ? hann : hann * (hann * 0.64 + 0.36)));
+  const double alpha = r.node().has("alpha") ? r.real("alpha") : 25.0 / 46;
+  const double beta = r.node().has("beta") ? r.real("beta") : 21.0 / 46;
+  r.result(hann * (2 * beta) + (alpha - beta));
 }
 
 void mel_weight_matrix(Rewriter& r) {

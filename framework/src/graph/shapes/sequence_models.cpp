@@ -67,6 +67,47 @@ void attention(ShapeContext& context) {
   context.set(Dims{q[0], q[1], q[2], k[2]}, 3);
 }
 
+void linear_attention(ShapeContext& context) {
+  enum : size_t { kPast = 3, kDecay, kBeta };
+  const Node& node = context.node();
+  const int64_t queries = node.integer("q_num_heads");
+  const int64_t keys = node.integer("kv_num_heads");
+  const int64_t values = node.integer("v_num_heads");
+  if (std::min(queries, keys) < 1 || values < 0 || queries % keys != 0 || values % keys != 0 ||
+      (values != 0 && queries != keys))
+    invalid("there can't be ", queries, " heads of queries, ", keys, " of keys and ", values, " of values");
+  const std::string_view rule = node.text("update_rule");
+  if (context.has(kDecay) != rule.starts_with("gated") || context.has(kBeta) != rule.ends_with("delta"))
+    invalid("the rule is ", rule, "; a decay goes with the gated rules, and a beta with the delta rules");
+  for (const size_t output : {1U, 2U}) {
+    if (node.output(output) != kNoValue)
+      context.output(output).dtype = context.value(context.has(kPast) ? size_t{kPast} : 0).dtype;
+  }
+  const auto share_of = [&](size_t input, int64_t count) {
+    const int64_t whole = context.size(input, 2, 3);
+    if (whole == 0 || (whole != kUnknown && whole % count != 0))
+      context.reject(input, concat("a last axis that ", count, " heads can share"));
+    return whole == kUnknown ? kUnknown : whole / count;
+  };
+  const int64_t heads = values != 0 ? values : keys;
+  const int64_t batch = context.size(kQuery, 0, 3);
+  const int64_t length = context.size(kQuery, 1, 3);
+  const int64_t size = share_of(kQuery, queries);
+  const int64_t width = share_of(kValue, heads);
+  const auto expect_tokens = [&](size_t input, int64_t usual, int64_t otherwise) {
+    context.expect_shape(input,
+                         {batch, length, sdk::may_equal(context.size(input, 2, 3), otherwise) ? otherwise : usual});
+  };
+  context.expect_shape(kKey, {batch, length, sdk::element_count(Dims{keys, size})});
+  context.expect_shape(kValue, {batch, length, kUnknown});
+  context.expect_shape(kPast, {batch, heads, size, width});
+  expect_tokens(kDecay, sdk::element_count(Dims{heads, size}), heads);
+  expect_tokens(kBeta, heads, 1);
+  context.set(Dims{batch, length, sdk::element_count(Dims{std::max(queries, heads), width})});
+  context.set(Dims{batch, heads, size, width}, 1);
+  context.set(Dims{batch, length, heads, size, width}, 2);
+}
+
 void recurrent(ShapeContext& context) {
   const Node& node = context.node();
   const int64_t gates = node.op == "LSTM" ? 4 : node.op == "GRU" ? 3 : 1;

@@ -65,6 +65,9 @@ T remainder(T a, T b) {
 template <class T>
 T modulo(T a, T b) {
   const T rest = remainder(a, b);
+  if constexpr (std::is_floating_point_v<T>) {
+    if (rest == 0) return std::copysign(rest, b);
+  }
   return rest != 0 && (rest > 0) != (b > 0) ? add(rest, b) : rest;
 }
 

@@ -23,6 +23,7 @@ struct ResizeAxis {
   double scale = 1;
   double start = 0;  // of the region to crop, as a fraction
   double end = 1;
+  bool has_f32_scale = false;  // the node gives the scale, and so it may be a rounded 1/3
 };
 
 namespace detail {
@@ -68,6 +69,7 @@ SmallVector<ResizeAxis> resize_axes(const Node& node, DimsView dims, const Reals
     } else {
       if (!(scales[i] > 0) || std::isinf(scales[i])) invalid("a scale is ", scales[i], "; expected a number above 0");
       axis.scale = scales[i];
+      axis.has_f32_scale = true;
       // In f32, where 0.7 times 10 is 7.
       if (axis.input != kUnknown && axis.scale != 1)
         axis.output = convert<int64_t>(static_cast<float>(axis.scale * static_cast<double>(axis.input)));
@@ -125,18 +127,25 @@ class ResizeFilter {
   }
 
  private:
+  // The f32 nearest to 1/3 is above it, so 1 over that is just short of 3. Rounding the quotient to f32 too finds the
+  // pixel that was meant, and the one that ONNX Runtime takes.
+  double unscaled(double position) const {
+    const double quotient = position / axis_.scale;
+    return reach_ == 0 && axis_.has_f32_scale && position < 0x1p22 ? static_cast<float>(quotient) : quotient;
+  }
+
   double source_of(double at) const {
     const auto input = static_cast<double>(axis_.input);
     const auto output = static_cast<double>(axis_.output);
     const double ideal = axis_.scale * input;  // the new size before rounding
-    const double centred = (at + 0.5) / axis_.scale;
-    if (coordinates_ == "asymmetric") return at / axis_.scale;
+    const double centred = unscaled(at + 0.5);
+    if (coordinates_ == "asymmetric") return unscaled(at);
     if (coordinates_ == "tf_half_pixel_for_nn") return centred;
-    if (coordinates_ == "align_corners") return output == 1 ? 0 : at * (input - 1) / (ideal - 1);
+    if (coordinates_ == "align_corners") return output == 1 ? 0 : at * (input - 1) / (output - 1);
     if (coordinates_ == "pytorch_half_pixel" && output == 1) return 0;
     if (coordinates_ == "half_pixel_symmetric") return input / 2 * (1 - output / ideal) + centred - 0.5;
     if (coordinates_ != "tf_crop_and_resize") return centred - 0.5;
-    return (axis_.start + (axis_.end - axis_.start) * (output == 1 ? 0.5 : at / (ideal - 1))) * (input - 1);
+    return (axis_.start + (axis_.end - axis_.start) * (output == 1 ? 0.5 : at / (output - 1))) * (input - 1);
   }
 
   // A position that is whole or halfway but for rounding counts as exactly so.
@@ -144,7 +153,8 @@ class ResizeFilter {
     constexpr double kSlack = 1e-9;
     if (rounding_ == "floor") return std::floor(source + kSlack);
     if (rounding_ == "ceil") return std::ceil(source - kSlack);
-    return rounding_ == "round_prefer_ceil" ? std::floor(source + 0.5 + kSlack) : std::ceil(source - 0.5 - kSlack);
+    const double slack = axis_.has_f32_scale ? 1e-6 : kSlack;
+    return rounding_ == "round_prefer_ceil" ? std::floor(source + 0.5 + slack) : std::ceil(source - 0.5 - slack);
   }
 
   double curve(double x) const {

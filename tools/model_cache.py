@@ -33,6 +33,7 @@ DESCRIPTIONS = {
     "minilm-fp16": "the same, converted to f16 by ONNX Runtime",
     "minilm-fused": "the same, with ONNX Runtime's fused ops",
     "minilm-q4": "the same, with 4-bit weights by ONNX Runtime",
+    "kokoro": "onnx-community/Kokoro-82M-v1.0-ONNX, as published",
     "piper": "rhasspy/piper-voices' en_US-ljspeech-medium, as published",
     "silero-vad": "Silero VAD 6.2, as published",
     "minilm-opset17": "sentence-transformers/all-MiniLM-L6-v2, exported by PyTorch",

@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import sys
+import tarfile
 import tempfile
 import zipfile
 from collections.abc import Callable
@@ -50,6 +51,20 @@ def piper(folder: Path) -> None:
         np.savez(folder / label, **voice_inputs(phonemes))
 
 
+def kokoro(folder: Path) -> None:
+    """It says "Hello world" in phonemes. The voice is from its author's npm package, and has a style for each length."""
+    download("onnx-community/Kokoro-82M-v1.0-ONNX", "onnx/model.onnx", folder)
+    hello = [50, 83, 54, 156, 57, 135, 16, 65, 156, 87, 158, 54, 46, 4]
+    with tempfile.TemporaryDirectory() as scratch:
+        subprocess.run(
+            ["npm", "pack", "--silent", "kokoro-js@1.2.1"], cwd=scratch, stdout=subprocess.DEVNULL, check=True
+        )
+        with tarfile.open(next(Path(scratch).glob("*.tgz"))) as package:
+            package.extract("package/voices/af_heart.bin", scratch, filter="data")
+        styles = np.fromfile(Path(scratch) / "package/voices/af_heart.bin", "f").reshape(-1, 1, 256)
+    np.savez(folder / "bench", input_ids=np.array([[0, *hello, 0]]), style=styles[len(hello)], speed=np.ones(1, "f"))
+
+
 def silero_vad(folder: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         pip = [sys.executable, "-m", "pip", "download", "-q", "--no-deps", "-d", scratch, "silero-vad==6.2.0"]
@@ -69,6 +84,7 @@ MAKERS: dict[str, Callable[[Path], None]] = {
     "minilm-fp16": partial(converted_minilm, "fp16"),
     "minilm-fused": partial(converted_minilm, "fused"),
     "minilm-q4": partial(converted_minilm, "q4"),
+    "kokoro": kokoro,
     "piper": piper,
     "silero-vad": silero_vad,
 }

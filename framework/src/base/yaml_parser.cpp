@@ -179,6 +179,8 @@ class TreeBuilder : public YAML::EventHandler {
     const std::vector<std::string> lines = split(text_, '\n');
     for (int i = 0; i <= mark.line && static_cast<size_t>(i) < lines.size(); ++i) {
       const std::string& line = lines[static_cast<size_t>(i)];
+      if (line.starts_with("```"))
+        invalid(where(i, 0), ": this line is Markdown's, and no part of the YAML; remove it");
       const size_t tab = line.find_first_not_of(' ');
       if (tab != std::string::npos && line[tab] == '\t' && !trim(line).empty() && !trim(line).starts_with('#')) {
         invalid(where(i, tab), ": this line is indented with a tab; YAML needs spaces");

@@ -76,7 +76,8 @@ Condition read_test(const YamlNode& node, const std::string& fact) {
     return streamlined(std::move(any));
   }
   if (node.is_null())
-    node.reject("the test of ", fact, " has no value; several choices for one fact go in brackets, as [intel, amd]");
+    node.reject("the test of ", fact,
+                " has no value; if it is a choice for the fact before it, the choices go in brackets, as [a, b]");
   if (node.kind != YamlNode::Kind::kMap) {
     if (fact == "on_battery") return {Kind::kEqual, fact, Comparable::of(node.as_bool(fact) ? "true" : "false")};
     return read_choices(node, fact);

@@ -11,7 +11,6 @@
 #include "registry/feature_masking.hpp"
 #include "remote/proven_source.hpp"
 #include "remote/remote_source.hpp"
-#include "rules/doubts.hpp"
 
 namespace tenon::core {
 namespace {
@@ -76,8 +75,7 @@ Host::Host(HostSetup setup)
     });
   });
   for (const std::string& line : absent_backends(config(), *roster())) log()(TENON_LOG_WARNING, line);
-  for (const std::string& line : doubt_values(std::span(config().rules).subspan(config().shipped_rule_count)))
-    log()(TENON_LOG_WARNING, line);
+  for (const std::string& line : doubtful_rules(config(), *roster(), false)) log()(TENON_LOG_WARNING, line);
   ledger().set_budget(config().memory_budget_mb << 20);
   progress.reach(started);
 }

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "base/yaml.hpp"
+#include "rules/doubts.hpp"
 
 namespace tenon::core {
 namespace {
@@ -65,6 +66,13 @@ std::vector<std::string> absent_backends(const Config& config, const Roster& ros
   for (const auto& [name, settings] : config.backends) check(name, config.origin_of("backends." + name));
   for (const Route& route : config.routes) check(route.device.backend, route.origin.text);
   return lines;
+}
+
+std::vector<std::string> doubtful_rules(const Config& config, const Roster& roster, bool compares) {
+  std::vector<Facts> devices;
+  if (compares) std::ranges::transform(roster.reports, std::back_inserter(devices), &DeviceReport::facts);
+  return doubt_values(std::span(config.rules).subspan(config.shipped_rule_count),
+                      backend_names(roster, config.shipped_backends), devices);
 }
 
 }  // namespace tenon::core

@@ -33,4 +33,8 @@ using RosterPtr = std::shared_ptr<const Roster>;
 // One line for each backend that the config names and that has no plugin, unless it is one of Tenon's own.
 std::vector<std::string> absent_backends(const Config& config, const Roster& roster);
 
+// One line for each value in the config's own rules that no device would report. With `compares`, it looks at these
+// devices' facts too.
+std::vector<std::string> doubtful_rules(const Config& config, const Roster& roster, bool compares);
+
 }  // namespace tenon::core

@@ -2,7 +2,6 @@
 
 #include "base/text.hpp"
 #include "base/yaml.hpp"
-#include "rules/doubts.hpp"
 #include "rules/lint.hpp"
 
 namespace tenon::core {
@@ -75,11 +74,7 @@ std::vector<std::string> check_config(const Config& config, const Roster& roster
   check_rule_options(std::span(config.rules).subspan(config.shipped_rule_count), roster.plugins);
 
   std::vector<std::string> lines = lint_rules(config.rules, facts);
-  std::vector<Facts> devices;
-  devices.reserve(roster.reports.size());
-  for (const DeviceReport& report : roster.reports) devices.push_back(report.facts);
-  std::ranges::move(doubt_values(std::span(config.rules).subspan(config.shipped_rule_count), devices),
-                    std::back_inserter(lines));
+  std::ranges::move(doubtful_rules(config, roster, true), std::back_inserter(lines));
   std::ranges::move(absent_backends(config, roster), std::back_inserter(lines));
   std::vector<std::string> ids;
   collect_ids(config.rules, ids);

@@ -23,7 +23,14 @@ bool is_ascii_fact(std::string_view fact) {
   return !is_free_text(fact) || is_among(fact, {"device_name", "driver_name", "driver_info", "features", "os_release"});
 }
 
-std::string doubt_vendor(const std::string& text) {
+// A name that is far from all those known may be right on another machine.
+std::string doubt_spelling(const Condition& test, const std::vector<std::string>& known) {
+  const std::string hint = std::ranges::count(known, test.value.text) == 0 ? suggest(test.value.text, known) : "";
+  return hint.ends_with('?') ? concat("is no ", test.fact, "'s name", hint) : "";
+}
+
+std::string doubt_vendor(const Condition& test) {
+  const std::string& text = test.value.text;
   const std::vector<std::string> vendors{"amd",  "apple",     "arm",    "broadcom", "imagination", "intel",
                                          "mesa", "microsoft", "nvidia", "pocl",     "qualcomm"};
   if (std::ranges::count(vendors, text) != 0) return "";
@@ -34,8 +41,7 @@ std::string doubt_vendor(const std::string& text) {
   if (text == "ati" || text.starts_with("advanced_micro")) named = {"amd"};
   if (!named.empty())
     return concat("is no vendor's name; write ", named.size() == 1 ? named[0] : '[' + join(named, ", ") + ']');
-  const std::string hint = suggest(text, vendors);
-  return hint.ends_with('?') ? "is no vendor's name" + hint : "";
+  return doubt_spelling(test, vendors);
 }
 
 std::string doubt_number(const Condition& test) {
@@ -69,7 +75,7 @@ std::string doubt_against(const Condition& test, Devices devices) {
 }
 
 // Empty if there is none.
-std::string doubt_of(const Condition& test, Devices devices) {
+std::string doubt_of(const Condition& test, const std::vector<std::string>& backends, Devices devices) {
   const std::string& text = test.value.text;
   if (is_ascii_fact(test.fact) && std::ranges::any_of(text, [](unsigned char letter) { return letter >= 0x80; }))
     return "has a character that no driver reports, such as a curly quote, a long dash, ® or an invisible one; retype "
@@ -82,17 +88,19 @@ std::string doubt_of(const Condition& test, Devices devices) {
     return "is several words, and `has` takes one; for any of them, write a list of such tests";
   if (test.kind == Kind::kMatches && text.find("*,_*") != std::string::npos)
     return "is several patterns, and `matches` takes one; for any of them, write a list of such tests";
-  if (test.kind == Kind::kEqual && test.fact == "vendor") return doubt_vendor(text);
+  if (test.kind == Kind::kEqual && test.fact == "vendor") return doubt_vendor(test);
   if (test.kind == Kind::kEqual && is_number_fact(test.fact)) return doubt_number(test);
   if (test.kind == Kind::kEqual && is_ascii_fact(test.fact) &&
       (text.find('|') != std::string::npos || text.find("_or_") != std::string::npos))
     return "is taken for one value; several choices go in brackets, as [a, b]";
+  if (test.kind == Kind::kEqual && test.fact == "backend") return doubt_spelling(test, backends);
   const bool is_name =
       is_among(test.fact, {"device_name", "driver_name", "driver_info", "machine_vendor", "machine_model"});
   return is_name && test.kind == Kind::kEqual ? doubt_against(test, devices) : "";
 }
 
 struct Doubter {
+  std::vector<std::string> backends;
   std::vector<std::map<std::string, Comparable>> all_devices;
   std::set<std::string> derived;  // a rule may set a fact to anything
   std::vector<std::string> lines;
@@ -102,7 +110,7 @@ struct Doubter {
     if (test.kind == Kind::kAny && holds_for_any(test, devices)) devices = {};
     for (const Condition& part : test.parts) check(rule, part, devices);
     if (test.value.text.empty() || derived.contains(test.fact)) return;
-    if (const std::string doubt = doubt_of(test, devices); !doubt.empty())
+    if (const std::string doubt = doubt_of(test, backends, devices); !doubt.empty())
       lines.push_back(concat(rule.origin.text, ": rule ", quote(rule.id), ": the ", test.fact, ' ',
                              quote(test.value.text), ' ', doubt));
   }
@@ -125,8 +133,10 @@ bool is_free_text(std::string_view fact) {
          !is_among(fact, {"backend", "os", "arch", "device_type", "vendor", "uuid"});
 }
 
-std::vector<std::string> doubt_values(std::span<const Rule> rules, std::span<const Facts> devices) {
+std::vector<std::string> doubt_values(std::span<const Rule> rules, const std::vector<std::string>& backends,
+                                      std::span<const Facts> devices) {
   Doubter doubter;
+  std::ranges::transform(backends, std::back_inserter(doubter.backends), canonical_text);
   for (const Facts& facts : devices) {
     std::map<std::string, Comparable>& comparable = doubter.all_devices.emplace_back();
     for (const auto& [name, value] : facts) comparable[name] = Comparable::of(value);

@@ -19,6 +19,7 @@ constexpr std::string_view kUsualFacts =
 std::vector<std::string> possible_values(const std::string& fact) {
   if (fact == "device_type") return {"discrete_gpu", "integrated_gpu", "virtual_gpu", "accelerator", "cpu"};
   if (fact == "os") return {"linux", "windows", "macos"};
+  if (fact == "arch") return {"x86_64", "arm64", "other"};
   if (fact == "on_battery") return {"true", "false"};
   return {};
 }

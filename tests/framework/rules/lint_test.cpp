@@ -15,8 +15,9 @@ std::vector<std::string> lint(const std::string& rules) {
 TEST(Lint, TheseCanNeverMatch) {
   for (const std::string when :
        {"when: {driver_version: {min: 3.10, below: 3.2}}", "when: {memory_mb: {min: 5, below: 5}}",
-        "when: {device_type: gpu}", "when: {vendor: []}", "when: {any: []}", "when: {vendor: {exists: false, min: 1}}",
-        "when: {memory_mb: {below: 0}}", "when: {os: linux, any: [{os: windows}, {vendor: amd, os: macos}]}",
+        "when: {device_type: gpu}", "when: {arch: x64}", "when: {vendor: []}", "when: {any: []}",
+        "when: {vendor: {exists: false, min: 1}}", "when: {memory_mb: {below: 0}}",
+        "when: {os: linux, any: [{os: windows}, {vendor: amd, os: macos}]}",
         "when: {vendor: amd}, rules: [{id: b, when: {vendor: {not: [amd, arm]}}}]"}) {
     EXPECT_THAT(lint("{id: a, " + when + "}"),
                 ElementsAre(testing::AllOf(testing::StartsWith("my.yaml:1:"), HasSubstr("can never match"))))

@@ -39,7 +39,7 @@ std::vector<std::string> doubts_of(const std::string& when) {
   std::vector<core::Facts> devices;
   devices.reserve(kDevices.size());
   for (const auto& [name, facts] : kDevices) devices.push_back(facts);
-  return core::doubt_values(config_with(when).rules, devices);
+  return core::doubt_values(config_with(when).rules, {"vulkan", "opencl"}, devices);
 }
 
 TEST(TypedRules, TheseWorkAsMeant) {
@@ -62,6 +62,7 @@ TEST(TypedRules, TheseWorkAsMeant) {
            {"device_name: Force*", ""},
            {"device_name: {matches: GeForce*}", ""},
            {"features: subgroups", "rtx"},
+           {"backend: metal", ""},
            {"driver_version: 31.0.101.4502", "iris iris-cl"},
            {"driver_version: {below: 32.0.101.5000}", "iris iris-cl"},
            {"driver_version: {min: 31.0.101.4000, below: 31.0.101.4502}", ""},
@@ -83,6 +84,7 @@ TEST(TypedRules, TheseOpenAndGetTheirCause) {
            {"vendor: “nvidia", "curly quote"},
            {"vendor: nvidia\u200B", "invisible"},
            {"device_name: Intel® Iris® Xe Graphics", "retype it in ASCII"},
+           {"backend: vulkan.", "did you mean \"vulkan\"?"},
            {"backend: vulkan | opencl", "go in brackets"},
            {"device_name: RTX 3050", "only a part of \"nvidia_geforce_rtx_3050\""},
            {"device_name: {matches: '*RTX*, *GTX*'}", "several patterns"},
@@ -101,6 +103,8 @@ TEST(TypedRules, TheseOpenAndGetTheirCause) {
 TEST(TypedRules, WhatIsNoRuleAtAllIsRefusedWithItsMend) {
   EXPECT_THAT(error_of([] { config_with("{vendor: intel, nvidia}"); }), HasSubstr("go in brackets"));
   EXPECT_THAT(error_of([] { config_with("device_name: *RTX*"); }), HasSubstr("starts with * or & needs quotes"));
+  EXPECT_THAT(error_of([] { core::Config().apply_text("```yaml\nthreads: 1\n```", "my.yaml", {}); }),
+              HasSubstr("Markdown"));
   EXPECT_THAT(error_of([] { config_with("driver_version: 566,36"); }), HasSubstr("is no number or version"));
 }
 
@@ -111,7 +115,7 @@ TEST(TypedRules, FeaturesToDisableMayLackTheirBrackets) {
 }
 
 TEST(TypedRules, TheShippedOnesRaiseNoDoubt) {
-  EXPECT_THAT(core::doubt_values(core::shipped_config({}).rules), IsEmpty());
+  EXPECT_THAT(core::doubt_values(core::shipped_config({}).rules, {"vulkan", "opencl"}), IsEmpty());
 }
 
 }  // namespace

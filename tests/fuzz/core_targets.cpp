@@ -37,8 +37,8 @@ const Config& config() {
   return *shipped;
 }
 
-std::unique_ptr<Source> worker_source() {
-  return remote_source({"fake", "", "", [](tenon_log_level, const std::string&) {}}, "", 1);
+std::unique_ptr<Source> worker_source(const Path& file = {}) {
+  return remote_source({"fake", file, "", [](tenon_log_level, const std::string&) {}}, "", 1);
 }
 
 PluginInfo typical_plugin() {
@@ -113,14 +113,14 @@ bool run_worker(std::string_view input) {
   set_replies(records_in(input));
   return is_accepted([] {
     constexpr Milliseconds kPatience{5000};
-    const std::unique_ptr<Source> source = worker_source();
+    const std::unique_ptr<Source> source = worker_source("/dev/null");
     Backend backend({.backend = "fake"}, worker_source(), config());
     Events events;
     backend.adopt_listing(source->list(kPatience, {}), {}, events);
     if (backend.slots().empty()) invalid("no device");
     const auto ledger = std::make_shared<Ledger>();
-    const LinkPtr link =
-        source->open("", backend.slots()[0]->listed, {"0"}, {kPatience, kPatience}, ledger->account("fake"));
+    const LinkPtr link = source->open(source->build(), backend.slots()[0]->listed, {"0"}, {kPatience, kPatience},
+                                      ledger->account("fake"));
     run_op("Neg", TENON_F32, link);
     run_op("NonZero", TENON_F32, link);
     run_op("Transpose", TENON_STRING, link);

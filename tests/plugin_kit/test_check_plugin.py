@@ -17,6 +17,8 @@ MODES = {
     "crash": (CALLS, r"crashed \(SIGSEGV\) in or after .*{call}"),
     "exit": (CALLS, "exited with status 0 in or after .*{call}"),
     "hang": (["load", "prepare", "release_buffer"], "hung for 1000 ms .* in or after .*{call}"),
+    "starve": (["run"], r"crashed \(SIGABRT\) in or after run"),
+    "slow": ([], "a moment's delay is no fault"),
     "leak": (CALLS, r"it leaks \d+ handles"),
     "print": (CALLS, "it printed much"),
     "garble": (CALLS, "wrote to the worker's channel in or after .*{call}"),

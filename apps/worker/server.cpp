@@ -16,6 +16,7 @@ thread_local int64_t memory_change = 0;
 
 void count_memory(const char* /*device_id*/, int64_t bytes) {
   if (bytes > 0 && memory_change + bytes > memory_room) fail_over_budget(bytes, memory_room - memory_change);
+  if (bytes > 0) note_allocation(static_cast<size_t>(bytes));
   memory_change += bytes;
 }
 
@@ -32,7 +33,7 @@ void Server::serve(Channel channel) noexcept {
       call = request.read<Call>();
       memory_room = request.read<int64_t>();
       memory_change = 0;
-      forget_last_error();
+      if (call != Call::kRelease) forget_shortages();
       Outcome outcome;
       own.results.clear();
       outcome.status = sdk::catch_all([&] { answer(call, request, own); },

@@ -159,6 +159,7 @@ class Device final : public gpu::Driver {
   Device(const PhysicalDevice& physical, sdk::Services services, bool unified_memory)
       : device_(physical.handle),
         unified_memory_(unified_memory),
+        is_cpu_(physical.adapter.limits.is_cpu),
         context_(create_context(physical)),
         own_queue_(create_queue(physical, context_.get())),
         queue_{own_queue_.get(), physical.lent, context_.get()},
@@ -166,7 +167,8 @@ class Device final : public gpu::Driver {
   ~Device() override { clFinish(queue_.handle); }
 
   std::unique_ptr<gpu::Memory> allocate(uint64_t bytes, gpu::Use use) override {
-    const bool shared = unified_memory_ && use != gpu::Use::kDevice;
+    // PoCL would otherwise allocate at the first use, and abort if it couldn't.
+    const bool shared = unified_memory_ && (use != gpu::Use::kDevice || is_cpu_);
     return queue_.use(
         [&] { return std::make_unique<Memory>(context_.get(), queue_, bytes, shared ? CL_MEM_ALLOC_HOST_PTR : 0); });
   }
@@ -192,6 +194,7 @@ class Device final : public gpu::Driver {
  private:
   cl_device_id device_;
   bool unified_memory_;
+  bool is_cpu_;
   Owned<cl_context, clReleaseContext> context_;
   Owned<cl_command_queue, clReleaseCommandQueue> own_queue_;
   Queue queue_;

@@ -64,6 +64,8 @@ TEST_F(Blame, ADeviceComesBackToTheSameHostWhenTheShortageIsOver) {
 }
 #endif
 
+// This sanitizer hides errno from a signal's handler.
+#if !defined(__SANITIZE_THREAD__)
 // The system kills the largest process when memory runs out, or else the driver gets none and gives up.
 TEST_F(Blame, RunningOutOfMemoryNeverQuarantines) {
   const Host own = host(kUnchecked);
@@ -72,7 +74,9 @@ TEST_F(Blame, RunningOutOfMemoryNeverQuarantines) {
     plant("");
     EXPECT_TRUE(answers_rightly(session));
     for (const int worker : children()) kill_process(worker);
-    EXPECT_THAT(error_of([&] { answers_rightly(session); }), HasSubstr("was killed (SIGKILL)"));
+    // The run fails, unless the session has noticed in the background.
+    status_of([&] { answers_rightly(session); });
+    EXPECT_THAT(events_of(own, TENON_EVENT_DEVICE_LOST), testing::Contains(HasSubstr("was killed (SIGKILL)")));
     EXPECT_TRUE(answers_rightly(session));
     plant("starve run");
     EXPECT_THAT(error_of([&] { answers_rightly(session); }), HasSubstr("ran out of memory"));
@@ -88,6 +92,7 @@ TEST_F(Blame, AShortageDuringAListingOrATestIsNotRemembered) {
     EXPECT_EQ(row_of(host()).status, TENON_DEVICE_READY) << orders;
   }
 }
+#endif
 
 TEST_F(Blame, AnUpdateIsNoticedThoughItsSizeAndDateAreTheSame) {
   const auto install = [&](const char* version) {

@@ -56,7 +56,8 @@ TENON_EXPORT VkResult vkAllocateMemory(VkDevice device, const VkMemoryAllocateIn
                                        const VkAllocationCallbacks* own, VkDeviceMemory* out) {
   static atomic_ullong used[VK_MAX_MEMORY_HEAPS];
   const uint32_t heap = kinds.memoryTypes[info->memoryTypeIndex].heapIndex;
-  if ((used[heap] += info->allocationSize) > kinds.memoryHeaps[heap].size) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+  used[heap] += info->allocationSize;
+  if (used[heap] > kinds.memoryHeaps[heap].size) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
   VkMemoryAllocateInfo real = *info;
   real.memoryTypeIndex = 0;
   return VULKAN(vkAllocateMemory)(device, &real, own, out);

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tests.cli.harness import CliTest
+from tests.cli.harness import TENON, CliTest
 from tests.models import Graph
 from tools.tenon_ctypes import BUILD
 
@@ -43,6 +43,25 @@ class RealMachines(CliTest):
             self.assertIn("ran out of resources", said)
             self.assertEqual("was lost" in said, is_lost, said)
             self.assertEqual(np.load(self.folder / "out/y.npy").tolist(), [[-1, 2, -3]])
+
+    def test_an_input_that_exhausts_memory_is_not_held_against_the_device(self):
+        graph = Graph(shapes="ranked")
+        x = graph.input(np.ones([23_000, 1], "f"), "x")
+        square = graph.op("MatMul", x, graph.op("Transpose", x))  # 2 GB
+        self.write("m.onnx", graph.model(graph.op("MatMul", graph.op("Softmax", square), x)))
+        self.write("x.npy", graph.feeds[x])
+        settings = [*self.only("opencl"), "--set=quarantine_after=1"]
+        words = ["run", "m.onnx", "-i", "x.npy", "-o", "out", "--backend=opencl", "--strict", *settings, "--threads=1"]
+        words.append("--set=backends.opencl.options.product=direct_32x32")
+        self.env["POCL_DEVICES"] = "basic"
+        limited = ["sh", "-c", 'ulimit -v 2000000 && exec "$0" "$@"', TENON]
+        # Without that feature, PoCL allocates at the first use, and aborts.
+        late = "--set=rules=[{id: late, then: {disable_features: [unified_memory]}}]"
+        for more, is_lost in [([], False), ([late], True)]:
+            said = self.tenon(*words, *more, status=1, program=limited).stderr
+            self.assertIn("ran out of memory", said)
+            self.assertEqual("was lost" in said, is_lost, said)
+            self.assertEqual(self.rows("opencl", *settings)[0]["status"], "ready")
 
     def test_several_manifests_of_one_driver_give_one_device(self):
         manifest = json.loads(LAVAPIPE.read_text())

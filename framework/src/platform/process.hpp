@@ -51,12 +51,15 @@ bool parent_has_ended();
 // The same, and tells the parent that this process has run out of memory or handles.
 [[noreturn]] void exit_exhausted();
 
-// From now on, a crash is such an exit if the last thing that the system refused that thread was memory or a handle.
-// Drivers often use what they asked for without a look.
+// From now on, a crash is such an exit if the system has just refused that thread memory or a handle, or can't give as
+// much as was last noted. Drivers often use what they asked for without a look.
 void tell_exhaustion_from_crashes();
 
-// So that what this thread was refused before is not taken for the cause of a later crash.
-void forget_last_error();
+// A driver is about to take this much, now or at its first use.
+void note_allocation(size_t bytes);
+
+// So that what was refused or noted before is not taken for the cause of a later crash.
+void forget_shortages();
 
 // Where a program of Tenon's own is, such as tenon-worker, for a library in this folder.
 Path helper_path(const Path& library_folder, const char* name);

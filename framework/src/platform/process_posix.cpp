@@ -6,10 +6,12 @@
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <cerrno>
 #include <csignal>
 
 #include "base/error.hpp"
+#include "platform/pages.hpp"
 #include "platform/posix.hpp"
 #include "platform/process.hpp"
 #include "platform/system.hpp"
@@ -26,6 +28,7 @@ pid_t first_parent = 0;
 constexpr int kExhaustedStatus = 75;
 constexpr std::array kCrashSignals{SIGSEGV, SIGBUS, SIGABRT};
 std::array<struct sigaction, kCrashSignals.size()> earlier_actions;
+std::atomic<size_t> largest_allocation{0};
 
 // SIGKILL is also how the system ends a process when memory has run out.
 Ending describe_end(int status) {
@@ -44,7 +47,7 @@ Ending describe_end(int status) {
 }
 
 void on_crash(int signal, siginfo_t* info, void* /*context*/) {
-  if (is_shortage(errno)) exit_exhausted();
+  if (is_shortage(errno) || (largest_allocation != 0 && map_pages(largest_allocation) == nullptr)) exit_exhausted();
   for (size_t i = 0; i < kCrashSignals.size(); ++i) ::sigaction(kCrashSignals[i], &earlier_actions[i], nullptr);
   // A fault comes again by itself, with its address, when this returns.
   if (info->si_code <= 0 || signal == SIGABRT) static_cast<void>(std::raise(signal));
@@ -162,7 +165,12 @@ void tell_exhaustion_from_crashes() {
   for (size_t i = 0; i < kCrashSignals.size(); ++i) ::sigaction(kCrashSignals[i], &action, &earlier_actions[i]);
 }
 
-void forget_last_error() { errno = 0; }
+void note_allocation(size_t bytes) { largest_allocation = std::max(largest_allocation.load(), bytes); }
+
+void forget_shortages() {
+  errno = 0;
+  largest_allocation = 0;
+}
 
 Path helper_path(const Path& library_folder, const char* name) { return library_folder / "tenon" / name; }
 

@@ -1,10 +1,12 @@
 #include <array>
+#include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
 #include <memory>
 
 #include "base/error.hpp"
+#include "platform/pages.hpp"
 #include "platform/process.hpp"
 #include "platform/windows.hpp"
 
@@ -19,6 +21,7 @@ constexpr DWORD kAborted = 0x40000015;
 constexpr DWORD kExhausted = STATUS_NO_MEMORY;
 
 bool tells_exhaustion = false;
+std::atomic<size_t> largest_allocation{0};
 
 std::string describe_end(DWORD code) {
   switch (code) {
@@ -104,7 +107,9 @@ PROCESS_INFORMATION start(const Path& program, const Handle& output, const Handl
 }
 
 [[noreturn]] void end_after_crash(DWORD code) {
-  end_with(tells_exhaustion && (is_shortage(::GetLastError()) || errno == ENOMEM) ? kExhausted : code);
+  const bool is_exhausted = is_shortage(::GetLastError()) || errno == ENOMEM ||
+                            (largest_allocation != 0 && map_pages(largest_allocation) == nullptr);
+  end_with(tells_exhaustion && is_exhausted ? kExhausted : code);
 }
 
 }  // namespace
@@ -180,7 +185,10 @@ void exit_exhausted() { end_with(kExhausted); }
 
 void tell_exhaustion_from_crashes() { tells_exhaustion = true; }
 
-void forget_last_error() {
+void note_allocation(size_t bytes) { largest_allocation = std::max(largest_allocation.load(), bytes); }
+
+void forget_shortages() {
+  largest_allocation = 0;
   errno = 0;
   ::SetLastError(ERROR_SUCCESS);
 }

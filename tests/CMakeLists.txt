@@ -118,7 +118,7 @@ if(TENON_BUILD_OPENCL AND TENON_BUILD_VULKAN)
   add_subdirectory(gpu)
 endif()
 
-foreach(preloaded bad_disk sabotage)
+foreach(preloaded bad_disk sabotage small_allocator)
   add_library(${preloaded} MODULE support/${preloaded}.c)
   target_link_libraries(${preloaded} PRIVATE tenon_plugin_api ${CMAKE_DL_LIBS})
   set_target_properties(${preloaded} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,5 +1,7 @@
 #include "builder.hpp"
 
+#include "pages.hpp"
+
 #include <utility>
 
 #include "shortcuts.hpp"
@@ -44,7 +46,7 @@ Slot Builder::read(ValueId value, Layout layout) {
   const void*& constant = schedule_.storages[first.storage].constant;
   if (reinterpret_cast<uintptr_t>(constant) % sdk::dtype_alignment(first.dtype) != 0) {
     const size_t bytes = sdk::byte_count(first.dtype, graph_.dims(schedule_.storages[first.storage].value));
-    constant = std::memcpy(schedule_.aligned_constants.emplace_back(bytes).data(), constant, bytes);
+    constant = std::memcpy(schedule_.aligned_constants.emplace_back(uncounted_block(bytes)).get(), constant, bytes);
   }
   if (!slot_of(value, layout)) add_copy(first, add_slot(value, layout, {}));
   used_.push_back(slot_of(value, layout).storage);

@@ -35,7 +35,7 @@ struct Step {
 struct Schedule {
   std::vector<Step> steps;
   std::vector<Storage> storages;  // in order of first_step
-  std::vector<sdk::AlignedBytes> aligned_constants;
+  std::vector<std::shared_ptr<void>> aligned_constants;
 };
 
 class Builder {

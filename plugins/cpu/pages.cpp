@@ -52,4 +52,14 @@ void Pages::unmap() {
   if (mapping_ != nullptr) unmap_pages(std::exchange(mapping_, nullptr), mapped_bytes_);
 }
 
+std::shared_ptr<void> uncounted_block(size_t bytes) {
+  if (bytes < kLeastMapped) {
+    const auto small = std::make_shared<sdk::AlignedBytes>(bytes);
+    return {small, small->data()};
+  }
+  void* mapping = map_pages(bytes);
+  if (mapping == nullptr) sdk::fail(TENON_OUT_OF_MEMORY, "can't allocate ", bytes, " bytes");
+  return {mapping, [bytes](void* gone) { unmap_pages(gone, bytes); }};
+}
+
 }  // namespace tenon::cpu

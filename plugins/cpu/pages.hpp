@@ -36,4 +36,7 @@ class Pages {
   size_t capacity_ = 0;
 };
 
+// For a copy of some of a model's own bytes, which no budget counts.
+std::shared_ptr<void> uncounted_block(size_t bytes);
+
 }  // namespace tenon::cpu

@@ -8,6 +8,7 @@ from onnx import TensorProto
 
 from tests.cli.harness import CPU_PLUGIN, TENON, CliTest
 from tests.models import Graph
+from tools.tenon_ctypes import BUILD
 
 
 def sum_of_files(locations, count=1):
@@ -76,6 +77,21 @@ class UsersFiles(CliTest):
         self.write("m.onnx", sum_of_files([self.write("w", np.full(2 << 20, 3, "f").tobytes())]))
         self.assertEqual(self.answer("m.onnx", program=["sh", "-c", 'ulimit -f 100 && exec "$0" "$@"', TENON]), {3})
 
+    def test_no_large_tensor_comes_from_the_apps_allocator(self):
+        graph, ones = Graph(), np.ones(11 << 20, "f")
+        weights = TensorProto(
+            name="w", data_type=TensorProto.FLOAT, dims=ones.shape, data_location=TensorProto.EXTERNAL
+        )
+        weights.external_data.add(key="location", value=self.write("w", b"." + ones.tobytes()))
+        weights.external_data.add(key="offset", value="1")  # so that it has to be aligned
+        graph.constants.append(weights)
+        total = graph.op("Add", graph.input(ones, "x"), "w", outputs=["y"])
+        self.write("m.onnx", graph.model(total, graph.op("NonZero", total, outputs=["places"])))
+        self.env["LD_PRELOAD"] = str(BUILD / "tests/libsmall_allocator.so")
+        self.tenon("run", "m.onnx", "-i", self.write("x.npy", ones), "-o", "out")
+        np.testing.assert_array_equal(np.load(self.folder / "out/y.npy"), 2 * ones)
+        np.testing.assert_array_equal(np.load(self.folder / "out/places.npy")[0], np.arange(len(ones)))
+
     def test_an_ort_file_is_called_by_its_name(self):
         self.fails("inspect", self.write("m.ort", b"\x14\0\0\0ORTM" + bytes(100)), saying=["m.ort", ".ort format"])
         model = sum_of_files([])
@@ -114,8 +130,9 @@ class UsersFiles(CliTest):
         whole = CPU_PLUGIN.read_bytes()
         self.write("m.onnx", sum_of_files([self.write("w", np.float32(3).tobytes())]))
         words = ["run", "m.onnx", "-i", "zero.npy", "-o", "out", "--plugin-dir=plugins"]
-        for kept in (len(whole) // 2, len(whole) // 50):
-            self.write("plugins/libtenon_cpu.so", whole[:kept].ljust(len(whole), b"\0"))
-            self.fails(*words, saying=["plugins/libtenon_cpu.so"])
+        size = len(whole)
+        for start, end, cause in [(size // 2, size, "zeros"), (size - 9999, size, "zeros"), (9999, size // 2, "trial")]:
+            self.write("plugins/libtenon_cpu.so", whole[:start] + bytes(end - start) + whole[end:])
+            self.fails(*words, saying=["plugins/libtenon_cpu.so", cause])
         self.write("plugins/libtenon_cpu.so", whole)
         self.assertEqual(self.answer("m.onnx", "--plugin-dir=plugins"), {3})

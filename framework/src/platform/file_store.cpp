@@ -17,6 +17,7 @@ constexpr size_t kMostSections = 15;               // as many as one message tak
 struct MappedRange {
   std::string_view bytes;
   std::optional<PlaceInFile> place;
+  ForkMark origin{};  // a child may have closed the handles that it inherited
 };
 
 // By their ends, under process_mutex(). It is never destroyed, since the app may exit while models are alive.
@@ -131,7 +132,7 @@ std::optional<PlaceInFile> find_in_mapped_files(const void* data) {
   const auto* address = static_cast<const char*>(data);
   const std::lock_guard lock(process_mutex());
   const MappedRange* range = range_holding(address);
-  if (range == nullptr || !range->place) return std::nullopt;
+  if (range == nullptr || !range->place || range->origin.is_inherited()) return std::nullopt;
   return PlaceInFile{range->place->file, range->place->offset + static_cast<uint64_t>(address - range->bytes.data())};
 }
 

@@ -40,6 +40,12 @@ void check_whole([[maybe_unused]] const Path& library) {
     const auto segment = sdk::load<ElfW(Phdr)>(bytes.data() + header.e_phoff, i);
     require(segment.p_offset, segment.p_filesz);
   }
+  // The table of sections comes last. A copy that was cut off, or a power failure, leaves zeros in its place.
+  const uint64_t names = header.e_shoff + uint64_t{header.e_shstrndx} * sizeof(ElfW(Shdr));
+  const bool has_names = header.e_shstrndx != SHN_UNDEF && header.e_shstrndx < header.e_shnum &&
+                         names <= bytes.size() - sizeof(ElfW(Shdr));
+  if (has_names && sdk::load<ElfW(Shdr)>(bytes.data() + names, 0).sh_type == SHT_NULL)
+    invalid(to_utf8(library), ": the file is damaged, and ends in zeros");
 #endif
 }
 

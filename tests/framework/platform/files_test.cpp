@@ -4,9 +4,7 @@
 #include "platform/file_store.hpp"
 #include "platform/folders.hpp"
 #include "platform/system.hpp"
-#include "platform/usage.hpp"
 #include "remote/lane.hpp"
-#include "resources/tensor.hpp"
 #include "support/checks.hpp"
 
 namespace tenon::test {
@@ -94,21 +92,6 @@ TEST(Files, APathMayStartWithTheHomeOrAVariable) {
   EXPECT_THAT(error_of([] { core::expand_path("$TENON_TEST_NOTHING/x"); }),
               HasSubstr("TENON_TEST_NOTHING, which isn't set"));
 }
-
-// Elsewhere the heap's size is unknown, or is the sanitizer's.
-#if defined(__GLIBC__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
-TEST(Blocks, ALargeOneDoesNotComeFromTheAppsAllocator) {
-  constexpr int64_t kSmall = 1 << 20;
-  constexpr int64_t kLarge = (int64_t{1} << 30) + 1;
-  const int64_t before = core::current_usage().heap_bytes;
-  const core::Tensor small = core::Tensor::allocate(TENON_U8, core::Dims{kSmall});
-  const core::Tensor large = core::Tensor::allocate(TENON_U8, core::Dims{kLarge});
-  large.data[kLarge - 1] = {};
-  core::LargeString text;
-  text.reserve(kLarge);
-  EXPECT_NEAR(core::current_usage().heap_bytes - before, kSmall, kSmall / 2);
-}
-#endif
 
 TEST(Channel, AMessageLongerThanItsBuffersComesBackWhole) {
   const auto wait = [](const core::Channel& channel, core::Channel::For what) {

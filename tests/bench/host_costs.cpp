@@ -1,4 +1,4 @@
-// What the host itself costs: isolation, a warm start, giving up on a hung worker, and rules.
+// What the host itself costs: isolation, a warm start, cancelling, a copy of a model, and rules.
 // docs/performance.md describes the method. Usage: host_costs [MODEL]...
 #include "bench/timing.hpp"
 #include "support/checks.hpp"
@@ -79,6 +79,36 @@ void hung_worker() {
               longest[1] / 1000);
 }
 
+// As when a slider is dragged. Each run spends 150 ms where it can't be stopped.
+void many_cancels() {
+  const test::TemporaryFolder folder;
+  std::filesystem::copy(test::build_path("tests/faults/libtenon_fault.so"), folder.path());
+  const Model model = small_model(16);
+  const Session session(Host(Config().set(kNoGpus).set("verify=none").add_plugin_dir(folder.path())), model,
+                        {"fault", true});
+  folder.write("libtenon_fault.so.fault", "slow run");
+  const auto run = [&] { session.run(zeros_for(model)); };
+  const double usual = microseconds_of(run);
+  for (int i = 0; i < 30; ++i) {
+    const Task<void> task = start_task(run);
+    task.wait(33);
+    task.cancel();
+    task.wait();
+  }
+  std::printf("A run of %.0f ms takes %.0f ms just after 30 cancels\n", usual / 1000, microseconds_of(run) / 1000);
+}
+
+void model_files() {
+  constexpr int64_t kFloats = 64 << 20;
+  const test::TemporaryFolder folder;
+  test::OnnxBuilder b;
+  const auto table = b.floats({kFloats}, std::vector<float>(kFloats, 1));
+  const auto file = folder.write("m.onnx", b.finish({b.op("Gather", {table, b.input("x", {1}, TENON_I64)})}));
+  const auto load = [&](const char* setting) { return [&, setting] { Model(file, Config().set(setting)); }; };
+  const auto [copied, mapped] = in_turns({load("model_files=copy"), load("model_files=map")}, 5, 1);
+  std::printf("Loading a model of 256 MB: %.0f ms with a copy, %.1f ms mapped\n", copied / 1000, mapped / 1000);
+}
+
 // Each rule has four tests, of which only the last tells the rules apart.
 void rules() {
   std::string yaml = "rules:\n";
@@ -113,6 +143,8 @@ int main(int argc, char** argv) try {
     isolation(file.parent_path().filename(), Model(file), 3);
   warm_start();
   hung_worker();
+  many_cancels();
+  model_files();
   rules();
 } catch (const std::exception& error) {
   std::printf("%s\n", error.what());

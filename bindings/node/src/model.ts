@@ -39,7 +39,7 @@ export class Model extends Resource {
     this.metadata = Object.fromEntries(raw.metadata);
   }
 
-  /** A file is mapped, so it mustn't be inside an asar, or be rewritten in place. Bytes are copied. */
+  /** The file or the bytes are copied. A file mustn't be inside an asar. */
   static async load(source: ModelSource, options: TaskOptions = {}): Promise<Model> {
     if (typeof source === 'string')
       return new Model(await watched(options, (watch) => native.loadModel(watch, source)));

@@ -18,7 +18,7 @@ public final class Model extends Resource {
     super(handle, 0);
   }
 
-  /** The file is mapped, so it mustn't be rewritten in place. */
+  /** The file is copied, so it may change afterwards. */
   public static Model load(Path file) {
     return new Model(Native.loadModel(file.toString()));
   }

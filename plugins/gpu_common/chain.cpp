@@ -9,6 +9,14 @@ bool is_input(const Operand& operand) {
   return operand.kind == Operand::Kind::kTensor || operand.kind == Operand::Kind::kPosition;
 }
 
+// Those that scalar.kernel has only with LONG_OPS.
+bool is_long_op(int32_t instruction) {
+  const int op = instruction & 63;
+  if (op >= OP_DIV && op <= OP_MODULO) return (instruction >> 6 & 3) != TYPE_F32;
+  return std::ranges::count(std::array{OP_POW, OP_LOG, OP_SIN, OP_COS, OP_ATAN, OP_EXPM1, OP_LOG1P, OP_RANDOM}, op) !=
+         0;
+}
+
 }  // namespace
 
 std::optional<int> type_code(tenon_dtype dtype) {
@@ -84,7 +92,8 @@ Tensor Chain::finish(tenon_dtype dtype) {
 void Chain::finish_into(const Tensor& result) {
   if (result.count() == 0) return;
   const bool only_copies = instructions_.size() == 1 && (instructions_[0] & 63) == OP_COPY && inputs_.size() == 1;
-  Launch launch(variant(only_copies ? "copy" : "chain"));
+  const bool has_long_op = std::ranges::any_of(instructions_, is_long_op);
+  Launch launch(variant(only_copies ? "copy" : has_long_op ? "chain_with_long_ops" : "chain"));
   std::array<Track, kMostInputs> tracks;
   int32_t forms = words_of(result.dtype) << (2 * kMostInputs);
   for (size_t i = 0; i < inputs_.size(); ++i) {

@@ -1,4 +1,4 @@
-"""Puts ONNX's test cases into folders, each with a model and its tensors. That is done once for a Python environment."""
+"""Puts ONNX's test cases into folders, each with a model and its tensors, once for a Python environment."""
 
 import functools
 import shutil

@@ -1,5 +1,6 @@
 """Tiny language models with seeded weights, as onnxruntime-genai's builder writes them, beside ONNX Runtime."""
 
+import functools
 import subprocess
 import sys
 import tempfile
@@ -105,7 +106,7 @@ class ModelBuilder(unittest.TestCase):
     def check(self, file):
         graph, rng = onnx.load(file, load_external_data=False).graph, np.random.default_rng(0)
         ranks = {port.name: len(port.type.tensor_type.shape.dim) for port in graph.input}
-        runs = [open_session(file).run, lambda feeds, peer=reference(file): peer.run(None, feeds)]
+        runs = [open_session(file).run, functools.partial(reference(file).run, None)]
         states, total = [first_states(graph)] * 2, 0
         for length in (5, 1, 1, 1, 1):
             feeds = {

@@ -52,7 +52,7 @@ def piper(folder: Path) -> None:
 
 
 def kokoro(folder: Path) -> None:
-    """It says "Hello world" in phonemes. The voice is from its author's npm package, and has a style for each length."""
+    """It says "Hello world". The voice is from its author's npm package, and has a style for each length."""
     download("onnx-community/Kokoro-82M-v1.0-ONNX", "onnx/model.onnx", folder)
     hello = [50, 83, 54, 156, 57, 135, 16, 65, 156, 87, 158, 54, 46, 4]
     with tempfile.TemporaryDirectory() as scratch:

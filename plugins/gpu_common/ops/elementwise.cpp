@@ -105,6 +105,9 @@ void shift(const Link& link) {
 
 void power(const Link& link) {
   const ValueId exponent = link.node.input(1);
+  // Squares are most of what models ask for, and need no long op.
+  if (link.graph.is_constant_scalar(exponent) && link.graph.constant_at<float>(exponent) == 2)
+    return link.then(OP_MUL, link.inputs[0], link.inputs[0]);
   link.then(OP_POW, link.inputs[0],
             link.graph.is_constant_scalar(exponent) ? link.graph.constant_at<float>(exponent) : link.inputs[1]);
 }

@@ -183,7 +183,7 @@ class GroupQuery(Comparison):
                 assert_same(*[[x[:, :, : min(total, 4)] for x in each[1:]] for each in (results, expected)])
                 own = dict(zip(own, results[1:], strict=True))
                 case.feeds |= dict(zip(own, expected[1:], strict=True))
-        with self.assertRaisesRegex(Exception, "index 3 is out of range for an axis of size 3"):
+        with self.assertRaisesRegex(Exception, "GroupQueryAttention.*out of range"):
             ours.run(case.feeds | {name: x[:, :, :3] for name, x in own.items()})
 
     @lowered

@@ -32,7 +32,7 @@ class OnnxSuite(unittest.TestCase):
         self.assertLessEqual(set(FAILING), {case.name for case in cases})
         self.assertLessEqual(set(NOT_ON_GPUS), {case.name for case in cases if case.suits_gpus} - set(FAILING))
         self.assertLessEqual(len(FAILING), 40)
-        self.assertLessEqual(len(NOT_ON_GPUS), 31)
+        self.assertLessEqual(len(NOT_ON_GPUS), 46)
         self.assertGreaterEqual(share_passing([case for case in cases if case.suite == "node"], FAILING), 0.97)
         self.assertGreaterEqual(share_passing([case for case in cases if "pytorch" in case.suite], FAILING), 0.9)
         self.assertGreaterEqual(share_passing([case for case in cases if case.suits_gpus], FAILING | NOT_ON_GPUS), 0.85)

@@ -70,7 +70,9 @@ Seen in_sliding_cache(Rewriter& r, const Terms& fresh, const Term& starts, const
   const int64_t window = r.integer("local_window_size");
   if (window < 1) invalid("sliding_window_cache needs a local_window_size");
   const Term capacity = r.input(kPastKey).dim(2);
-  // Reading the window's last row refuses a cache that lacks it.
+  if (capacity.value().constant && capacity.integer() < window)
+    invalid("the cache has ", capacity.integer(), " rows; expected at least the window's ", window);
+  // Where only a run tells the size, reading the window's last row refuses a cache that lacks it.
   const Term stride = capacity - r.range(capacity).gathered(0, r.list({window - 1}));
   const auto first_held = [&](const Term& count) {
     return (maximum(count - capacity, 0) + stride - 1) / stride * stride;

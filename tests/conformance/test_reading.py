@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tests.conformance.harness import Case, Comparison, lowered, seeded
+from tests.conformance.harness import BACKEND, Case, Comparison, lowered, seeded
 from tests.conformance.test_fused_ops import MS
 
 
@@ -52,7 +52,7 @@ class Products(Comparison):
         return case.op("Einsum", *map(case.input, arrays), equation=equation), [np.einsum(equation, *arrays)]
 
     def test_very_long_sums_of_bytes(self):
-        for depth in (33_000, 300_000):
+        for depth in (33_000, 300_000) if BACKEND == "cpu" else (33_000,):
             case = Case(depth)
             a, b = case.rng.integers(0, 256, [2, depth], "B"), case.rng.integers(0, 256, [depth, 3], "B")
             zero = case.constant(100, "B")

@@ -1,8 +1,8 @@
 # yaml-language-server: $schema=tenon.schema.json
 # Tenon's defaults. Every key is optional; docs/configuration.md describes them all.
 version: 1
-policy: priority
-verify: none
+policy: measured
+verify: background
 probe_timeout_ms: 20000
 run_timeout_ms: 60000
 startup_wait_ms: 250

@@ -134,6 +134,7 @@ add_library(tenon_core STATIC
   src/registry/ranking.cpp
   src/registry/roster.cpp
   src/registry/settings.cpp
+  src/registry/verdicts.cpp
   src/remote/graph_transfer.cpp
   src/remote/lane.cpp
   src/remote/plugin_check.cpp
@@ -146,18 +147,24 @@ add_library(tenon_core STATIC
   src/routing/abi_graph.cpp
   src/routing/cost.cpp
   src/routing/grouping.cpp
+  src/routing/model_verdicts.cpp
   src/routing/offload.cpp
   src/routing/partition.cpp
   src/routing/placer.cpp
   src/routing/router.cpp
+  src/routing/standings.cpp
   src/routing/summary.cpp
+  src/routing/workload.cpp
   src/rules/doubts.cpp
   src/rules/lint.cpp
   src/rules/rule.cpp
+  src/runtime/assignments.cpp
   src/runtime/bodies.cpp
   src/runtime/comparison.cpp
   src/runtime/control.cpp
   src/runtime/deployment.cpp
+  src/runtime/deployment_planning.cpp
+  src/runtime/deployment_trials.cpp
   src/runtime/device_memory.cpp
   src/runtime/eager.cpp
   src/runtime/execution.cpp
@@ -165,14 +172,16 @@ add_library(tenon_core STATIC
   src/runtime/execution_pool.cpp
   src/runtime/folding.cpp
   src/runtime/model.cpp
+  src/runtime/pieces.cpp
   src/runtime/pipeline.cpp
   src/runtime/plan.cpp
   src/runtime/profile.cpp
-  src/runtime/race.cpp
   src/runtime/recording.cpp
   src/runtime/runner.cpp
   src/runtime/sequences.cpp
-  src/runtime/session.cpp)
+  src/runtime/session.cpp
+  src/runtime/step_check.cpp
+  src/runtime/trial.cpp)
 tenon_precompile_standard_headers(tenon_core)
 target_include_directories(tenon_core PRIVATE ${generated})
 target_include_directories(tenon_core SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})

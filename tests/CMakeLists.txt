@@ -34,10 +34,13 @@ endif()
 tenon_add_plugin(sdk plugin_kit/sdk_plugin.cpp)  # for the linter; its test builds it
 set_target_properties(tenon_sdk PROPERTIES EXCLUDE_FROM_ALL ON)
 
-tenon_add_plugin(fault faults/fault_plugin.cpp faults/mischief_${tenon_system}.cpp)
-set_target_properties(tenon_fault PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/faults)
-target_compile_definitions(tenon_fault PRIVATE TENON_CPU_PLUGIN="$<TARGET_FILE:tenon_cpu>")
-target_link_libraries(tenon_fault PRIVATE ${CMAKE_DL_LIBS})
+foreach(name fault miscompiled)
+  tenon_add_plugin(${name} faults/${name}_plugin.cpp faults/mischief_${tenon_system}.cpp)
+  set_target_properties(tenon_${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/faults)
+  target_compile_definitions(tenon_${name} PRIVATE TENON_CPU_PLUGIN="$<TARGET_FILE:tenon_cpu>")
+  target_link_libraries(tenon_${name} PRIVATE ${CMAKE_DL_LIBS})
+endforeach()
+set_target_properties(tenon_miscompiled PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/miscompiled)
 
 add_library(tenon_test_support STATIC support/fake_backend.cpp support/onnx_builder.cpp support/system_${tenon_system}.cpp)
 target_include_directories(tenon_test_support PUBLIC .)
@@ -86,6 +89,7 @@ tenon_add_tests(api_tests tenon
   framework/api/memory_test.cpp
   framework/api/model_files_test.cpp
   framework/api/platform_test.cpp
+  framework/api/signature_test.cpp
   framework/api/task_test.cpp
   framework/api/typed_ops_test.cpp
   compatibility/v1/layout.c)
@@ -93,13 +97,17 @@ add_dependencies(api_tests tenon_example tenon_ops)
 tenon_add_tests(fault_tests tenon
   faults/choice_test.cpp
   faults/every_call_test.cpp
+  faults/gpu_rig.cpp
   faults/health_test.cpp
   faults/kept_tensors_test.cpp
   faults/life_cycle_test.cpp
   $<$<BOOL:${LINUX}>:faults/blame_test.cpp>
   $<$<BOOL:${LINUX}>:faults/fork_test.cpp>
   faults/recovery_test.cpp
-  faults/rig.cpp)
+  faults/rig.cpp
+  faults/seeded_faults_test.cpp
+  faults/trial_test.cpp)
+add_dependencies(fault_tests tenon_fault tenon_miscompiled)
 foreach(target api_tests fault_tests)
   target_precompile_headers(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${CMAKE_CURRENT_SOURCE_DIR}/support/apps.hpp>)
 endforeach()
@@ -135,11 +143,12 @@ function(tenon_add_benchmark name)
   target_link_libraries(${name} PRIVATE tenon_test_support tenon ${ARGN})
   set_source_files_properties(bench/${name}.cpp PROPERTIES COMPILE_OPTIONS -O2)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  add_dependencies(${name} tenon_fault tenon_plugins)
+  add_dependencies(${name} tenon_fault tenon_miscompiled tenon_plugins)
 endfunction()
 
 tenon_add_benchmark(host_costs)
 tenon_add_benchmark(cancel_costs)
+tenon_add_benchmark(trial_costs)
 set(TENON_PEER_DIR "" CACHE PATH "A prefix with ONNX Runtime's C++ API, for a benchmark")
 if(TENON_PEER_DIR)
   tenon_add_benchmark(call_costs ${TENON_PEER_DIR}/lib/libonnxruntime.so)

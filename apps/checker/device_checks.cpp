@@ -131,7 +131,8 @@ class DeviceChecks {
         Execution execution(*plan, nullptr);
         if (!run_plainly(execution, example, results)) return;
         for (size_t i = 0; i < results.size(); ++i) {
-          const std::string difference = describe_difference(in_host_memory(results[i]), expected[i], kDeviceTolerance);
+          const std::string difference =
+              describe_difference(in_host_memory(results[i]), expected[i], {kDeviceTolerance});
           require(difference.empty(), difference, "Use an operand's buffer wherever it has one, for outputs too.");
         }
       });

@@ -160,7 +160,7 @@ bool run_and_compare(Execution& execution, const Example& example, const std::ve
     return true;
   }
   for (size_t i = 0; i < results.size(); ++i) {
-    const std::string difference = describe_difference(results[i], expected[i], kTolerance);
+    const std::string difference = describe_difference(results[i], expected[i], {kTolerance});
     require(difference.empty(), concat("in output ", i, ", ", difference),
             "Compute what the op's definition says, or decline such a node.");
   }

@@ -21,6 +21,7 @@ po::options_description describe(const Command& command, Arguments& into) {
   if ((command.takes & kInputs) != 0) {
     add("input,i", po::value(&into.inputs)->value_name("NAME=FILE"),
         "an input, as a .npy or ONNX .pb file; repeat for each. A model with one input needs no NAME.");
+    add("only", po::value(&into.only)->value_name("NAME"), "compute only this output; may be repeated");
   }
   if ((command.takes & kOutputs) != 0) {
     add("output,o", po::value(&into.output_dir)->value_name("DIR")->required(), "the folder for the outputs");

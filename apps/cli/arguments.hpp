@@ -28,6 +28,7 @@ struct Arguments {
   bool strict = false;
 
   std::vector<std::string> inputs;
+  std::vector<std::string> only;  // the outputs to compute; empty for all
   std::string output_dir;
   std::string format = "npy";
   std::optional<int> runs;

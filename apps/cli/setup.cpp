@@ -8,15 +8,16 @@
 namespace tenon::cli {
 namespace {
 
-// A name may have a = of its own, and so may a path.
-std::pair<std::string, std::string> split_input(const std::string& text, const std::vector<tenon_port>& ports) {
+// A name may have a = of its own, and so may a path. The first `required` ports aren't optional.
+std::pair<std::string, std::string> split_input(const std::string& text, const std::vector<tenon_port>& ports,
+                                                size_t required) {
   for (const tenon_port& port : ports) {
     const std::string prefix = std::string(port.name) + '=';
     if (text.starts_with(prefix)) return {port.name, text.substr(prefix.size())};
   }
   const size_t equals = text.find('=');
   if (equals != std::string::npos) return {text.substr(0, equals), text.substr(equals + 1)};
-  if (ports.size() != 1) throw UsageError("-i takes NAME=FILE, not \"" + text + "\"");
+  if (required != 1) throw UsageError("-i takes NAME=FILE, not \"" + text + "\"");
   return {ports[0].name, text};
 }
 
@@ -33,6 +34,8 @@ std::string download_bar(uint64_t done, uint64_t total) {
 
 Config make_config(const Arguments& arguments) {
   Config config;
+  // A command has one result to give, and no later run to gain from a trial in the background.
+  if (!arguments.model.empty()) config.set("verify=first_run");
   config.use_environment(arguments.config);
   for (const std::string& setting : arguments.settings) config.set(setting);
   for (const std::string& folder : arguments.plugin_dirs) config.add_plugin_dir(folder);
@@ -91,9 +94,13 @@ Session make_session(const Host& host, const Model& model, const Arguments& argu
   return session;
 }
 
-InputFiles::InputFiles(const Arguments& arguments, const Model& model) : model_file_(model_name(arguments)) {
+InputFiles::InputFiles(const Arguments& arguments, const Model& model)
+    : model_file_(model_name(arguments)), only_(arguments.only) {
+  std::vector<tenon_port> ports = model.inputs();
+  const size_t required = ports.size();
+  std::ranges::copy(model.optional_inputs(), std::back_inserter(ports));
   for (const std::string& text : arguments.inputs) {
-    const auto [name, file] = split_input(text, model.inputs());
+    const auto [name, file] = split_input(text, ports, required);
     if (file.empty()) throw UsageError("-i " + text + " names no file");
     if (!files_.emplace(name, file).second) throw UsageError("input \"" + name + "\" is given twice");
     tensors_[name] = Tensor::load(file);
@@ -102,7 +109,7 @@ InputFiles::InputFiles(const Arguments& arguments, const Model& model) : model_f
 
 Outputs InputFiles::run(const Session& session, const std::optional<Profile>& profile) const {
   try {
-    return session.run(tensors_, {.profile = profile});
+    return session.run(tensors_, {.profile = profile, .outputs = only_});
   } catch (const Error& error) {
     std::string files;
     for (const auto& [name, file] : files_) {

@@ -36,6 +36,7 @@ class InputFiles {
 
  private:
   std::string model_file_;
+  std::vector<std::string> only_;
   std::map<std::string, std::string> files_;
   Inputs tensors_;
 };

@@ -65,8 +65,11 @@ Outcome run_model(const Work& work, const std::string& backend, const std::optio
   const std::vector<tenon_port> ports = work.model.inputs();
   Outcome outcome{session ? *session : Session(work.host, work.model, {backend}),
                   ports.empty() ? Tensor() : inputs.at(ports[0].name), Outputs(work.model)};
-  // A first run also sizes memory and compiles kernels.
-  if (!session) outcome.session.run(inputs);
+  // A first run also sizes memory, compiles kernels and starts the devices' trials.
+  if (!session) {
+    outcome.session.run(inputs);
+    outcome.session.settle();
+  }
   outcome.seconds = seconds_of([&] { outcome.outputs = outcome.session.run(inputs); });
   const Profile profile;
   outcome.session.run(inputs, {.profile = profile});

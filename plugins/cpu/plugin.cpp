@@ -66,6 +66,7 @@ class CpuBackend final : public sdk::Backend {
   std::vector<sdk::DeviceInfo> list_devices() override {
     sdk::Properties facts = processor_facts();
     facts["device_type"] = "cpu";
+    facts["is_reference"] = "true";
     facts["compute_units"] = sdk::concat(services_.worker_count());
     facts["features"] = isa_list();
     return {{kDeviceId, facts}};

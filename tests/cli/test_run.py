@@ -16,6 +16,22 @@ TYPES = ("f2", "f4", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "?")
 
 
 class Run(CliTest):
+    def test_an_optional_input_may_be_given_and_an_output_left_out(self):
+        graph = Graph()
+        x = graph.input(np.array([1, 2], "f"), "x")
+        gain = graph.input(np.array([3], "f"), graph.constant([3], "f"))
+        outputs = graph.op("Mul", x, gain, outputs=["y"]), graph.op("Neg", x, outputs=["z"])
+        run = ("run", self.write("m.onnx", graph.model(*outputs)), "-i", self.write("x.npy", graph.feeds[x]))
+        self.assertEqual([each["name"] for each in self.json("inspect", "m.onnx")["optional_inputs"]], [gain])
+        self.tenon(*run, "-o", "usual")
+        self.assertEqual(np.load(self.folder / "usual/y.npy").tolist(), [3, 6])
+        report = self.json(*run, "-i", f"{gain}={self.write('g.npy', np.array([5], 'f'))}", "--only=y", "-o", "some")
+        self.assertEqual(np.load(self.folder / "some/y.npy").tolist(), [5, 10])
+        self.assertEqual(
+            ([each["name"] for each in report["outputs"]], report["nodes_by_backend"]), (["y"], {"cpu": 1})
+        )
+        self.fails(*run, "--only=w", "-o", "none", saying=['no output "w"'])
+
     def test_the_digits_match_onnx_runtime(self):
         report = self.json("run", DIGITS / "digits.onnx", "-i", f"images={DIGITS}/images.npy", "-o", "new/out")
         output = {"name": "probabilities", "dtype": "f32", "shape": [100, 10], "file": "probabilities.npy"}

@@ -32,13 +32,17 @@ LEFT_TO_THE_CPU = re.compile(
 )
 
 
-def gpu_host(masked="", backend=BACKEND, **options):
-    """Only the CPU and one GPU backend are loaded. Compiled kernels are kept between runs."""
+def gpu_host(masked="", backend=BACKEND, trial_log=None, **options):
+    """Only the CPU and one GPU backend are loaded. Compiled kernels are kept between runs.
+
+    Unless it is to be logged, no trial stands between a kernel and the test: a fault must show as its wrong value.
+    """
     others = [f"backends.{name}.enabled=false" for name in ("vulkan", "opencl") if name != backend]
     settings = [f"backends.{backend}.options.{name}={value}" for name, value in options.items()]
     settings += [f"backends.{backend}.{setting}" for setting in CHECKED]
     rule = f"rules=[{{id: test, then: {{disable_features: [{masked}]}}}}]"
-    return make_host(f"cache_dir='{CACHE}'", rule, *others, *settings)
+    settings += ["verify=none"] if trial_log is None else []
+    return make_host(f"cache_dir='{CACHE}'", rule, *others, *settings, log=trial_log)
 
 
 def gpu_hosts():

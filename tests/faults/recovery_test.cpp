@@ -118,21 +118,6 @@ TEST_F(Recovery, ItWorksWhereTheAppIgnoresItsChildren) {
 }
 #endif
 
-TEST_F(Recovery, ASpotCheckLeavesADeviceThatOnlyLiesAboutTheModel) {
-  const Host own = host("verify: first_run");
-  for (const std::string mode : {"none", "lie", "nan"}) {
-    const Session session(own, negation());
-    plant(mode + " run");
-    EXPECT_TRUE(answers_rightly(session, 1));
-    EXPECT_EQ(backends_of(session), mode == "none" ? "bad" : "cpu");
-    EXPECT_EQ(events_of(own, TENON_EVENT_RESULT_REJECTED).size(), mode == "none" ? 0 : 1);
-  }
-  EXPECT_THAT(error_of([&] {
-                answers_rightly(Session(own, negation(), {"bad", true}));
-              }),
-              HasSubstr("disagrees with cpu:0"));
-}
-
 TEST_F(Recovery, AWorkerInheritsNoneOfTheAppsFiles) {
   const std::ifstream secret(folder_.write("secret", ""));
   const Session session(host(), negation());

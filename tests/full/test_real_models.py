@@ -39,15 +39,17 @@ class RealModels(unittest.TestCase):
                     for label in [*samples, "bench"]:
                         check(*runtimes, samples[label])
 
-    def test_each_runs_whole_on_each_gpu_backend(self):
+    def test_each_passes_its_trials_and_runs_whole_on_each_gpu_backend(self):
         for backend in ("vulkan", "opencl"):
-            host = gpu_host(backend=backend)
+            log = []
+            host = gpu_host(backend=backend, trial_log=log)
             for name in MATCHED:
                 with self.subTest(backend=backend, name=name):
                     session = Session(host, model_path(name), backend, strict=name not in NOT_WHOLE_ON_GPUS)
                     samples, peer = sample_inputs(name), reference(model_path(name))
                     for label in {"bench", max(samples)}:
                         check(name, session, peer, samples[label])
+            self.assertEqual([line for line in log if "disagrees" in line], [])
 
     def test_the_classifiers_take_the_pagoda_for_a_building(self):
         for name in ("resnet18", "vit"):

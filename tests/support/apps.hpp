@@ -10,12 +10,12 @@
 
 namespace tenon::test {
 
-// With no GPU plugin, and no least size of work. Sessions wait for verdicts.
+// With no GPU plugin and no least size of work. Sessions wait for the self-tests, and then believe devices by rank.
 inline Config cpu_config(const std::string& yaml = "") {
   Config config;
   config.add_text(
       "{backends: {vulkan: {enabled: no}, opencl: {enabled: no}}, min_offload_flops: 0, startup_wait_ms: 60000}");
-  return config.add_text(yaml);
+  return config.add_text("{verify: none, policy: priority}").add_text(yaml);
 }
 
 inline Tensor floats(const std::vector<float>& values) { return Tensor::list(values); }

@@ -13,7 +13,7 @@ inline core::HostSetup cpu_setup(const std::string& yaml = "") {
   core::HostSetup setup{.config = core::shipped_config({}), .plugin_folders = {build_path("lib/tenon/plugins")}};
   setup.config.apply_text("backends: {vulkan: {enabled: false}, opencl: {enabled: false}}", "test", {});
   setup.config.worker_path = core::helper_path(build_path("lib"), "tenon-worker");
-  setup.config.startup_wait_ms = 60000;
+  setup.config.apply_text("{startup_wait_ms: 60000, verify: none, policy: priority}", "test", {});
   setup.config.apply_text(yaml, "test", {});
   return setup;
 }

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <iostream>
 #include <nlohmann/json.hpp>
 
@@ -62,7 +64,25 @@ void print_nodes(const Json& nodes, const std::vector<size_t>& indexes) {
   }
 }
 
+void print_trials(const Json& trials) {
+  if (!trials.empty()) std::cout << '\n';
+  for (const Json& trial : trials) {
+    const std::string start = "Trial of " + json_text(trial["backend"]) + ':' + json_text(trial["device_id"]);
+    if (trial["verdict"] == "wrong") {
+      print_line(0, start + ": " + json_text(trial["reason"]));
+      continue;
+    }
+    const std::string times = trial["ms"].is_null()
+                                  ? ""
+                                  : fmt::format(", {:.3f} ms against {:.3f} ms on {}", trial["ms"].get<double>(),
+                                                trial["reference_ms"].get<double>(), json_text(trial["reference"]));
+    print_line(0, fmt::format("{} on {} input elements: {}{}", start, json_text(trial["input_elements"]),
+                              json_text(trial["verdict"]), times));
+  }
+}
+
 void print_routing(const Json& routing) {
+  print_trials(routing["trials"]);
   size_t number = 0;
   for (const Json& part : routing["partitions"]) {
     std::cout << '\n';

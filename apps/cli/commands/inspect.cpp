@@ -55,6 +55,7 @@ Json model_json(const Model& model, const NodeList& nodes) {
           {"version", model.version()},
           {"metadata", model.metadata()},
           {"inputs", ports_json(model.inputs())},
+          {"optional_inputs", ports_json(model.optional_inputs())},
           {"outputs", ports_json(model.outputs())},
           {"ops", ops},
           {"unsupported", unsupported},
@@ -100,6 +101,7 @@ void inspect(const Arguments& arguments) {
   if (!model.description().empty()) std::cout << printable(model.description()) << "\n\n";
   print_metadata(model);
   print_ports("INPUT", model.inputs());
+  if (!model.optional_inputs().empty()) print_ports("OPTIONAL INPUT", model.optional_inputs());
   print_ports("OUTPUT", model.outputs());
   std::vector<Row> table{{"OP", "NODES", "RUNS ON"}};
   size_t unsupported = 0;

@@ -16,15 +16,19 @@ void run(const Arguments& arguments) {
   const Session session = make_session(host, model, arguments);
   const InputFiles inputs(arguments, model);
   progress->set("Running");
-  const Outputs outputs = inputs.run(session);
+  const Outputs all = inputs.run(session);
   const BackendCounts counts = nodes_by_backend(session.nodes());
-  if (host.flag("policy") == "fastest") {
-    progress->set("Timing the devices");
-    session.settle();
-  }
+  progress->set("Timing the devices");
+  session.settle();
   progress.reset();
 
-  const std::vector<tenon_port> ports = model.outputs();
+  std::vector<tenon_port> ports;
+  std::vector<Tensor> outputs;
+  for (size_t i = 0; i < all.size(); ++i) {
+    if (!all[i]) continue;
+    ports.push_back(*tenon_model_output(model.get(), i));
+    outputs.push_back(all[i]);
+  }
   const std::vector<std::string> files = write_outputs(arguments.output_dir, arguments.format, ports, outputs);
   Json listed = Json::array();
   std::vector<Row> table{{"OUTPUT", "TYPE", "FILE"}};

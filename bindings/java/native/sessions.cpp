@@ -45,6 +45,10 @@ TENON_NATIVE(jobjectArray, ports, jlong handle, jboolean are_outputs) {
   });
 }
 
+TENON_NATIVE(jobjectArray, optionalInputs, jlong model) {
+  return guarded(env, [&] { return table_of(env, object_of<Model>(model).optional_inputs(), port_row); });
+}
+
 TENON_NATIVE(jobjectArray, describeModel, jlong handle) {
   return guarded(env, [&] {
     const auto& model = object_of<Model>(handle);
@@ -62,18 +66,18 @@ TENON_NATIVE(jlong, createSession, jlong host, jlong model, jstring backend, jbo
 }
 
 TENON_NATIVE(void, run, jlong session, jobjectArray names, jlongArray inputs, jlongArray outputs, jlong profile,
-             jobjectArray kept) {
+             jobjectArray kept, jobjectArray wanted) {
   guarded(env, [&] {
     Inputs named;
     Row keys = texts_of(env, names);
     std::vector<Tensor> tensors = tensors_of(env, inputs);
     for (size_t i = 0; i < keys.size(); ++i) named.emplace(std::move(keys[i]), std::move(tensors.at(i)));
     std::vector<Tensor> results = tensors_of(env, outputs);
-    object_of<Session>(session).run_into(named, results,
-                                         {std::nullopt, optional_of<Profile>(profile), texts_of(env, kept)});
+    object_of<Session>(session).run_into(
+        named, results, {std::nullopt, optional_of<Profile>(profile), texts_of(env, kept), texts_of(env, wanted)});
     std::vector<int64_t> handles = integers_of(env, outputs);
     for (size_t i = 0; i < handles.size(); ++i) {
-      if (handles[i] == 0) handles[i] = handle_of(std::move(results[i]));
+      if (handles[i] == 0 && results[i]) handles[i] = handle_of(std::move(results[i]));
     }
     env->SetLongArrayRegion(outputs, 0, static_cast<jsize>(handles.size()), reinterpret_cast<jlong*>(handles.data()));
   });

@@ -20,9 +20,10 @@ Napi::Value describe_model(Arguments given) {
   const Napi::Value metadata = array_of(env, model.metadata(), [&](const auto& entry) {
     return array_of(env, std::array{entry.first, entry.second}, as_is);
   });
-  return record(env, {"inputs", "outputs", "opset", "producer", "description", "metadata"},
-                array_of(env, model.inputs(), port_value), array_of(env, model.outputs(), port_value), model.opset(),
-                model.producer(), model.description(), metadata);
+  return record(env, {"inputs", "optionalInputs", "outputs", "opset", "producer", "description", "metadata"},
+                array_of(env, model.inputs(), port_value), array_of(env, model.optional_inputs(), port_value),
+                array_of(env, model.outputs(), port_value), model.opset(), model.producer(), model.description(),
+                metadata);
 }
 
 SessionOptions session_options(const Napi::Value& value) {
@@ -58,16 +59,21 @@ Napi::Value run(Arguments given) {
   for (uint32_t i = 0; i < names.size(); ++i) inputs.emplace(names[i], tensor_of(given[3].As<Napi::Array>().Get(i)));
   const Cancel cancel;
   return Loop::of(given.Env())
-      .start_run(given[0], cancel,
-                 [session = object_of<Session>(given[1]), inputs = std::move(inputs),
-                  options = RunOptions{cancel, profile_of(given[4]), list_of(given[5], text_of)}] {
-                   std::vector<Tensor> results(tenon_model_output_count(session.model().get()));
-                   session.run_into(inputs, results, options);
-                   std::vector<bool> kept(results.size());
-                   for (const std::string& name : options.keep_on_device)
-                     kept[detail::output_index(session.model().get(), name)] = true;
-                   return reply_with_results(std::move(results), std::move(kept));
-                 });
+      .start_run(
+          given[0], cancel,
+          [session = object_of<Session>(given[1]), inputs = std::move(inputs),
+           options = RunOptions{cancel, profile_of(given[4]), list_of(given[5], text_of), list_of(given[6], text_of)}] {
+            std::vector<Tensor> results(tenon_model_output_count(session.model().get()));
+            session.run_into(inputs, results, options);
+            std::vector<bool> kept(results.size());
+            for (const std::string& name : options.keep_on_device)
+              kept[detail::output_index(session.model().get(), name)] = true;
+            for (size_t i = results.size(); i-- > 0;) {
+              if (!results[i]) kept.erase(kept.begin() + static_cast<std::ptrdiff_t>(i));
+            }
+            std::erase_if(results, [](const Tensor& result) { return !result; });
+            return reply_with_results(std::move(results), std::move(kept));
+          });
 }
 
 Napi::Value nodes(Arguments given) {

@@ -15,6 +15,7 @@ const EVENTS = [
   'deviceQuarantined',
   'sessionMoved',
   'resultRejected',
+  'deviceOutpaced',
 ] as const;
 
 /** Layers of settings. A later one here wins. */

@@ -20,6 +20,8 @@ export type ModelSource = string | Uint8Array | ArrayBuffer;
 /** A checked graph, before any device is chosen. */
 export class Model extends Resource {
   readonly inputs: readonly Port[];
+  /** The inputs that have an initializer. A run may give them too. */
+  readonly optionalInputs: readonly Port[];
   readonly outputs: readonly Port[];
   readonly opset: number;
   readonly producer: string;
@@ -32,6 +34,7 @@ export class Model extends Resource {
     const raw = native.describeModel(handle);
     const portOf = (port: RawPort): Port => ({ ...port, type: typeOf(port.type) });
     this.inputs = raw.inputs.map(portOf);
+    this.optionalInputs = raw.optionalInputs.map(portOf);
     this.outputs = raw.outputs.map(portOf);
     this.opset = raw.opset;
     this.producer = raw.producer;

@@ -29,6 +29,7 @@ export interface RawPort {
 }
 export interface RawModel {
   inputs: RawPort[];
+  optionalInputs: RawPort[];
   outputs: RawPort[];
   opset: number;
   producer: string;
@@ -85,6 +86,7 @@ interface Addon {
     inputs: (Sent | undefined)[],
     profile: Handle | undefined,
     kept: readonly string[] | undefined,
+    wanted: readonly string[] | undefined,
   ): Promise<Parcel[]>;
   nodes(watch: Watched, session: Handle): Promise<import('./session').NodeReport[]>;
   explainNodes(watch: Watched, session: Handle): Promise<string>;

@@ -21,6 +21,8 @@ export interface RunOptions {
   profile?: Profile | undefined;
   /** The names of outputs that stay where they were computed, to feed later runs with no copy. */
   keepOnDevice?: readonly string[] | undefined;
+  /** The names of the outputs to compute. By default, all. */
+  outputs?: readonly string[] | undefined;
 }
 
 export interface NodeReport {
@@ -83,15 +85,16 @@ export class Session extends Resource {
   /** Leave the inputs' elements unchanged until the promise settles. */
   async run(
     inputs: Readonly<Record<string, Tensor>>,
-    { signal, profile, keepOnDevice, ...others }: RunOptions = {},
+    { signal, profile, keepOnDevice, outputs, ...others }: RunOptions = {},
   ): Promise<Record<string, Tensor>> {
     refuseOptions('run', others);
     const parcels = await Tensor.sending(Object.values(inputs), signal, (sent) =>
       watched({ signal }, (watch) =>
-        native.run(watch, this.handle, Object.keys(inputs), sent, profile?.handle, keepOnDevice),
+        native.run(watch, this.handle, Object.keys(inputs), sent, profile?.handle, keepOnDevice, outputs),
       ),
     );
-    const nameOf = (index: number): string => this.outputs[index]?.name ?? '';
+    const wanted = this.outputs.filter(({ name }) => !outputs?.length || outputs.includes(name));
+    const nameOf = (index: number): string => wanted[index]?.name ?? '';
     const results = await Tensor.received(parcels, (index) => keepOnDevice?.includes(nameOf(index)) ?? false);
     return Object.fromEntries(results.map((result, index) => [nameOf(index), result]));
   }
@@ -111,7 +114,7 @@ export class Session extends Resource {
     return native.moveSession(undefined, this.handle, backend);
   }
 
-  /** Waits until the session is neither timing devices nor moving. */
+  /** Waits until the session is neither trying devices nor moving. */
   async settle(options: TaskOptions = {}): Promise<void> {
     return watched(options, (watch) => native.settle(watch, this.handle));
   }

@@ -7,7 +7,7 @@ import { test } from 'node:test';
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 
-import { Host, Model, Session, Tensor } from 'tenon';
+import { Host, Model, Ops, Scope, Session, Tensor } from 'tenon';
 
 import { collect, cpuHost, DIGITS, floats, inRepo, modelOf, NO_GPUS, slowModel, valuesOf } from './support.mjs';
 
@@ -39,6 +39,17 @@ test('a model from a path or from bytes reads digits', async () => {
     assert.ok((await session.explain()).nodes.length > 0);
     session.dispose();
   }
+});
+
+test('a run may ask for some of the outputs', async () => {
+  const graph = Scope.graph();
+  const [ops, x] = [new Ops(graph), graph.input('x', 'f32')];
+  const model = await graph.build({ minus: ops.math.neg(x), size: ops.math.abs(x) });
+  const session = await Session.create(host, model);
+  const results = await session.run({ x: floats([-2, 3]) }, { outputs: ['size'] });
+  assert.deepEqual(Object.keys(results), ['size']);
+  assert.deepEqual(await valuesOf(results.size), [2, 3]);
+  assert.deepEqual(model.optionalInputs, []);
 });
 
 test('a host ranks, explains, and reads its config', async () => {

@@ -133,13 +133,25 @@ std::string routing_document(const RoutingSummary& summary) {
                           {"flops", whole(part.flops)},
                           {"bytes_in", whole(part.bytes_in)},
                           {"bytes_out", whole(part.bytes_out)}});
-    if (part.device->is_isolated || part.device->facts.contains("driver_name"))
-      transferred += part.bytes_in + part.bytes_out;
+    if (part.device->is_isolated || !part.device->declares_reference()) transferred += part.bytes_in + part.bytes_out;
   }
   Json edges = Json::array();
   for (const auto& [ends, bytes] : summary.edges)
     edges.push_back({{"from", ends.first}, {"to", ends.second}, {"bytes", whole(bytes)}});
+  Json trials = Json::array();
+  const auto milliseconds = [](double seconds) { return seconds >= 0 ? Json(seconds * 1e3) : Json(); };
+  for (const RoutingSummary::Trial& trial : summary.trials) {
+    trials.push_back({{"backend", trial.device->backend},
+                      {"device_id", trial.device->id},
+                      {"verdict", trial.verdict},
+                      {"reason", trial.reason},
+                      {"input_elements", trial.input_elements},
+                      {"ms", milliseconds(trial.seconds)},
+                      {"reference", trial.reference->label()},
+                      {"reference_ms", milliseconds(trial.seconds >= 0 ? trial.reference_seconds : -1)}});
+  }
   return text_of({{"nodes", nodes},
+                  {"trials", trials},
                   {"partitions", partitions},
                   {"edges", edges},
                   {"bytes_transferred", whole(transferred)},

@@ -105,6 +105,7 @@ struct tenon_model : tenon::core::Counted {
   std::vector<tenon::core::Symbol> captured;
   std::vector<tenon_pair> metadata;
   std::vector<tenon_port> inputs;
+  std::vector<tenon_port> optional_inputs;
   std::vector<tenon_port> outputs;
   std::vector<std::vector<const char*>> dim_names;
 };

@@ -7,7 +7,7 @@
 using namespace tenon;
 using namespace tenon::core;
 
-static_assert(static_cast<int>(EventKind::kResultRejected) == TENON_EVENT_RESULT_REJECTED);
+static_assert(static_cast<int>(EventKind::kDeviceOutpaced) == TENON_EVENT_DEVICE_OUTPACED);
 
 namespace {
 

@@ -32,6 +32,7 @@ tenon_model::tenon_model(std::shared_ptr<const Model> given) : model(std::move(g
     return tenon_port{sizeof(tenon_port), port.dtype, port.name.c_str(), shape, names.data()};
   };
   for (const Port& port : model->graph().inputs) inputs.push_back(describe(port));
+  for (const Port& port : model->optional_inputs()) optional_inputs.push_back(describe(port));
   for (const Port& port : model->graph().outputs) outputs.push_back(describe(port));
   for (const auto& [key, value] : model->info().metadata) metadata.push_back({key.c_str(), value.c_str()});
 }
@@ -106,6 +107,14 @@ const tenon_port* TENON_CALL tenon_model_input(const tenon_model* model, size_t 
 
 const tenon_port* TENON_CALL tenon_model_output(const tenon_model* model, size_t index) {
   return index < tenon_model_output_count(model) ? &model->outputs[index] : nullptr;
+}
+
+size_t TENON_CALL tenon_model_optional_input_count(const tenon_model* model) {
+  return model != nullptr ? model->optional_inputs.size() : 0;
+}
+
+const tenon_port* TENON_CALL tenon_model_optional_input(const tenon_model* model, size_t index) {
+  return index < tenon_model_optional_input_count(model) ? &model->optional_inputs[index] : nullptr;
 }
 
 int64_t TENON_CALL tenon_model_opset(const tenon_model* model) {

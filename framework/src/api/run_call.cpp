@@ -40,6 +40,14 @@ void RunCall::set_input(size_t index, const tenon_tensor& tensor) {
       &away_.emplace_back(with_context([&] { return name_(false, index); }, [&] { return tensor.elements(); }));
 }
 
+void RunCall::drop_axes(size_t index) {
+  if (away_.empty() || inputs_[index] != &away_.back()) {
+    away_.reserve(inputs_.size());
+    inputs_[index] = &away_.emplace_back(*inputs_[index]);
+  }
+  away_.back().dims.clear();
+}
+
 void RunCall::keep_on_device_by_default() {
   if (!options_.keep_on_device.empty()) return;
   kept_.assign(outputs_.size(), 1);

@@ -16,6 +16,7 @@ class RunCall {
   RunCall(size_t input_count, std::span<tenon_tensor*> outputs, const tenon_run_options* options, Namer name);
 
   void set_input(size_t index, const tenon_tensor& tensor);
+  void drop_axes(size_t index);  // of the input that was set last, which has one element
   void keep_on_device_by_default();
 
   // Once the inputs are set.
@@ -35,7 +36,7 @@ class RunCall {
   std::pmr::monotonic_buffer_resource memory_{stack_.data(), stack_.size(), std::pmr::new_delete_resource()};
   std::pmr::vector<const Tensor*> inputs_{&memory_};
   std::pmr::vector<Tensor> results_{&memory_};
-  std::pmr::vector<Tensor> away_{&memory_};  // the inputs that may move meanwhile
+  std::pmr::vector<Tensor> away_{&memory_};  // the inputs that may move meanwhile, or have lost their axes
   std::pmr::vector<int32_t> kept_{&memory_};
   std::span<tenon_tensor*> outputs_;
   AppOptions options_;

@@ -6,31 +6,69 @@ using namespace tenon::core;
 
 namespace {
 
-size_t input_index(const std::vector<Port>& ports, const char* name, size_t position) {
-  if (name == nullptr) {
-    if (position >= ports.size()) invalid("got more inputs than the model's ", ports.size());
-    return position;
+// Throws for an input that the model doesn't have.
+std::set<std::string> optional_inputs_among(const Model& model, std::span<const tenon_input> given) {
+  const std::vector<Port>& ports = model.graph().inputs;
+  std::set<std::string> optional;
+  for (size_t i = 0; i < given.size(); ++i) {
+    const char* name = given[i].name;
+    if (name == nullptr && i >= ports.size()) invalid("got more inputs than the model's ", ports.size());
+    if (name == nullptr || std::ranges::find(ports, name, &Port::name) != ports.end()) continue;
+    if (std::ranges::find(model.optional_inputs(), name, &Port::name) == model.optional_inputs().end()) {
+      std::vector<std::string> names;
+      for (const auto* list : {&ports, &model.optional_inputs()}) {
+        for (const Port& port : *list) names.push_back(port.name);
+      }
+      invalid("the model has no input ", quote(name), suggest(name, names));
+    }
+    optional.insert(name);
   }
-  const auto found = std::ranges::find(ports, name, &Port::name);
-  if (found != ports.end()) return static_cast<size_t>(found - ports.begin());
-  std::vector<std::string> names;
-  names.reserve(ports.size());
-  for (const Port& port : ports) names.push_back(port.name);
-  invalid("the model has no input ", quote(name), suggest(name, names));
+  return optional;
+}
+
+// Empty for all.
+std::vector<size_t> wanted_outputs(const int32_t* flags, size_t count) {
+  std::vector<size_t> indexes;
+  if (flags == nullptr || std::count(flags, flags + count, 0) == 0) return indexes;
+  for (size_t i = 0; i < count; ++i) {
+    if (flags[i] != 0) indexes.push_back(i);
+  }
+  if (indexes.empty()) invalid("no output is asked for");
+  return indexes;
 }
 
 void set_inputs(RunCall& call, const std::vector<Port>& ports, std::span<const tenon_input> given) {
   for (size_t i = 0; i < given.size(); ++i) {
-    const size_t index = input_index(ports, given[i].name, i);
-    if (given[i].tensor == nullptr) invalid("input ", quote(ports[index].name), " is NULL");
-    if (call.inputs()[index] != nullptr) invalid("input ", quote(ports[index].name), " is given twice");
+    const char* name = given[i].name;
+    const size_t index =
+        name != nullptr ? static_cast<size_t>(std::ranges::find(ports, name, &Port::name) - ports.begin()) : i;
+    const Port& port = ports[index];
+    if (given[i].tensor == nullptr) invalid("input ", quote(port.name), " is NULL");
+    if (call.inputs()[index] != nullptr) invalid("input ", quote(port.name), " is given twice");
     call.set_input(index, *given[i].tensor);
+    const Tensor& tensor = *call.inputs()[index];
+    if (port.ranked && port.dims.empty() && tensor.dtype == port.dtype && !tensor.dims.empty() &&
+        sdk::element_count(tensor.dims) == 1)
+      call.drop_axes(index);
   }
   std::vector<std::string> missing;
   for (size_t i = 0; i < ports.size(); ++i) {
     if (call.inputs()[i] == nullptr) missing.push_back(concat(quote(ports[i].name), " (", ports[i].type_text(), ")"));
   }
   if (!missing.empty()) invalid(missing.size() == 1 ? "missing input " : "missing inputs ", join(missing, ", "));
+}
+
+// `outputs` and the lists in `options` have an entry for each of the variant's outputs.
+void run_variant(Session& session, Session::Variant& variant, std::span<const tenon_input> inputs,
+                 std::span<tenon_tensor*> outputs, const tenon_run_options& options) {
+  const Graph& graph = variant.graph;
+  RunCall call(graph.inputs.size(), outputs, &options, [&graph](bool is_output, size_t index) {
+    return is_output ? "output " + quote(graph.outputs[index].name) : "input " + quote(graph.inputs[index].name);
+  });
+  set_inputs(call, graph.inputs, inputs);
+  call.check_overlaps();
+  session.run(variant, call.inputs(), call.results(), call.options());
+  call.hand_over();
 }
 
 }  // namespace
@@ -54,17 +92,27 @@ tenon_status TENON_CALL tenon_session_run(tenon_session* session, const tenon_in
                                           tenon_tensor** outputs, size_t output_count, const tenon_run_options* options,
                                           tenon_error** error) {
   return api_call(error, [&] {
-    const Graph& graph = required(session, "the session").session.model().graph();
+    const Model& model = required(session, "the session").session.model();
     required(outputs, "the list of outputs");
-    if (output_count != graph.outputs.size())
-      invalid("the model has ", graph.outputs.size(), " outputs, not ", output_count);
-    RunCall call(graph.inputs.size(), {outputs, output_count}, options, [&graph](bool is_output, size_t index) {
-      return is_output ? "output " + quote(graph.outputs[index].name) : "input " + quote(graph.inputs[index].name);
-    });
-    set_inputs(call, graph.inputs, required_list(inputs, input_count, "the list of inputs"));
-    call.check_overlaps();
-    session->session.run(call.inputs(), call.results(), call.options());
-    call.hand_over();
+    if (output_count != model.graph().outputs.size())
+      invalid("the model has ", model.graph().outputs.size(), " outputs, not ", output_count);
+    const std::span given = required_list(inputs, input_count, "the list of inputs");
+    tenon_run_options own = read_options(options);
+    own.struct_size = sizeof(own);
+    const Signature signature{optional_inputs_among(model, given), wanted_outputs(own.wanted_outputs, output_count)};
+    const CancelScope scope(own.cancel != nullptr ? &own.cancel->requested : nullptr);
+    const Session::VariantPtr variant = session->session.variant(signature);
+    if (signature.outputs.empty()) return run_variant(session->session, *variant, given, {outputs, output_count}, own);
+
+    std::vector<tenon_tensor*> wanted;
+    std::vector<int32_t> kept;
+    for (const size_t i : signature.outputs) {
+      wanted.push_back(outputs[i]);
+      kept.push_back(own.keep_on_device != nullptr ? own.keep_on_device[i] : 0);
+    }
+    own.keep_on_device = kept.data();
+    run_variant(session->session, *variant, given, wanted, own);
+    for (size_t i = 0; i < wanted.size(); ++i) outputs[signature.outputs[i]] = wanted[i];
   });
 }
 

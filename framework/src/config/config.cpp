@@ -1,6 +1,7 @@
 #include "config/config.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "base/text.hpp"
 #include "base/yaml.hpp"
@@ -45,15 +46,12 @@ constexpr auto kNumberKeys = std::to_array<NumberKey>({
 });
 
 constexpr auto kChoiceKeys = std::to_array<ChoiceKey>({
-    {"model_files",
-     &Config::model_files,
-     {"copy", "map"},
+    {"model_files", &Config::model_files, "copy map",
      "Whether a model keeps a copy of its files, or maps them where they are."},
-    {"policy", &Config::policy, {"priority", "fastest"}, "Whether rank or a timing of each model picks its device."},
-    {"verify",
-     &Config::verify,
-     {"none", "first_run"},
-     "Whether a model's first run is compared with an in-process device."},
+    {"policy", &Config::policy, "measured priority fastest",
+     "What picks a model's device: rank unless it is measured to be slow, rank alone, or time alone."},
+    {"verify", &Config::verify, "background first_run none",
+     "When a device is checked against the reference: while that answers, before the first result, or never."},
 });
 
 Path read_path(const YamlNode& node, std::string_view what, const Path& folder) {
@@ -89,6 +87,7 @@ void apply_backend(Config& config, const YamlNode& name, const YamlNode& node) {
   if (const YamlNode* value = fields.find("self_test")) backend.self_test = value->as_bool(what + ".self_test");
   if (const YamlNode* value = fields.find("priority")) {
     backend.priority = value->as_integer(what + ".priority", -kMostPriority, kMostPriority);
+    config.own_priorities.insert(canonical_key(name.text));
   }
   if (const YamlNode* value = fields.find("isolation")) {
     backend.isolation = value->as_choice(what + ".isolation", {"process", "none"});
@@ -156,7 +155,7 @@ void apply_layer(Config& config, const YamlNode& root, const Path& folder) {
 
   for (const ChoiceKey& key : kChoiceKeys) {
     if (const YamlNode* value = fields.find(key.name))
-      config.*key.field = value->as_choice(key.name, {key.choices.begin(), key.choices.end()});
+      config.*key.field = value->as_choice(key.name, split(key.choices, ' '));
   }
   for (const NumberKey& key : kNumberKeys) {
     if (const YamlNode* value = fields.find(key.name))
@@ -242,6 +241,7 @@ Config shipped_config(const Path& library_folder) {
   config.apply_text(kShippedRules, "built-in compatibility.yaml", {});
   config.shipped_rule_count = config.rules.size();
   config.own_rule_ids.clear();
+  config.own_priorities.clear();
   for (const auto& [name, settings] : config.backends) config.shipped_backends.insert(name);
   const Path file = library_folder / "tenon" / "tenon.yaml";
   if (!library_folder.empty() && file_status(file)) config.apply_file(file);

@@ -1,7 +1,6 @@
 // The host's settings, and how layers of YAML add up to them.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -68,6 +67,7 @@ struct Config : Limits {
   int64_t memory_budget_mb = 0;
   std::map<std::string, BackendConfig> backends;
   std::set<std::string> shipped_backends;
+  std::set<std::string> own_priorities;  // the backends whose priority isn't the built-in one
   std::vector<Route> routes;
   Facts facts;  // the app's own
   Facts flags;
@@ -104,7 +104,7 @@ struct NumberKey {
 struct ChoiceKey {
   const char* name;
   std::string Config::*field;
-  std::array<const char*, 2> choices;
+  const char* choices;  // with spaces between them
   const char* description;
 };
 

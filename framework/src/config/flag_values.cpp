@@ -1,5 +1,6 @@
 #include "config/flag_values.hpp"
 
+#include "base/text.hpp"
 #include "base/yaml.hpp"
 #include "platform/process.hpp"
 #include "platform/processors.hpp"
@@ -63,14 +64,9 @@ std::vector<FlagValue> host_flags(const Config& config) {
       flags.back() = {flags.back().flag, [] { return concat(usual_thread_count()); }, "computed"};
   }
   for (const ChoiceKey& key : choice_keys()) {
-    flags.push_back(fixed(config,
-                          {key.name,
-                           TENON_FLAG_CHOICE,
-                           key.description,
-                           true,
-                           shipped.*key.field,
-                           {key.choices.begin(), key.choices.end()}},
-                          config.*key.field));
+    flags.push_back(
+        fixed(config, {key.name, TENON_FLAG_CHOICE, key.description, true, shipped.*key.field, split(key.choices, ' ')},
+              config.*key.field));
   }
   flags.push_back(fixed(config, {"cache_dir", TENON_FLAG_TEXT, "Where kernels and health records are kept.", true},
                         to_utf8(config.cache_dir)));

@@ -1,6 +1,7 @@
 #include "device_tests/known_answers.hpp"
 
 #include <cmath>
+#include <cstring>
 #include <random>
 
 namespace tenon::core {
@@ -72,7 +73,126 @@ KnownAnswer elementwise(const char* op, size_t operands, double (*plain)(double,
   return {op, inputs, {}, {}, expected};
 }
 
+constexpr int64_t kManyRows = 66'001;
+constexpr int64_t kSide = 259;  // of a square with more elements than that
+constexpr int64_t kPeriod = 97;
+
+// Its first `kPeriod` rows, over and over, which are quick to make. No workgroup's size is a multiple of that.
+template <class Element>
+Tensor repeating(const Dims& dims, const Element& element) {
+  const Tensor first = tabulated({kPeriod * (dims.size() > 1 ? dims.back() : 1)}, element);
+  Tensor tensor = Tensor::allocate(TENON_F32, dims);
+  for (size_t done = 0; done < tensor.bytes(); done += first.bytes())
+    std::memcpy(tensor.data + done, first.data, std::min(first.bytes(), tensor.bytes() - done));
+  return tensor;
+}
+
+Tensor scattered_rows(const Dims& dims, uint32_t seed) {
+  const Tensor first = scattered({kPeriod * (dims.size() > 1 ? dims.back() : 1)}, seed);
+  return repeating(dims, [&](int64_t i) { return at(first, i); });
+}
+
+using Row = std::array<double, 2>;
+
+// Each row of the result, of `width` elements, depends on one row of the input.
+template <class Element>
+KnownAnswer by_rows(const char* op, std::vector<Tensor> constants, int64_t width, const Element& element,
+                    int64_t rows = kManyRows) {
+  const Tensor x = scattered_rows({rows, 2}, 9);
+  const auto of_row = [&](int64_t i) {
+    return element(Row{at(x, i / width * 2), at(x, i / width * 2 + 1)}, static_cast<size_t>(i % width));
+  };
+  return {op, {x}, std::move(constants), {}, repeating({rows, width}, of_row)};
+}
+
+// A workgroup takes 32 rows of it.
+KnownAnswer tall_product() {
+  const Tensor weights = tabulated({2, 1}, [](int64_t i) { return i == 0 ? 0.5 : -2; });
+  const auto element = [](const Row& row, size_t /*i*/) { return row[0] / 2 - 2 * row[1]; };
+  return by_rows("MatMul", {weights}, 1, element, 45'001);
+}
+
+// Every third row has an element masked.
+KnownAnswer masked_softmax() {
+  const Tensor logits = scattered({2 * kPeriod}, 11);
+  const Tensor x = repeating({kManyRows, 2}, [&](int64_t i) { return i % 6 == 1 ? -HUGE_VAL : at(logits, i); });
+  const auto element = [&](int64_t i) { return std::exp(at(x, i)) / (std::exp(at(x, i)) + std::exp(at(x, i ^ 1))); };
+  return {"Softmax", {x}, {}, {}, repeating(x.dims, element)};
+}
+
+KnownAnswer normalization() {
+  const auto element = [](const Row& row, size_t i) {
+    const double deviation = row[i] - (row[0] + row[1]) / 2;
+    return deviation / std::sqrt(deviation * deviation + 1e-5);
+  };
+  return by_rows("LayerNormalization", {tabulated({2}, [](int64_t /*index*/) { return 1; })}, 2, element);
+}
+
+KnownAnswer largest() {
+  KnownAnswer test =
+      by_rows("TopK", {Tensor::vector(Dims{1})}, 1, [](const Row& row, size_t /*i*/) { return std::ranges::max(row); });
+  test.output_count = 2;
+  return test;
+}
+
+KnownAnswer pool() {
+  const Tensor x = scattered_rows({1, 1, kSide, kSide + 1}, 12);
+  const auto element = [&](int64_t i) { return std::max(at(x, i + i / kSide), at(x, i + i / kSide + 1)); };
+  return {"MaxPool",
+          {x},
+          {},
+          {Attribute::of_integers("kernel_shape", Dims{1, 2})},
+          repeating({1, 1, kSide, kSide}, element)};
+}
+
+KnownAnswer upscaling() {
+  const Tensor x = scattered_rows({kSide, 130}, 13);
+  const Tensor scales = tabulated({2}, [](int64_t i) { return i + 1; });
+  return {"Resize", {x}, {{}, scales}, {}, repeating({kSide, 260}, [&](int64_t i) { return at(x, i / 2); })};
+}
+
+// Both turn a list round.
+KnownAnswer reversal(bool scatters) {
+  const Tensor x = scattered_rows({kManyRows}, 14);
+  const Tensor backwards = Tensor::allocate(TENON_I64, x.dims);
+  for (int64_t i = 0; i < kManyRows; ++i) reinterpret_cast<int64_t*>(backwards.data)[i] = kManyRows - 1 - i;
+  const Tensor expected = repeating(x.dims, [&](int64_t i) { return at(x, kManyRows - 1 - i); });
+  if (scatters) return {"ScatterElements", {x, backwards, x}, {}, {}, expected};
+  return {"Gather", {x, backwards}, {}, {}, expected};
+}
+
+// A driver that multiplies by a reciprocal makes 41 / 41 less than 1. Some dividends are infinite.
+KnownAnswer quotients() {
+  const auto quotient = [](int64_t i) { return i == 7 ? -HUGE_VAL : static_cast<double>(i % 5 * 3 + 1); };
+  const Tensor divisors = repeating({kManyRows}, [](int64_t i) { return 1 + i; });
+  const Tensor dividends = repeating({kManyRows}, [&](int64_t i) { return quotient(i) * at(divisors, i); });
+  return {"Div", {dividends, divisors}, {}, {}, repeating({kManyRows}, quotient), true};
+}
+
+KnownAnswer unary(const char* op, double (*plain)(double)) {
+  const Tensor x = repeating({kManyRows}, [](int64_t i) { return static_cast<double>(1 + i) / 8; });
+  return {op, {x}, {}, {}, repeating(x.dims, [&](int64_t i) { return plain(at(x, i)); })};
+}
+
 }  // namespace
+
+std::vector<KnownAnswer> demanding_known_answers() {
+  return {
+      tall_product(),
+      by_rows("ReduceSum", {Tensor::vector(Dims{1})}, 1, [](const Row& row, size_t /*i*/) { return row[0] + row[1]; }),
+      by_rows("CumSum", {Tensor::scalar(TENON_I64, 1)}, 2,
+              [](const Row& row, size_t i) { return i == 0 ? row[0] : row[0] + row[1]; }),
+      masked_softmax(),
+      normalization(),
+      largest(),
+      pool(),
+      upscaling(),
+      reversal(false),
+      reversal(true),
+      quotients(),
+      unary("Sqrt", [](double x) { return std::sqrt(x); }),
+      unary("Log", [](double x) { return std::log(x); })};
+}
 
 std::vector<KnownAnswer> known_answers() {
   return {product(),

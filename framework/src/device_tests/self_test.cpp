@@ -21,8 +21,9 @@ Graph graph_of(const KnownAnswer& test) {
     graph.values.back() = {.name = "x", .dtype = input.dtype, .ranked = true, .dims = input.dims};
     graph.inputs.push_back({.value = node.inputs.back()});
   }
-  for (const Tensor& constant : test.constants) node.inputs.push_back(graph.add_constant(constant));
-  node.outputs = {graph.add_value("y")};
+  for (const Tensor& constant : test.constants)
+    node.inputs.push_back(constant ? graph.add_constant(constant) : kNoValue);
+  while (node.outputs.size() < test.output_count) node.outputs.push_back(graph.add_value("y"));
   graph.outputs = {{.value = node.outputs[0]}};
   graph.nodes = {node};
   simplify(graph);
@@ -46,7 +47,8 @@ void run_case(const KnownAnswer& test, const DevicePtr& device, const LinkPtr& l
     if (refused.status() == TENON_UNSUPPORTED) return;
     fail(refused.status(), refused.blame().why);
   }
-  const std::string difference = describe_difference(result[0], test.expected, kTolerance);
+  const std::string difference =
+      describe_difference(result[0], test.expected, test.is_exact ? Tolerance{.negligible = 0} : Tolerance{kTolerance});
   if (!difference.empty())
     throw WrongAnswer(concat("the self-test of ", test.op, " gave a wrong answer: ", difference));
 }
@@ -54,7 +56,10 @@ void run_case(const KnownAnswer& test, const DevicePtr& device, const LinkPtr& l
 }  // namespace
 
 void run_self_test(const DevicePtr& device, const LinkPtr& link) {
-  for (const KnownAnswer& test : known_answers()) {
+  std::vector<KnownAnswer> tests = known_answers();
+  // The reference has no workgroups and no driver, and making a host waits for its test.
+  if (!device->declares_reference()) std::ranges::move(demanding_known_answers(), std::back_inserter(tests));
+  for (const KnownAnswer& test : tests) {
     try {
       run_case(test, device, link);
     } catch (const WrongAnswer&) {

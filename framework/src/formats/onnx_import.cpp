@@ -17,11 +17,27 @@ void check_port(Graph& graph, const Port& port, const char* noun, tenon_dtype dt
        .problem = is_tensor ? concat("ONNX element type ", dtype, " is not supported") : "only tensors are supported"});
 }
 
+// Makes ordinary inputs of the optional ones that are `given`, and returns the rest.
+std::vector<Port> take_inputs(RawGraph& raw, const std::set<std::string>& given) {
+  std::vector<Port> rest;
+  std::unordered_map<std::string_view, tenon_dtype> types;
+  for (const NamedTensor& weight : raw.weights) types[weight.name] = weight.tensor.dtype;
+  for (Port& port : raw.optional_inputs) {
+    port.dtype = types.at(port.name);
+    (given.contains(port.name) ? raw.inputs : rest).push_back(port);
+  }
+  std::erase_if(raw.weights, [&](const NamedTensor& weight) { return given.contains(weight.name); });
+  return rest;
+}
+
 }  // namespace
 
-OnnxModel import_onnx(const std::shared_ptr<ModelFiles>& files, const CustomOps* custom_ops) {
-  const RawModel raw = read_onnx(files);
+OnnxModel import_onnx(const std::shared_ptr<ModelFiles>& files, const CustomOps* custom_ops,
+                      const std::set<std::string>& given) {
+  RawModel raw = read_onnx(files);
+  std::vector<Port> optional_inputs = take_inputs(raw.graph, given);
   OnnxModel model{{.inputs = raw.graph.inputs, .outputs = raw.graph.outputs}, raw.info};
+  model.optional_inputs = std::move(optional_inputs);
   Graph& graph = model.graph;
   std::vector<ValueId> inputs;
   for (Port& input : graph.inputs) {

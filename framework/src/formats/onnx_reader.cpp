@@ -181,9 +181,10 @@ class Reader {
         default: break;
       }
     }
-    // Older models list their weights as inputs too.
     std::unordered_set<std::string_view> weights;
     for (const NamedTensor& weight : graph.weights) weights.insert(weight.name);
+    std::ranges::copy_if(graph.inputs, std::back_inserter(graph.optional_inputs),
+                         [&](const Port& port) { return weights.contains(port.name); });
     std::erase_if(graph.inputs, [&](const Port& port) { return weights.contains(port.name); });
     put_in_order(graph);
     return graph;

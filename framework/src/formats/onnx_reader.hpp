@@ -31,6 +31,7 @@ struct RawNode {
 struct RawGraph {
   std::vector<RawNode> nodes;  // each after those that it reads from
   std::vector<Port> inputs;
+  std::vector<Port> optional_inputs;  // those that have a weight, which serves unless they are given
   std::vector<Port> outputs;
   std::vector<NamedTensor> weights;
   std::vector<std::string> outer_names;  // what it reads and doesn't define

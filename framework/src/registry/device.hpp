@@ -13,6 +13,12 @@ struct Device {
   std::set<std::string> disabled_ops;
   std::string fingerprint;  // of the plugin's build, the driver and the options
 
+  // Whether its plugin offers it as the device to check others against.
+  bool declares_reference() const {
+    const auto fact = facts.find("is_reference");
+    return fact != facts.end() && fact->second == "true";
+  }
+
   std::string label() const { return concat(backend, ":", id); }
 };
 

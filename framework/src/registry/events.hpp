@@ -18,7 +18,8 @@ enum class EventKind {
   kDeviceLost,
   kDeviceQuarantined,
   kSessionMoved,
-  kResultRejected
+  kResultRejected,
+  kDeviceOutpaced
 };
 
 struct Event {

@@ -49,7 +49,7 @@ struct SavedListing {
 class HealthRecord {
  public:
   // Raise it when a record's fields change, or the self-test does.
-  static constexpr int kFormat = 2;
+  static constexpr int kFormat = 3;
 
   // `build` is the plugin's. With no `cache_dir`, nothing is remembered.
   HealthRecord(const Path& cache_dir, const std::string& backend, const std::string& build);

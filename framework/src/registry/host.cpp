@@ -281,7 +281,8 @@ void Host::retry_after_shortage(Backend& backend, std::function<void()> retry) {
 void Host::test(Backend& backend, const SlotPtr& slot) {
   const bool runs_test = setup_.self_test && config().backend(backend.name()).self_test;
   const Milliseconds limit(std::min(config().probe_timeout_ms, config().run_timeout_ms));
-  const auto device = std::make_shared<const Device>(Device{.disabled_ops = slot->report.effects.disable_ops});
+  const auto device = std::make_shared<const Device>(
+      Device{.facts = slot->listed.facts, .disabled_ops = slot->report.effects.disable_ops});
   bool met_shortage = false;
   const auto attempt = [&](const std::set<std::string>& masked) {
     const Ledger::Exemption no_budget_fails_a_device;

@@ -8,6 +8,7 @@
 #include "registry/backend.hpp"
 #include "registry/discovery.hpp"
 #include "registry/roster.hpp"
+#include "registry/verdicts.hpp"
 #include "resources/jobs.hpp"
 
 namespace tenon::core {
@@ -57,6 +58,7 @@ class Host final : public Connector, public std::enable_shared_from_this<Host> {
   ThreadPool& pool() const { return *pool_; }
   Ledger& ledger() const { return *setup_.ledger; }
   const AccountPtr& own_memory() const { return own_memory_; }
+  Verdicts& verdicts() { return verdicts_; }
   void post(const Event& event) const;
 
   RosterPtr roster() const;
@@ -102,6 +104,7 @@ class Host final : public Connector, public std::enable_shared_from_this<Host> {
   HostSetup setup_;
   std::shared_ptr<ThreadPool> pool_;
   AccountPtr own_memory_;
+  Verdicts verdicts_{config().cache_dir};
 
   mutable std::mutex mutex_;
   std::condition_variable changed_;

@@ -10,6 +10,36 @@ bool suits(const DeviceSelector& selector, const DevicePtr& device) {
   return selector.backend.empty() || selector.matches(device->backend, device->id);
 }
 
+RoutingPolicy policy_for(Host& host, const Roster& roster, const Aim& aim) {
+  RoutingPolicy policy{&host, roster.devices};
+  if (aim.is_home_only) {
+    std::erase_if(policy.devices, [](const DevicePtr& device) { return device->is_isolated; });
+    std::ranges::stable_partition(policy.devices, &Device::declares_reference);
+  }
+  if (aim.strict) std::erase_if(policy.devices, [&](const DevicePtr& device) { return !suits(aim.preferred, device); });
+  policy.preferred = aim.preferred;
+  policy.limits = static_cast<const Limits&>(host.config());
+  if (aim.is_home_only || aim.is_baseline) return policy;
+  policy.demoted = aim.demoted;
+  policy.routes = host.config().routes;
+  policy.min_offload_flops = static_cast<double>(host.config().min_offload_flops);
+  return policy;
+}
+
+// A device that was lost a moment ago is the last resort.
+RoutedGraph route_on(Host& host, const Roster& roster, const Graph& graph, const Aim& aim, const Refusals& refusals) {
+  const RoutingPolicy policy = policy_for(host, roster, aim);
+  if (aim.is_baseline) return route(graph, policy, refusals);
+  Refusals cautious = refusals;
+  for (const DevicePtr& device : roster.resting)
+    cautious.insert({{device->label(), kEveryNode}, "it was lost a moment ago"});
+  RoutedGraph routed = route_economically(graph, policy, cautious, aim.known_flops);
+  if (routed.is_complete() || cautious.size() == refusals.size()) return routed;
+  return route_economically(graph, policy, refusals, aim.known_flops);
+}
+
+}  // namespace
+
 RosterPtr roster_for(Host& host, const Aim& aim) {
   RosterPtr now = host.roster();
   if (aim.is_home_only && aim.preferred.backend.empty()) return now;
@@ -27,36 +57,21 @@ RosterPtr roster_for(Host& host, const Aim& aim) {
   return host.wait_for(wish, std::chrono::ceil<Milliseconds>(aim.patient_until - Clock::now()));
 }
 
-RoutingPolicy policy_for(Host& host, const Roster& roster, const Aim& aim) {
-  RoutingPolicy policy{&host, roster.devices};
-  if (aim.is_home_only) {
-    std::erase_if(policy.devices, [](const DevicePtr& device) { return device->is_isolated; });
-    std::ranges::stable_partition(policy.devices, [](const DevicePtr& device) {
-      const auto type = device->facts.find("device_type");
-      return type != device->facts.end() && type->second == "cpu" && !device->facts.contains("driver_name");
-    });
+std::vector<DevicePtr> asking_order(Host& host, const Roster& roster, const Aim& aim) {
+  std::vector<DevicePtr> devices = policy_for(host, roster, aim).devices;
+  std::ranges::stable_partition(devices, [&](const DevicePtr& device) { return suits(aim.preferred, device); });
+  return devices;
+}
+
+DevicePtr reference_device(const Roster& roster, const Config& config) {
+  DevicePtr best;
+  for (const DevicePtr& device : roster.devices) {
+    if (device->is_isolated) continue;
+    if (device->declares_reference()) return device;
+    if (!best) best = device;
   }
-  if (aim.strict) std::erase_if(policy.devices, [&](const DevicePtr& device) { return !suits(aim.preferred, device); });
-  policy.preferred = aim.preferred;
-  policy.limits = static_cast<const Limits&>(host.config());
-  if (aim.is_home_only) return policy;
-  policy.routes = host.config().routes;
-  policy.min_offload_flops = static_cast<double>(host.config().min_offload_flops);
-  return policy;
+  return best || config.policy != "fastest" || roster.devices.empty() ? best : roster.devices[0];
 }
-
-// A device that was lost a moment ago is the last resort.
-RoutedGraph route_on(Host& host, const Roster& roster, const Graph& graph, const Aim& aim, const Refusals& refusals) {
-  const RoutingPolicy policy = policy_for(host, roster, aim);
-  Refusals cautious = refusals;
-  for (const DevicePtr& device : roster.resting)
-    cautious.insert({{device->label(), kEveryNode}, "it was lost a moment ago"});
-  RoutedGraph routed = route_economically(graph, policy, cautious, aim.known_flops);
-  if (routed.is_complete() || cautious.size() == refusals.size()) return routed;
-  return route_economically(graph, policy, refusals, aim.known_flops);
-}
-
-}  // namespace
 
 Aim settle_aim(Host& host, Aim aim) {
   aim.patient_until = Clock::now() + Milliseconds(host.config().startup_wait_ms);
@@ -84,7 +99,6 @@ Aim settle_aim(Host& host, Aim aim) {
 
 RoutedGraph place(Host& host, const Graph& graph, Aim aim, const Refusals& refusals) {
   if (aim.preferred.backend.empty() && !aim.is_home_only) aim.preferred = host.preferred();
-  if (aim.preferred.backend.empty()) aim.preferred = aim.fastest;
   const bool can_run = std::ranges::all_of(graph.nodes, [](const Node& node) { return node.problem.empty(); });
   for (RosterPtr roster = roster_for(host, aim);;) {
     RoutedGraph routed = route_on(host, *roster, graph, aim, refusals);

@@ -91,6 +91,7 @@ class Router {
     const auto stays = home.find(i);
     if (stays != home.end())
       std::ranges::stable_partition(search.devices, [](const DevicePtr& device) { return !device->is_isolated; });
+    if (stays == home.end()) demote(i);
     search.named = move_to_front(search.devices, policy_.preferred);
     if (stays != home.end() && search.named.empty() && policy_.devices[0]->is_isolated)
       decline(i, *policy_.devices[0], stays->second);
@@ -101,6 +102,16 @@ class Router {
     search.named.merge(move_to_front(search.devices, route->device));
     if (search.devices[0] != first)
       decline(i, *first, concat("the route at ", route->origin.text, " puts ", route->device.backend, " first"));
+  }
+
+  void demote(size_t i) {
+    std::vector<DevicePtr>& devices = searches_[i].devices;
+    for (const DevicePtr& device : devices) {
+      const auto demotion = policy_.demoted.find(device);
+      if (demotion == policy_.demoted.end()) break;
+      if (!demotion->second.empty()) decline(i, *device, demotion->second);
+    }
+    std::ranges::stable_partition(devices, [&](const DevicePtr& device) { return !policy_.demoted.contains(device); });
   }
 
   bool ask_next_devices(size_t round) {

@@ -17,6 +17,9 @@ struct RoutingPolicy {
   std::vector<Route> routes;  // each puts its device ahead of that, for its ops
   double min_offload_flops = 0;
   Limits limits{};
+
+  // These come last unless they are named, each with the reason if there is one to give.
+  std::map<DevicePtr, std::string> demoted{};
 };
 
 // Why a device, by its label, is barred from a node that it accepted, or with kEveryNode from all.

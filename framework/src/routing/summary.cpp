@@ -8,6 +8,7 @@ namespace tenon::core {
 void RoutingSummary::append(const RoutingSummary& body) {
   const size_t first = placements.size();
   placements.insert(placements.end(), body.placements.begin(), body.placements.end());
+  trials.insert(trials.end(), body.trials.begin(), body.trials.end());
   for (const Part& part : body.partitions) {
     for (size_t& node : partitions.emplace_back(part).nodes) node += first;
   }

@@ -13,7 +13,8 @@ using Conditions = std::vector<const Condition*>;
 
 constexpr std::string_view kUsualFacts =
     "backend os os_version os_release arch machine_vendor machine_model on_battery device_type vendor vendor_id "
-    "device_id device_name driver_name driver_version driver_info api_version memory_mb compute_units features uuid";
+    "device_id device_name driver_name driver_version driver_info api_version memory_mb compute_units features uuid "
+    "is_reference";
 
 // Empty for a fact that may be anything.
 std::vector<std::string> possible_values(const std::string& fact) {

@@ -83,12 +83,13 @@ Graph graph_of(const Body& body, const Node& node, const Graph& outer) {
   return graph;
 }
 
-std::shared_ptr<Bodies::Inner> Bodies::deploy(Graph graph) const {
+std::shared_ptr<Bodies::Inner> Bodies::deploy(Graph graph, std::function<uint64_t()> digest) const {
   const Deployment::Setup& outer = outer_.setup();
   auto inner = std::make_shared<Inner>();
   inner->graph = optimized(std::move(graph), outer.host);
-  inner->deployment.emplace(
-      Deployment::Setup{outer.host, inner->graph, outer.name, outer.max_concurrent_runs, outer.verifies}, outer_.aim());
+  inner->deployment.emplace(Deployment::Setup{outer.host, inner->graph, outer.name, outer.max_concurrent_runs,
+                                              outer.holds_trials, true, std::move(digest)},
+                            outer_.aim());
   return inner;
 }
 
@@ -119,7 +120,9 @@ std::shared_ptr<Bodies::Inner> Bodies::variant_for(const Node& node, std::span<c
   if (found != variants_.end()) {
     variants_.splice(variants_.begin(), variants_, found);
   } else {
-    variants_.emplace_front(wanted, deploy(specialized(node, outer, inputs)));
+    // All of a node's variants share their verdicts, or a decoder would have a trial at every step.
+    const auto digest = [this, id = wanted.first] { return 31 * outer_.verdicts().digest() + id; };
+    variants_.emplace_front(wanted, deploy(specialized(node, outer, inputs), digest));
     int64_t count = 0;
     variants_.remove_if([&](const auto& each) { return each.first.first == wanted.first && ++count > kMostVariants; });
   }

@@ -30,7 +30,7 @@ class Bodies final : public BodyRunner {
   // A deferred node, by an output, and what its inputs were.
   using Variant = std::pair<ValueId, Dims>;
 
-  std::shared_ptr<Inner> deploy(Graph graph) const;
+  std::shared_ptr<Inner> deploy(Graph graph, std::function<uint64_t()> digest = nullptr) const;
   std::shared_ptr<Inner> variant_for(const Node& node, std::span<const Tensor> inputs, const Dims& signature);
 
   Deployment& outer_;

@@ -1,198 +1,196 @@
 #include "runtime/deployment.hpp"
 
-#include "base/text.hpp"
+#include "base/progress.hpp"
 #include "runtime/bodies.hpp"
-#include "runtime/comparison.hpp"
-#include "runtime/folding.hpp"
 
 namespace tenon::core {
 namespace {
 
-// The one with the most nodes first.
-std::vector<DevicePtr> devices_of(const Plan& plan) {
-  std::vector<DevicePtr> devices;
-  std::map<DevicePtr, int64_t> counts;
-  for (const Placement& node : plan.placements()) {
-    if (node.device && counts[node.device]++ == 0) devices.push_back(node.device);
-  }
-  std::ranges::stable_sort(devices, {}, [&](const DevicePtr& device) { return -counts[device]; });
-  return devices;
+std::atomic<uint64_t> last_serial{0};
+
+bool is_earned_for(const Assignment& assignment, InputList inputs) {
+  if (!assignment.may_serve || assignment.blank == 0) return assignment.may_serve;
+  return blank_digest(pointers_to(Sample::of(inputs, {}, false).inputs)) == assignment.blank;
 }
 
-bool is_as_planned(const RoutedGraph& routed, const Plan& plan) {
-  return std::ranges::equal(routed.placements, plan.placements(), {}, &Placement::device, &Placement::device) &&
-         std::ranges::none_of(plan.stages(), [](const Stage& stage) { return stage.link && stage.link->is_lost(); });
+int64_t output_elements(std::span<const Tensor> outputs) {
+  int64_t total = 0;
+  for (const Tensor& output : outputs) total += sdk::element_count(output.dims);
+  return total;
 }
 
 }  // namespace
 
 Deployment::Deployment(Setup setup, Aim aim)
-    : setup_(std::move(setup)), bodies_(std::make_unique<Bodies>(*this)), aim_(std::move(aim)) {
-  Refusals passing;
-  replan(passing, std::nullopt);
-}
+    : setup_(std::move(setup)),
+      serial_(++last_serial),
+      verdicts_(setup_.host, setup_.graph, setup_.digest),
+      classifier_(setup_.graph,
+                  aim.is_home_only || aim.strict ? 0 : static_cast<double>(setup_.host.config().min_offload_flops),
+                  verifies() || (setup_.holds_trials && setup_.host.config().policy != "priority")),
+      bodies_(std::make_unique<Bodies>(*this)),
+      aim_(std::move(aim)) {}
 
 Deployment::~Deployment() = default;
 
 Aim Deployment::aim() const {
-  const std::lock_guard lock(aim_mutex_);
+  const std::lock_guard lock(state_mutex_);
   return aim_;
 }
 
+bool Deployment::verifies() const { return setup_.holds_trials && setup_.host.config().verify != "none"; }
+
+Workload Deployment::classify(InputList inputs) {
+  const auto away = std::ranges::find_if(inputs, [](const Tensor* input) { return input->on_device != nullptr; });
+  return classifier_.classify(inputs, away != inputs.end() ? (*away)->on_device->device() : nullptr);
+}
+
+Workload Deployment::likeliest_workload() const {
+  const Workload workload = classifier_.anticipate();
+  if (workload.size_class != Workload::kUnknownClass) return workload;
+  return {Standings(verdicts_, aim(), {}).latest_class()};
+}
+
+void Deployment::prepare() {
+  const std::unique_lock lock = lock_unless_cancelled(planning_mutex_);
+  Request request{likeliest_workload()};
+  assign(request);
+}
+
 RoutingSummary Deployment::routing() const {
-  RoutingSummary summary = summarize(current()->plan().routed());
+  RoutingSummary summary;
+  if (const AssignmentPtr latest = assignments_.latest()) {
+    summary = summarize(latest->pool->plan().routed());
+    for (size_t i = 0; i < latest->reasons.size(); ++i) summary.placements[i].reason = latest->reasons[i];
+    Aim impatient = aim();
+    impatient.patient_until = {};
+    if (!latest->is_sole) summary.trials = Standings(verdicts_, impatient, {}).report();
+  }
   for (const auto& inner : bodies_->prepared()) summary.append(inner->deployment->routing());
   return summary;
 }
 
-// `passing` holds until the present run is over.
-void Deployment::note(const Refused& refused, Refusals& lasting, Refusals& passing) const {
-  const Blame& blame = refused.blame();
-  if (refused.status() == TENON_DEVICE_LOST) {
-    if (blame.was_lost_before) return;
-    setup_.host.report_loss(*blame.device, *blame.link, blame.why);
-    passing[{blame.device->label(), kEveryNode}] = blame.why;
-    return;
-  }
-  std::vector<std::string> labels{blame.device->label()};
-  const RosterPtr roster = setup_.host.roster();
-  for (const DeviceReport& report : roster->reports) {
-    // The same card has no more memory under another driver.
-    if (refused.status() == TENON_OUT_OF_MEMORY && report.same_as == labels[0]) labels.push_back(report.label());
-  }
-  for (const std::string& label : labels) {
-    for (const size_t node : blame.nodes) lasting[{label, node}] = blame.why;
-  }
+RoutingSummary Deployment::preview() const {
+  Standings standings(verdicts_, aim(), likeliest_workload());
+  RoutingSummary summary = summarize(standings.best({}).routed);
+  summary.trials = standings.report();
+  return summary;
 }
 
-// If no plan works, the old one stays: it may still suit other shapes.
-void Deployment::replan(Refusals& passing, std::optional<Refused> cause) {
-  Refusals lasting = refusals_;
-  std::shared_ptr<ExecutionPool> next;
-  while (!next) {
-    if (cause) note(*cause, lasting, passing);
-    Refusals all = lasting;
-    all.insert(passing.begin(), passing.end());
-    RoutedGraph routed;
-    try {
-      routed = place(setup_.host, setup_.graph, aim_, all);
-      require_all_placed(routed.placements);
-    } catch (const Error& error) {
-      if (cause && error.status() != TENON_CANCELLED) fail(cause->status(), cause->what());
-      throw;
-    }
-    if (const auto present = current(); present && !cause && is_as_planned(routed, present->plan())) return;
-    if (setup_.folds) fold_lowerings(routed, setup_.host);
-    try {
-      next = std::make_shared<ExecutionPool>(std::move(routed), *bodies_, setup_.max_concurrent_runs);
-    } catch (const Refused& refused) {
-      cause.emplace(refused);
-    }
-  }
-  refusals_ = std::move(lasting);
-  const std::shared_ptr<ExecutionPool> before = current_.exchange(next);
-  if (before || cause) announce(*next, cause);
+AssignmentPtr Deployment::assignment_for(InputList inputs, const RunOptions& options) {
+  if (AssignmentPtr sole = assignments_.sole()) return sole;
+  const Workload workload = classify(inputs);
+  AssignmentPtr found = assignments_.find(workload);
+  if (found && is_earned_for(*found, inputs)) return found;
+  const std::unique_lock lock = lock_unless_cancelled(planning_mutex_);
+  if (found = assignments_.find(workload); found && is_earned_for(*found, inputs)) return found;
+  Request request{workload, inputs, options};
+  return assign(request);
 }
 
-void Deployment::announce(const ExecutionPool& next, const std::optional<Refused>& cause) const {
-  const std::vector<DevicePtr> devices = devices_of(next.plan());
-  if (setup_.name.empty() || devices.empty()) return;
-  std::vector<std::string> labels;
-  labels.reserve(devices.size());
-  for (const DevicePtr& device : devices) labels.push_back(device->label());
-  // A loss has had its warning.
-  const bool warns = cause && cause->status() != TENON_DEVICE_LOST;
-  setup_.host.post(
-      {EventKind::kSessionMoved, devices[0]->backend, devices[0]->id,
-       concat(setup_.name, " now runs on ", join(labels, " and "), cause ? concat("; ", cause->what()) : ""),
-       warns ? TENON_LOG_WARNING : TENON_LOG_INFO});
-}
-
-void Deployment::reconsider() {
-  const std::unique_lock lock = lock_unless_cancelled(replan_mutex_);
-  Refusals passing;
-  replan(passing, std::nullopt);
-  for (const auto& inner : bodies_->prepared()) inner->deployment->reconsider();
-}
-
-void Deployment::aim_again(const std::function<void(Aim&)>& change) {
-  const std::unique_lock lock = lock_unless_cancelled(replan_mutex_);
-  Aim other = aim_;
-  change(other);
-  Refusals others;
-  const auto swap = [&] {
-    const std::lock_guard both(aim_mutex_);
-    std::swap(aim_, other);
-    refusals_.swap(others);
-  };
-  swap();
-  try {
-    Refusals passing;
-    replan(passing, std::nullopt);
-  } catch (...) {
-    swap();
-    throw;
-  }
-  // A body that can't follow still works where it is.
-  for (const auto& inner : bodies_->prepared())
-    sdk::catch_all([&] { inner->deployment->aim_again(change); }, [](tenon_status, const char*) {});
-}
-
-void Deployment::trim() const {
-  current()->trim();
-  bodies_->trim();
-}
-
-void Deployment::run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, const RunOptions& options) {
+void Deployment::run(InputList inputs, std::span<Tensor> outputs, const RunOptions& options) {
+  if (options.on_reference != nullptr) return run_on_reference(inputs, outputs, options);
   sdk::SmallVector<Tensor*> to_make;
   for (Tensor& output : outputs) {
     if (!output) to_make.push_back(&output);
   }
   Refusals passing;
-  for (;;) {
-    const std::shared_ptr<ExecutionPool> pool = current();
+  bool has_doubted = false;
+  for (AssignmentPtr assignment = assignment_for(inputs, options);;) {
+    std::optional<Refused> cause;
     try {
-      pool->run(inputs, outputs, options);
-      if (setup_.verifies && !pool->is_verified) verify(*pool, inputs, outputs, options);
-      return;
+      run_on(assignment, inputs, outputs, options);
+      if (has_doubted || !assignment->lead || output_elements(outputs) <= assignment->most_output_elements) return;
     } catch (const Refused& refused) {
+      cause.emplace(refused);
+    } catch (const Error& error) {
+      if (error.status() != TENON_INVALID || confirms_error(*assignment, inputs, options)) throw;
+      if (has_doubted && aim().strict) fail(TENON_FAILED, "a device rejects good data: ", error.what());
       for (Tensor* output : to_make) *output = {};
-      const std::unique_lock lock = lock_unless_cancelled(replan_mutex_);
-      if (current() == pool) replan(passing, refused);
+      if (has_doubted) return run_on_reference(inputs, outputs, options);
     }
+    for (Tensor* output : to_make) *output = {};
+    // A result larger than any that was checked, or an error that the reference doesn't share, calls for a new trial.
+    if (!cause) distrust();
+    has_doubted |= !cause;
+
+    Request request{classify(inputs), inputs, options, std::move(passing), cause};
+    const std::unique_lock lock = lock_unless_cancelled(planning_mutex_);
+    const AssignmentPtr present = assignments_.find(request.workload);
+    const bool has_moved = present && present->pool != assignment->pool && is_earned_for(*present, inputs);
+    assignment = has_moved ? present : assign(request);
+    passing = std::move(request.passing);
   }
 }
 
-// Of several devices, the one with the most nodes is left first.
-void Deployment::verify(ExecutionPool& pool, std::span<const Tensor* const> inputs, std::span<const Tensor> outputs,
-                        RunOptions options) const {
-  options = {.repeatable_seed = options.repeatable_seed, .fresh_seed = options.fresh_seed};
-  std::vector<DevicePtr> suspects = devices_of(pool.plan());
-  std::vector<Tensor> expected(outputs.size());
-  std::string witness;
+void Deployment::run_on(const AssignmentPtr& assignment, InputList inputs, std::span<Tensor> outputs,
+                        RunOptions options) {
+  assignments_.note_use(assignment);
+  options.silence_with_new_shapes = assignment->silence_with_new_shapes;
+  if (!assignment->is_pending) return assignment->pool->run(inputs, outputs, options);
+
+  const int64_t start = setup_.host.setup().now();
+  assignment->pool->run(inputs, outputs, options);
+  const int64_t time = setup_.host.setup().now() - start;
+  if (assignment->wants_inputs) start_trials(assignment, inputs, options);
+  if (assignment->trial_elements == element_total(inputs) && time < assignment->least_nanoseconds)
+    assignment->least_nanoseconds = time;
+}
+
+void Deployment::run_on_reference(InputList inputs, std::span<Tensor> outputs, RunOptions options) {
+  ReferencePlans plans;
+  if (options.on_reference == nullptr) options.on_reference = &plans;
+  std::shared_ptr<ExecutionPool>& pool = (*options.on_reference)[serial_];
+  if (!pool) {
+    const Standings standings(verdicts_, aim(), {});
+    if (!standings.reference()) fail(TENON_NOT_FOUND, "there is no reference device");
+    pool = prepared_baseline(standings, refusals());
+  }
+  pool->run(inputs, outputs, options);
+}
+
+// Garbage from a device can reach an op as an index. The reference throws its own error if the data is at fault.
+bool Deployment::confirms_error(const Assignment& assignment, InputList inputs, const RunOptions& options) {
+  const auto has_left = [](const auto& inner) { return inner->deployment->has_left_the_reference(); };
+  if (!verifies() || (!assignment.lead && std::ranges::none_of(bodies_->prepared(), has_left))) return true;
   try {
-    const Aim home{.is_home_only = true};
-    for (const Placement& node : place(setup_.host, setup_.graph, home).placements) {
-      if (node.device && witness.empty()) witness = node.device->label();
-      std::erase(suspects, node.device);
-    }
-    if (!suspects.empty()) Deployment({setup_.host, setup_.graph}, home).run(inputs, expected, options);
+    const Progress silences_the_run(Activity::kPreparing, 0);
+    const Sample sample = Sample::of(inputs, options, false);
+    Tensors outputs(setup_.graph.outputs.size());
+    run_on_reference(pointers_to(sample.inputs), outputs, sample.options);
+    return false;
   } catch (const Error& error) {
-    throw_if_cancelled();
-    setup_.host.log()(TENON_LOG_WARNING, concat(setup_.name, " can't be verified in this process: ", error.what()));
-    suspects.clear();
+    if (error.status() == TENON_INVALID || error.status() == TENON_CANCELLED) throw;
+    return true;
   }
-  for (size_t i = 0; i < outputs.size() && !suspects.empty(); ++i) {
-    const std::string difference = describe_difference(in_host_memory(outputs[i]), expected[i], kDeviceTolerance);
-    if (difference.empty()) continue;
-    const Device& device = *suspects[0];
-    const std::string why =
-        concat("output ", quote(setup_.graph.outputs[i].name), " disagrees with ", witness, ": ", difference);
-    setup_.host.post({EventKind::kResultRejected, device.backend, device.id,
-                      concat(setup_.name, ": ", device.label(), ": ", why), TENON_LOG_INFO});
-    throw Refused(TENON_FAILED, {.device = suspects[0], .nodes = {kEveryNode}, .why = why});
+}
+
+bool Deployment::has_left_the_reference() const {
+  return std::ranges::any_of(assignments_.all(), [](const AssignmentPtr& each) { return each->lead != nullptr; }) ||
+         std::ranges::any_of(bodies_->prepared(),
+                             [](const auto& inner) { return inner->deployment->has_left_the_reference(); });
+}
+
+void Deployment::distrust() {
+  {
+    const std::unique_lock lock = lock_unless_cancelled(planning_mutex_);
+    for (const AssignmentPtr& each : assignments_.all()) {
+      if (each->lead) verdicts_.revoke(*each->lead);
+    }
+    assignments_.remove_if([](const Assignment& each) { return each.lead != nullptr; });
   }
-  pool.is_verified = true;
+  for (const auto& inner : bodies_->prepared()) inner->deployment->distrust();
+}
+
+void Deployment::trim() const {
+  for (const AssignmentPtr& each : assignments_.all()) each->pool->trim();
+  bodies_->trim();
+}
+
+bool Deployment::wait_until_settled(Clock::time_point deadline) {
+  return jobs_.wait_until_idle(std::chrono::ceil<Milliseconds>(deadline - Clock::now())) &&
+         std::ranges::all_of(bodies_->prepared(),
+                             [&](const auto& inner) { return inner->deployment->wait_until_settled(deadline); });
 }
 
 }  // namespace tenon::core

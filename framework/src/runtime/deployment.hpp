@@ -1,10 +1,16 @@
-// A graph on some devices, which moves to others when they fail it. Any number of threads may run it at once.
+// A graph on the devices that have earned it. Any number of threads may run it at once.
+//
+//   run --> workload --> assignment --> plan --> result
+//                            ^            |
+//                            |            | a device fails, or the workload is new
+//                        standings <------+
+//                          ^   |
+//                  verdict |   | the best placement has yet to earn it
+//                          trial, while the reference answers
 #pragma once
 
-#include "base/published.hpp"
-#include "routing/placer.hpp"
-#include "routing/summary.hpp"
-#include "runtime/execution_pool.hpp"
+#include "runtime/assignments.hpp"
+#include "runtime/trial.hpp"
 
 namespace tenon::core {
 
@@ -17,48 +23,114 @@ class Deployment {
     const Graph& graph;
     std::string name;  // of the model, for events; empty for none
     size_t max_concurrent_runs = 1;
-    bool verifies = false;  // compares each plan's first run with a device in this process
-    bool folds = true;      // the constant parts of lowerings
+    bool holds_trials = true;                 // else it believes every device, and goes by rank
+    bool folds = true;                        // the constant parts of lowerings
+    std::function<uint64_t()> digest{};       // as for ModelVerdicts
+    std::function<void()> after_preparing{};  // a plan
   };
 
+  // Prepares nothing yet.
   Deployment(Setup setup, Aim aim);
   ~Deployment();
 
   const Setup& setup() const { return setup_; }
+  const ModelVerdicts& verdicts() const { return verdicts_; }
   Aim aim() const;
-  std::shared_ptr<ExecutionPool> current() const { return current_.get(); }
 
-  // With the bodies that have run so far.
+  // Gets ready for the likeliest run. Throws if the graph can't be placed.
+  void prepare();
+
+  // Of the last run, or of the next if there has been none, with the bodies that have run so far.
   RoutingSummary routing() const;
 
+  // Where the likeliest run would go once its trials have been passed. An unsupported node is no error.
+  RoutingSummary preview() const;
+
   // As Execution::run. A part that its device refuses moves on for good; one whose device is lost may come back.
-  void run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, const RunOptions& options = {});
+  void run(InputList inputs, std::span<Tensor> outputs, const RunOptions& options = {});
 
   // Moves to better devices, if there are any, while the runs go on.
   void reconsider();
 
-  // The same with a changed aim, and no grudge against any device. If it throws, this graph's aim is as it was.
-  void aim_again(const std::function<void(Aim&)>& change);
+  // The same with another device first, and no grudge against any. If it throws, this graph's aim is as it was.
+  void prefer(const DeviceSelector& device);
 
   // Frees the memory that runs work in, but for the runs in progress.
   void trim() const;
 
+  // Whether the trials in the background, and its bodies', ended in time.
+  bool wait_until_settled(Clock::time_point deadline);
+
  private:
-  void replan(Refusals& passing, std::optional<Refused> cause);
-  void note(const Refused& refused, Refusals& lasting, Refusals& passing) const;
-  void verify(ExecutionPool& pool, std::span<const Tensor* const> inputs, std::span<const Tensor> outputs,
-              RunOptions options) const;
-  void announce(const ExecutionPool& next, const std::optional<Refused>& cause) const;
+  // Why a workload is being assigned.
+  struct Request {
+    Workload workload;
+    std::optional<InputList> inputs{};  // if a run is waiting
+    RunOptions options{};
+    Refusals passing{};  // until that run is over
+    std::optional<Refused> cause{};
+    bool ends_trials = false;  // those in the background have done what they can
+  };
+
+  // ---- deployment.cpp: runs
+
+  bool verifies() const;
+  Workload classify(InputList inputs);
+  Workload likeliest_workload() const;
+  AssignmentPtr assignment_for(InputList inputs, const RunOptions& options);
+  void run_on(const AssignmentPtr& assignment, InputList inputs, std::span<Tensor> outputs, RunOptions options);
+  void run_on_reference(InputList inputs, std::span<Tensor> outputs, RunOptions options);
+  bool confirms_error(const Assignment& assignment, InputList inputs, const RunOptions& options);
+  bool has_left_the_reference() const;
+  void distrust();
+
+  // ---- deployment_planning.cpp: these but the last four need `planning_mutex_`
+
+  AssignmentPtr assign(Request& request);
+  AssignmentPtr propose(const Request& request, const Refusals& refusals, std::shared_ptr<ExecutionPool>& tried);
+  Terms stand_in(const Request& request, const Standings& standings, const Refusals& refusals);
+  void publish(const AssignmentPtr& assignment, const std::optional<Refused>& cause);
+  void reassign(const Assignment& assignment);
+  Refusals refusals() const;
+  void note(const Refused& refused, Refusals& lasting, Refusals& passing);
+  std::shared_ptr<ExecutionPool> prepared(RoutedGraph routed);
+  std::shared_ptr<ExecutionPool> prepared_baseline(const Standings& standings, const Refusals& refusals);
+
+  // ---- deployment_trials.cpp
+
+  struct Hearing {
+    const Workload& workload;
+    const Sample& sample;
+    uint64_t blank = 0;
+    Milliseconds patience{};
+    const Assignment* meanwhile = nullptr;
+  };
+
+  bool waits_for_trial(const Standings& standings, const Workload& workload, const Refusals& refusals) const;
+  std::shared_ptr<ExecutionPool> try_out(Candidate candidate, const Standings& standings, const Refusals& refusals,
+                                         const Hearing& hearing);
+  void start_trials(const AssignmentPtr& assignment, InputList inputs, const RunOptions& options);
+  void hold_trials(const Assignment& assignment, const Sample& sample);
 
   Setup setup_;
+  uint64_t serial_;
+  ModelVerdicts verdicts_;
+  Classifier classifier_;
   std::unique_ptr<Bodies> bodies_;
 
-  std::mutex replan_mutex_;
-  Aim aim_;  // changes under both mutexes
+  mutable std::mutex state_mutex_;  // for the next three, and never held for long
+  Aim aim_;
   Refusals refusals_;
+  std::vector<std::weak_ptr<ExecutionPool>> pools_;  // workloads that are placed alike share one
 
-  mutable std::mutex aim_mutex_;
-  Published<ExecutionPool> current_;
+  std::mutex planning_mutex_;
+  Assignments assignments_;
+  std::atomic<bool> has_lost_a_device_{false};
+  std::atomic<bool> has_told_of_a_fault_{false};
+  Jobs jobs_;  // last, so that they end first
 };
+
+// What a device may need for compiling kernels, on top of a run.
+inline constexpr Milliseconds kTimeToCompile{10'000};
 
 }  // namespace tenon::core

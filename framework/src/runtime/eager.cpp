@@ -1,7 +1,6 @@
 #include "runtime/eager.hpp"
 
 #include "base/text.hpp"
-#include "routing/offload.hpp"
 #include "runtime/pipeline.hpp"
 
 namespace tenon::core {
@@ -43,9 +42,7 @@ Eager::Eager(std::shared_ptr<Host> host, const SessionOptions& options)
 void Eager::run(KeyWriter& key, const std::function<OpCall()>& describe, std::span<const Tensor* const> inputs,
                 std::span<Tensor> outputs, const AppOptions& given) {
   const CancelScope scope(given.cancel);
-  const bool is_away = isolated_home_of(inputs) != nullptr;
   size_t bytes = 0;
-  key.add_number(is_away ? 1 : 0);
   for (const Tensor* input : inputs) {
     key.add_number(input->dtype);
     key.add_list(input->dims.data(), input->dims.size() * sizeof(int64_t));
@@ -53,7 +50,7 @@ void Eager::run(KeyWriter& key, const std::function<OpCall()>& describe, std::sp
   }
   if (is_outdated_ && is_outdated_.exchange(false)) forget_all();
   OpPtr op = find(key.bytes());
-  if (!op) op = prepare(key.bytes(), describe(), is_away);
+  if (!op) op = prepare(key.bytes(), describe());
   try {
     runner_.run(op->deployment.value(), inputs, outputs, given);
   } catch (const Error& error) {
@@ -74,14 +71,11 @@ Eager::OpPtr Eager::find(std::string_view key) {
   return ops_.front();
 }
 
-Eager::OpPtr Eager::prepare(std::string_view key, OpCall call, bool is_away) {
+Eager::OpPtr Eager::prepare(std::string_view key, OpCall call) {
   auto op = std::make_shared<Op>();
   op->key = key;
   op->graph = optimized(graph_of_one(std::move(call)), *host_);
-  Aim aim = aim_;
-  if (is_away) aim.known_flops = kAlreadyThere;
-  op->deployment.emplace(Deployment::Setup{*host_, op->graph, "", concurrency_, host_->config().verify == "first_run"},
-                         aim);
+  op->deployment.emplace(Deployment::Setup{*host_, op->graph, "", concurrency_}, aim_);
 
   OpPtr dropped;
   const std::lock_guard lock(mutex_);

@@ -30,7 +30,7 @@ class Eager {
   using OpPtr = std::shared_ptr<Op>;
 
   OpPtr find(std::string_view key);
-  OpPtr prepare(std::string_view key, OpCall call, bool is_away);
+  OpPtr prepare(std::string_view key, OpCall call);
   void note_large(const OpPtr& op);
   void forget_all();
 

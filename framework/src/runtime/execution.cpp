@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/progress.hpp"
+#include "base/silence.hpp"
 #include "base/text.hpp"
 #include "graph/inference.hpp"
 
@@ -139,6 +140,7 @@ void Execution::bind(const Stage& stage, StageState& state) {
   if (!stage.device) return;
 
   const sdk::GraphView graph(stage.graph->abi());
+  state.runs = 0;
   state.shapes.clear();
   state.contents.clear();
   for (const ValueId id : stage.graph->host_ids()) {
@@ -171,6 +173,8 @@ void Execution::run_stage(const Stage& stage, StageState& state, int64_t start) 
 
   const tenon_run_control control = this->control();
   const int64_t first_start = options_.profile != nullptr ? options_.host->setup().now() : 0;
+  const SilenceLimit limit(silence_limit(stage, state));
+  const Clock::time_point sent = stage.device->is_isolated ? Clock::now() : Clock::time_point();
   plan_.on_device(stage, [&] {
     const tenon_plugin& steps = stage.link->steps();
     try {
@@ -183,6 +187,9 @@ void Execution::run_stage(const Stage& stage, StageState& state, int64_t start) 
     if (allocation_error_) std::rethrow_exception(std::exchange(allocation_error_, nullptr));
     if (std::ranges::count(allocated_, false) != 0) fail(TENON_FAILED, "the plugin did not allocate an output");
   });
+  // The first run's time may be mostly compiling. After that, a slow run is forgotten slowly.
+  if (stage.device->is_isolated)
+    state.usual_time = std::max(Clock::now() - sent, ++state.runs > 2 ? state.usual_time * 9 / 10 : Clock::duration());
   if (options_.profile == nullptr) return;
   const double seconds = static_cast<double>(options_.host->setup().now() - start) / 1e9;
   if (spans_.empty()) {
@@ -191,6 +198,14 @@ void Execution::run_stage(const Stage& stage, StageState& state, int64_t start) 
   options_.profile->add(
       {concat("partition ", &stage - plan_.stages().data() + 1), "", stage.device->label(), start, seconds}, spans_,
       first_start);
+}
+
+Milliseconds Execution::silence_limit(const Stage& stage, const StageState& state) const {
+  // Data decides how long a dynamic stage takes.
+  if (state.runs == 0 || stage.dynamic) return options_.silence_with_new_shapes;
+  const auto usual = std::max(kLeastSilence, std::chrono::ceil<Milliseconds>(kSilenceFactor * state.usual_time));
+  const bool has_bound = state.runs == 1 && options_.silence_with_new_shapes != Milliseconds(0);
+  return has_bound ? std::min(usual, options_.silence_with_new_shapes) : usual;
 }
 
 tenon_run_control Execution::control() {

@@ -11,6 +11,10 @@
 
 namespace tenon::core {
 
+// A worker that is silent for this many times a run's usual time, and for the least time below, has hung.
+inline constexpr int kSilenceFactor = 20;
+inline constexpr Milliseconds kLeastSilence{2000};
+
 class Execution {
  public:
   // Both must outlive it. `bodies` may be NULL if the plan has no control node.
@@ -42,6 +46,10 @@ class Execution {
     std::vector<tenon_operand> inputs;
     std::vector<tenon_operand> outputs;
     BodyMemo memo;
+
+    // In a worker, since it was last bound.
+    int64_t runs = 0;
+    Clock::duration usual_time{};
   };
 
   void take_input(size_t index, const Tensor& input);
@@ -52,6 +60,7 @@ class Execution {
   void watch(ValueId id);
   void bind(const Stage& stage, StageState& state);
   void run_stage(const Stage& stage, StageState& state, int64_t start);
+  Milliseconds silence_limit(const Stage& stage, const StageState& state) const;
   tenon_run_control control();
   void note_time(size_t node, double seconds);
   void* allocate_dynamic(size_t index, const tenon_shape* shape);

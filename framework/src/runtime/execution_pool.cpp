@@ -5,12 +5,19 @@ namespace tenon::core {
 void ExecutionPool::run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, const RunOptions& options) {
   Seat& seat = take();
   try {
-    if (!seat.execution) seat.execution = std::make_unique<Execution>(plan_, &bodies_);
+    if (!seat.execution) seat.execution = make_execution();
     seat.execution->run(inputs, outputs, options);
   } catch (...) {
     give_back(seat);
     throw;
   }
+  give_back(seat);
+}
+
+void ExecutionPool::adopt(std::unique_ptr<Execution> execution) {
+  Seat& seat = seats_.front();
+  if (seat.is_taken.exchange(true)) return;
+  if (!seat.execution) seat.execution = std::move(execution);
   give_back(seat);
 }
 

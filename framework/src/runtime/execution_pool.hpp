@@ -21,7 +21,9 @@ class ExecutionPool {
   // Frees the executions that no run is using.
   void trim();
 
-  std::atomic<bool> is_verified{false};
+  // One that takes no seat, and the way to give it the first seat once it is warm, if that has none.
+  std::unique_ptr<Execution> make_execution() const { return std::make_unique<Execution>(plan_, &bodies_); }
+  void adopt(std::unique_ptr<Execution> execution);
 
  private:
   static constexpr size_t kMostSeats = 1024;

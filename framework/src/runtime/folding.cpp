@@ -63,7 +63,8 @@ std::optional<std::vector<size_t>> fold_once(Graph& graph, Host& host) {
   std::vector<Tensor> results(part.outputs.size());
   try {
     const Progress silences_the_run(Activity::kPreparing, 0);
-    Deployment({.host = host, .graph = part, .folds = false}, {.is_home_only = has_home}).run({}, results);
+    Deployment({.host = host, .graph = part, .holds_trials = false, .folds = false}, {.is_home_only = has_home})
+        .run({}, results);
   } catch (const Error& error) {
     if (error.status() == TENON_INVALID || error.status() == TENON_CANCELLED || error.status() == TENON_OVER_BUDGET)
       throw;

@@ -26,8 +26,9 @@ void describe_output(Port& port, const Value& value) {
 
 }  // namespace
 
-Model::Model(std::shared_ptr<ModelFiles> files, const CustomOps* custom_ops) : files_(std::move(files)) {
-  with_context([&] { return name(); }, [&] { onnx_ = import_onnx(files_, custom_ops); });
+Model::Model(std::shared_ptr<ModelFiles> files, const CustomOps* custom_ops, std::set<std::string> given_inputs)
+    : files_(std::move(files)), given_inputs_(std::move(given_inputs)) {
+  with_context([&] { return name(); }, [&] { onnx_ = import_onnx(files_, custom_ops, given_inputs_); });
   finish();
 }
 

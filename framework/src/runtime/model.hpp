@@ -8,7 +8,8 @@ namespace tenon::core {
 class Model {
  public:
   // Errors name the file. A model with unsupported ops still loads, so that it can be inspected.
-  explicit Model(std::shared_ptr<ModelFiles> files, const CustomOps* custom_ops = nullptr);
+  explicit Model(std::shared_ptr<ModelFiles> files, const CustomOps* custom_ops = nullptr,
+                 std::set<std::string> given_inputs = {});
 
   // Of a graph whose types and shapes have been inferred.
   explicit Model(Graph graph);
@@ -20,7 +21,11 @@ class Model {
 
   // The ops that a plugin might define, and the model read again with such definitions.
   const std::set<std::string>& foreign_ops() const { return onnx_.foreign_ops; }
-  Model with(const CustomOps& custom_ops) const { return Model(files_, &custom_ops); }
+  Model with(const CustomOps& custom_ops) const { return Model(files_, &custom_ops, given_inputs_); }
+
+  // The inputs that have an initializer, which are constants here, and the model read again with some as inputs.
+  const std::vector<Port>& optional_inputs() const { return onnx_.optional_inputs; }
+  Model with_inputs(const std::set<std::string>& names) const { return Model(files_, nullptr, names); }
 
   void release_pages() const { files_->release_pages(); }
 
@@ -35,6 +40,7 @@ class Model {
   void finish();
 
   std::shared_ptr<ModelFiles> files_;
+  std::set<std::string> given_inputs_;
   OnnxModel onnx_;
 };
 

@@ -1,17 +1,30 @@
 // What a run takes along, into its bodies too.
 #pragma once
 
+#include <memory>
+
+#include "base/cancel.hpp"
 #include "runtime/profile.hpp"
 
 namespace tenon::core {
 
+class ExecutionPool;
 class Host;
+
+// By the serial number of their deployment.
+using ReferencePlans = std::map<uint64_t, std::shared_ptr<ExecutionPool>>;
 
 struct RunOptions {
   Profile* profile = nullptr;
   int64_t repeatable_seed = 0;  // see Graph
   int64_t fresh_seed = 0;
   Host* host = nullptr;  // for the app's runs, whose memory counts. A profile needs it.
+
+  // With this, the run and its bodies stay on the reference, and keep their plans here.
+  ReferencePlans* on_reference = nullptr;
+
+  // How long a worker may be silent in a stage that hasn't run with these shapes. 0 leaves that to run_timeout_ms.
+  Milliseconds silence_with_new_shapes{0};
 
   // The outputs are the app's. In another run, one that is given is only memory to use again if it fits.
   bool is_outermost = false;
@@ -25,7 +38,7 @@ struct RunOptions {
       bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
       return static_cast<int64_t>(bits ^ bits >> 31);
     };
-    return {profile, mixed(repeatable_seed), mixed(fresh_seed), host};
+    return {profile, mixed(repeatable_seed), mixed(fresh_seed), host, on_reference};
   }
 };
 

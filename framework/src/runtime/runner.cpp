@@ -25,11 +25,4 @@ void Runner::run(Deployment& deployment, std::span<const Tensor* const> inputs, 
   deployment.run(inputs, outputs, options);
 }
 
-const DevicePtr* isolated_home_of(std::span<const Tensor* const> inputs) {
-  for (const Tensor* input : inputs) {
-    if (input->on_device != nullptr && input->on_device->device()->is_isolated) return &input->on_device->device();
-  }
-  return nullptr;
-}
-
 }  // namespace tenon::core

@@ -39,7 +39,4 @@ class Runner {
   std::atomic<uint64_t> count_{0};
 };
 
-// The device of the first input that is in a worker, or NULL.
-const DevicePtr* isolated_home_of(std::span<const Tensor* const> inputs);
-
 }  // namespace tenon::core

@@ -1,13 +1,13 @@
 #include "runtime/session.hpp"
 
-#include "routing/cost.hpp"
-#include "routing/offload.hpp"
+#include "graph/passes.hpp"
 #include "runtime/bodies.hpp"
 #include "runtime/pipeline.hpp"
-#include "runtime/race.hpp"
 
 namespace tenon::core {
 namespace {
+
+constexpr size_t kMostOtherVariants = 8;
 
 Graph optimized_graph(Host& host, const Model& model) {
   if (!model.foreign_ops().empty()) {
@@ -17,9 +17,15 @@ Graph optimized_graph(Host& host, const Model& model) {
   return model.has_problems() ? model.graph() : optimized(model.graph(), host);
 }
 
+void keep_outputs(Graph& graph, std::span<const size_t> indexes) {
+  const std::vector<Port> all = std::exchange(graph.outputs, {});
+  for (const size_t i : indexes) graph.outputs.push_back(all[i]);
+  if (std::ranges::all_of(graph.nodes, [](const Node& node) { return node.problem.empty(); })) simplify(graph);
+}
+
 // With the nodes of every body after the graph's own.
 RoutingSummary preview(Host& host, const Graph& graph, const Aim& aim) {
-  RoutingSummary summary = summarize(place(host, graph, aim));
+  RoutingSummary summary = Deployment({host, graph}, aim).preview();
   for (const Node& node : graph.nodes) {
     for (const Attribute& attribute : node.attributes) {
       if (attribute.body && node.problem.empty())
@@ -29,65 +35,85 @@ RoutingSummary preview(Host& host, const Graph& graph, const Aim& aim) {
   return summary;
 }
 
-// Returns true if a race is still to be run.
-bool apply_policy(Host& host, const Graph& graph, Aim& aim) {
-  if (host.config().policy != "fastest" || !aim.preferred.backend.empty() || aim.is_home_only) return false;
-  aim.fastest = Race(host, graph, "").remembered_winner().value_or(DeviceSelector());
-  return aim.fastest.backend.empty();
-}
-
 }  // namespace
 
 RoutingSummary preview_routing(Host& host, const Model& model, const SessionOptions& options) {
-  Aim aim = options.aim(host);
-  return with_context([&] { return model.name(); },
-                      [&] {
-                        const Graph graph = optimized_graph(host, model);
-                        apply_policy(host, graph, aim);
-                        return preview(host, graph, aim);
-                      });
+  const Aim aim = options.aim(host);
+  return with_context([&] { return model.name(); }, [&] { return preview(host, optimized_graph(host, model), aim); });
 }
 
 Session::Session(std::shared_ptr<Host> host, std::shared_ptr<const Model> model, const SessionOptions& options)
-    : host_(std::move(host)), model_(std::move(model)), options_(options), runner_(*host_, options.realtime) {
+    : host_(std::move(host)),
+      options_(options),
+      runner_(*host_, options.realtime),
+      usual_(std::make_shared<Variant>()) {
   options_.max_concurrent_runs = options.concurrency();
-  Aim aim = options.aim(*host_);
+  usual_->model = std::move(model);
+  const Aim aim = options.aim(*host_);
   const RosterPtr before = host_->roster();
   const DeviceSelector preferred_before = host_->preferred();
-  {
-    const ThreadPool::Run keep_workers_awake(host_->pool());
-    with_context([&] { return model_->name(); },
-                 [&] {
-                   graph_ = optimized_graph(*host_, *model_);
-                   awaits_race_ = apply_policy(*host_, graph_, aim);
-                   last_used_ = &usual_.emplace(deployment_setup(), aim);
-                 });
-  }
-  // Plugins have packed or uploaded most weights by now.
-  model_->release_pages();
+  const ThreadPool::Run keep_workers_awake(host_->pool());
+  with_context([&] { return usual_->model->name(); },
+               [&] {
+                 usual_->graph = optimized_graph(*host_, *usual_->model);
+                 deploy(*usual_, aim);
+                 usual_->deployment->prepare();
+               });
   if (options.realtime) return;
-  weighs_runs_ = !aim.strict && !has_fixed_inputs(graph_) && host_->config().min_offload_flops > 0;
   subscription_ = host_->subscribe([this] { reconsider_soon(); });
   if (host_->roster() != before || host_->preferred() != preferred_before) reconsider_soon();
 }
 
-Deployment::Setup Session::deployment_setup() const {
-  return {*host_, graph_, model_->name(), options_.max_concurrent_runs, host_->config().verify == "first_run"};
+void Session::deploy(Variant& variant, const Aim& aim) {
+  // Plugins have packed or uploaded most weights once a plan is prepared.
+  variant.deployment.emplace(Deployment::Setup{.host = *host_,
+                                               .graph = variant.graph,
+                                               .name = variant.model->name(),
+                                               .max_concurrent_runs = options_.max_concurrent_runs,
+                                               .after_preparing = [&variant] { variant.model->release_pages(); }},
+                             aim);
 }
 
-RoutingSummary Session::routing() const { return last_used_.load()->routing(); }
-
-std::vector<Deployment*> Session::deployments() {
-  const std::unique_lock lock = lock_unless_cancelled(variants_mutex_);
-  std::vector<Deployment*> all;
-  for (std::optional<Deployment>* each : {&usual_, &small_, &away_}) {
-    if (*each) all.push_back(&**each);
+Session::VariantPtr Session::variant(const Signature& signature) {
+  if (signature == usual_->signature) return usual_;
+  VariantPtr dropped;
+  const std::unique_lock lock = lock_unless_cancelled(others_mutex_);
+  const auto found = std::ranges::find(others_, signature, &Variant::signature);
+  if (found != others_.end()) {
+    others_.splice(others_.begin(), others_, found);
+    return others_.front();
   }
+  const auto made = std::make_shared<Variant>();
+  made->signature = signature;
+  if (signature.optional_inputs.empty()) {
+    made->model = usual_->model;
+    made->graph = usual_->graph;
+  } else {
+    made->model = std::make_shared<const Model>(model().with_inputs(signature.optional_inputs));
+    made->graph = with_context([&] { return model().name(); }, [&] { return optimized_graph(*host_, *made->model); });
+  }
+  if (!signature.outputs.empty()) keep_outputs(made->graph, signature.outputs);
+  deploy(*made, usual_->deployment->aim());
+  others_.push_front(made);
+  if (others_.size() > kMostOtherVariants) {
+    dropped = others_.back();
+    others_.pop_back();
+  }
+  return made;
+}
+
+// The usual one first.
+std::vector<Session::VariantPtr> Session::variants() const {
+  const std::unique_lock lock = lock_unless_cancelled(others_mutex_);
+  std::vector<VariantPtr> all{usual_};
+  all.insert(all.end(), others_.begin(), others_.end());
   return all;
 }
 
+RoutingSummary Session::routing() const { return (ran_another_ ? variants().at(1) : usual_)->deployment->routing(); }
+
 void Session::trim() {
-  for (const Deployment* each : deployments()) each->trim();
+  for (const VariantPtr& each : variants()) each->deployment->trim();
 }
 
 void Session::use_backend(const DeviceSelector& backend) {
@@ -96,81 +122,38 @@ void Session::use_backend(const DeviceSelector& backend) {
   next.backend = backend;
   const DeviceSelector preferred = next.aim(*host_).preferred;
   const ThreadPool::Run keep_workers_awake(host_->pool());
-  with_context([&] { return model_->name(); },
+  with_context([&] { return model().name(); },
                [&] {
-                 for (Deployment* each : deployments()) each->aim_again([&](Aim& aim) { aim.preferred = preferred; });
+                 for (const VariantPtr& each : variants()) each->deployment->prefer(preferred);
                });
-  last_used_ = &*usual_;
-  model_->release_pages();
 }
 
 void Session::reconsider_soon() {
   if (will_reconsider_.exchange(true)) return;
   jobs_.start([this] {
     will_reconsider_ = false;
-    for (Deployment* each : deployments()) each->reconsider();
-    model_->release_pages();
+    for (const VariantPtr& each : variants()) each->deployment->reconsider();
   });
 }
 
-// The caller holds the mutex.
-Deployment& Session::variant(std::optional<Deployment>& own, double flops) {
-  if (own) return *own;
-  Aim aim = usual_->aim();
-  aim.known_flops = flops;
-  return own.emplace(deployment_setup(), aim);
+bool Session::wait_until_settled(Milliseconds patience) {
+  const auto deadline = Clock::now() + patience;
+  return jobs_.wait_until_idle(patience) && std::ranges::all_of(variants(), [&](const VariantPtr& each) {
+           return each->deployment->wait_until_settled(deadline);
+         });
 }
 
-Deployment& Session::deployment_for(std::span<const Tensor* const> inputs) {
-  if (const DevicePtr* away = isolated_home_of(inputs)) {
-    if (options_.strict || options_.realtime || usual_->current()->plan().uses(*away)) return *usual_;
-    const RosterPtr roster = host_->roster();
-    if (roster->devices.empty() || roster->devices[0] != *away || !usual_->aim().preferred.backend.empty())
-      return *usual_;
-    const std::unique_lock lock = lock_unless_cancelled(variants_mutex_);
-    return variant(away_, kAlreadyThere);
-  }
-  if (!weighs_runs_ || !usual_->current()->plan().offloads_by_choice()) return *usual_;
-  size_t size = 1;
-  for (const Tensor* input : inputs) size += input->bytes();
-  if (size >= smallest_large_) return *usual_;
-  if (size > largest_small_) {
-    const std::unique_lock lock = lock_unless_cancelled(variants_mutex_);
-    const double flops = Costs(graph_, inputs).total_flops();
-    if (flops >= static_cast<double>(host_->config().min_offload_flops)) {
-      smallest_large_ = std::min<size_t>(size, smallest_large_);
-      return *usual_;
-    }
-    variant(small_, flops);
-    largest_small_ = std::max<size_t>(size, largest_small_);
-  }
-  return *small_;
-}
-
-void Session::start_race(std::span<const Tensor* const> inputs) {
-  std::vector<Tensor> copies;
-  for (const Tensor* input : inputs)
-    copies.push_back(input->on_device != nullptr ? in_host_memory(*input)
-                                                 : Tensor::copy_of(input->dtype, input->dims, input->data));
-  jobs_.start([this, copies] {
-    if (const auto winner = Race(*host_, graph_, model_->name()).run(copies))
-      usual_->aim_again([&](Aim& aim) { aim.fastest = *winner; });
-  });
-}
-
-void Session::run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, const AppOptions& given) {
-  model_->check_inputs(inputs);
+void Session::run(Variant& variant, InputList inputs, std::span<Tensor> outputs, const AppOptions& given) {
+  variant.model->check_inputs(inputs);
   const CancelScope scope(given.cancel);
+  ran_another_.store(&variant != usual_.get(), std::memory_order_relaxed);
   try {
-    Deployment& deployment = deployment_for(inputs);
-    last_used_.store(&deployment, std::memory_order_release);
-    runner_.run(deployment, inputs, outputs, given);
+    runner_.run(*variant.deployment, inputs, outputs, given);
   } catch (const Error& error) {
-    const std::string hint = error.status() == TENON_INVALID ? model_->describe_disagreement(inputs) : "";
+    const std::string hint = error.status() == TENON_INVALID ? variant.model->describe_disagreement(inputs) : "";
     if (hint.empty()) throw;
     invalid(hint, "; ", error.what());
   }
-  if (awaits_race_ && awaits_race_.exchange(false)) start_race(inputs);
 }
 
 }  // namespace tenon::core

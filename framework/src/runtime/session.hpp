@@ -1,6 +1,8 @@
 // A model, ready to run on a host's devices. Any number of threads may run it at once.
 #pragma once
 
+#include <list>
+
 #include "runtime/model.hpp"
 #include "runtime/runner.hpp"
 
@@ -9,17 +11,39 @@ namespace tenon::core {
 // Where each node would run. Nothing is prepared, and an unsupported node is no error.
 RoutingSummary preview_routing(Host& host, const Model& model, const SessionOptions& options);
 
+// What a run gives and takes, where that isn't the model's usual inputs and all of its outputs.
+struct Signature {
+  std::set<std::string> optional_inputs;
+  std::vector<size_t> outputs;  // empty for all
+
+  bool operator==(const Signature&) const = default;
+};
+
 class Session {
  public:
+  // The model as runs of one signature need it: the other optional inputs are constants, and nothing is computed that
+  // only the other outputs need.
+  struct Variant {
+    Signature signature;
+    std::shared_ptr<const Model> model;  // has its inputs
+    Graph graph;
+    std::optional<Deployment> deployment;
+  };
+  using VariantPtr = std::shared_ptr<Variant>;
+
   Session(std::shared_ptr<Host> host, std::shared_ptr<const Model> model, const SessionOptions& options);
 
-  const Model& model() const { return *model_; }
+  const Model& model() const { return *usual_->model; }
+
+  // The usual one takes no lock. The latest few others are kept.
+  VariantPtr variant(const Signature& signature);
 
   // Of the last run, or of the next if there has been none.
   RoutingSummary routing() const;
 
   // As Deployment::run, and checks the inputs.
-  void run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, const AppOptions& given = {});
+  void run(Variant& variant, InputList inputs, std::span<Tensor> outputs, const AppOptions& given);
+  void run(InputList inputs, std::span<Tensor> outputs) { run(*usual_, inputs, outputs, {}); }
 
   // As tenon_session_use_backend.
   void use_backend(const DeviceSelector& backend);
@@ -28,33 +52,22 @@ class Session {
   void trim();
 
   // Whether all that it was doing in the background ended in time.
-  bool wait_until_settled(Milliseconds patience) { return jobs_.wait_until_idle(patience); }
+  bool wait_until_settled(Milliseconds patience);
 
  private:
-  Deployment::Setup deployment_setup() const;
-  Deployment& deployment_for(std::span<const Tensor* const> inputs);
-  Deployment& variant(std::optional<Deployment>& own, double flops);
-  std::vector<Deployment*> deployments();
-  void start_race(std::span<const Tensor* const> inputs);
+  void deploy(Variant& variant, const Aim& aim);
+  std::vector<VariantPtr> variants() const;
   void reconsider_soon();
 
   std::shared_ptr<Host> host_;
-  std::shared_ptr<const Model> model_;
   SessionOptions options_;
   Runner runner_;
-  Graph graph_;
-  std::optional<Deployment> usual_;
+  VariantPtr usual_;
 
-  // For runs below min_offload_flops. Their inputs' total size stands for their work, once that has been measured.
-  std::atomic<bool> weighs_runs_{false};
-  std::atomic<size_t> largest_small_{0};
-  std::atomic<size_t> smallest_large_{SIZE_MAX};
-  std::mutex variants_mutex_;
-  std::optional<Deployment> small_;
-  std::optional<Deployment> away_;  // for a small model whose inputs are on a worker's device
-  std::atomic<Deployment*> last_used_{nullptr};
+  mutable std::mutex others_mutex_;
+  std::list<VariantPtr> others_;  // the latest to be asked for first
+  std::atomic<bool> ran_another_{false};
 
-  std::atomic<bool> awaits_race_{false};
   std::atomic<bool> will_reconsider_{false};
   Jobs jobs_;
   std::shared_ptr<void> subscription_;  // last, so that it ends first

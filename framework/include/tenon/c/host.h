@@ -76,7 +76,8 @@ enum {
   TENON_EVENT_DEVICE_LOST = 4,        /* it crashed, hung or was reset, and will be tried again */
   TENON_EVENT_DEVICE_QUARANTINED = 5, /* it was lost too often */
   TENON_EVENT_SESSION_MOVED = 6,      /* most of a model now runs on it */
-  TENON_EVENT_RESULT_REJECTED = 7     /* its answer for a model disagreed with another device's */
+  TENON_EVENT_RESULT_REJECTED = 7,    /* its answer for a model disagreed with the reference's */
+  TENON_EVENT_DEVICE_OUTPACED = 8     /* another device is faster for a model at some size, and takes it */
 };
 
 typedef struct tenon_event {

@@ -80,6 +80,11 @@ TENON_API size_t TENON_CALL tenon_model_input_count(const tenon_model* model);
 TENON_API size_t TENON_CALL tenon_model_output_count(const tenon_model* model);
 TENON_API const tenon_port* TENON_CALL tenon_model_input(const tenon_model* model, size_t index);
 TENON_API const tenon_port* TENON_CALL tenon_model_output(const tenon_model* model, size_t index);
+
+/* The inputs that have an initializer. They aren't counted among those above, and a run may give them by name. */
+TENON_API size_t TENON_CALL tenon_model_optional_input_count(const tenon_model* model);
+TENON_API const tenon_port* TENON_CALL tenon_model_optional_input(const tenon_model* model, size_t index);
+
 TENON_API int64_t TENON_CALL tenon_model_opset(const tenon_model* model);
 TENON_API const char* TENON_CALL tenon_model_producer(const tenon_model* model);
 TENON_API const char* TENON_CALL tenon_model_description(const tenon_model* model);

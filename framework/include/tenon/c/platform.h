@@ -63,7 +63,7 @@ typedef struct tenon_platform_functions {
   void* context;
   tenon_release release;
 
-  /* Nanoseconds that never go back. Profiles and `policy: fastest` go by it. Time-outs go by the system's clock. */
+  /* Nanoseconds that never go back. Profiles and trials go by it. Time-outs go by the system's clock. */
   int64_t(TENON_CALL* now)(void* context);
 
   /* As the functions below. `encoding` is in lower case, and the UTF-8 side is checked by Tenon. */

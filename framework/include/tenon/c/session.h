@@ -30,6 +30,10 @@ typedef struct tenon_run_options {
 
   /* NULL, or an entry for each output. Nonzero: a new tensor stays on the device that computed it. */
   const int32_t* keep_on_device;
+
+  /* For a session: NULL for all outputs, or an entry for each. Zero: the output's entry is left as it is, and what
+   * only such outputs need isn't computed. The first run with each choice prepares the model for it. */
+  const int32_t* wanted_outputs;
 } tenon_run_options;
 
 /* Frozen. With a NULL name, the tensor is the model's input at the same position. */
@@ -39,7 +43,7 @@ typedef struct tenon_input {
 } tenon_input;
 
 /* Waits up to `startup_wait_ms` for devices that are still being tested, and longer only if it can't do without them.
- * The session later moves to a better device by itself, between runs.
+ * The reference answers until a better device has earned the model, and the session then moves between runs.
  * Errors: TENON_UNSUPPORTED names every op that no device can run. */
 TENON_API tenon_status TENON_CALL tenon_session_create(const tenon_host* host, const tenon_model* model,
                                                        const tenon_session_options* options,
@@ -48,7 +52,8 @@ TENON_API tenon_status TENON_CALL tenon_session_create(const tenon_host* host, c
 /* Shapes may change from run to run. `outputs` has an entry for each of the model's, in order: a NULL entry receives
  * a new tensor, and any other must have the result's type and shape, and is written in place, unless it holds strings.
  * After a failure the entries are as they were, though the contents of those tensors may not be. Inputs are never
- * written. Any of the tensors may be on any device.
+ * written. Any of the tensors may be on any device. A tensor of one element serves for a scalar. The model's optional
+ * inputs may be given by name; the first run with each set of them prepares the model for it.
  * Errors: TENON_DATA_LOST for a tensor whose device has been lost. TENON_OVER_BUDGET. The session stays usable. */
 TENON_API tenon_status TENON_CALL tenon_session_run(tenon_session* session, const tenon_input* inputs,
                                                     size_t input_count, tenon_tensor** outputs, size_t output_count,
@@ -60,7 +65,7 @@ TENON_API tenon_status TENON_CALL tenon_session_run(tenon_session* session, cons
 TENON_API tenon_status TENON_CALL tenon_session_use_backend(tenon_session* session, const char* backend,
                                                             tenon_error** error);
 
-/* Waits until the session is neither timing devices nor moving. Errors: TENON_CANCELLED if `timeout_ms` runs out. */
+/* Waits until the session is neither trying devices nor moving. Errors: TENON_CANCELLED if `timeout_ms` runs out. */
 TENON_API tenon_status TENON_CALL tenon_session_settle(tenon_session* session, int64_t timeout_ms, tenon_error** error);
 
 /* Frees the memory that runs work in, which is otherwise kept at the size of the largest run so far. The weights stay.

@@ -73,6 +73,7 @@ class Model : public detail::Handle<tenon_model, tenon_model_retain, tenon_model
 
   // A port's text and shape live as long as the model.
   std::vector<tenon_port> inputs() const { return ports(tenon_model_input); }
+  std::vector<tenon_port> optional_inputs() const { return ports(tenon_model_optional_input); }
   std::vector<tenon_port> outputs() const { return ports(tenon_model_output); }
   int64_t opset() const { return tenon_model_opset(get()); }
   std::string producer() const { return tenon_model_producer(get()); }

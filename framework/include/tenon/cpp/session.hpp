@@ -50,9 +50,11 @@ struct RunOptions {
   std::optional<Cancel> cancel{};
   std::optional<Profile> profile{};
   std::vector<std::string> keep_on_device{};  // the names of outputs
+  std::vector<std::string> outputs{};  // the same, of those to compute; empty for all. The others' tensors stay empty.
 
-  tenon_run_options abi(const int32_t* kept = nullptr) const {
-    return {sizeof(tenon_run_options), cancel ? cancel->get() : nullptr, profile ? profile->get() : nullptr, kept};
+  tenon_run_options abi(const int32_t* kept = nullptr, const int32_t* wanted = nullptr) const {
+    return {sizeof(tenon_run_options), cancel ? cancel->get() : nullptr, profile ? profile->get() : nullptr, kept,
+            wanted};
   }
 };
 
@@ -65,6 +67,13 @@ inline size_t output_index(const tenon_model* model, std::string_view name) {
     if (name == port->name) return i;
   }
   throw Error(TENON_INVALID, "the model has no output \"" + std::string(name) + '"');
+}
+
+// 1 for each output that is named, and 0 for the others. Empty if none is.
+inline std::vector<int32_t> output_flags(const tenon_model* model, const std::vector<std::string>& names) {
+  std::vector<int32_t> flags(names.empty() ? 0 : tenon_model_output_count(model));
+  for (const std::string& name : names) flags[output_index(model, name)] = 1;
+  return flags;
 }
 
 // Calls `run(handles)`, which fills in those that are NULL.
@@ -120,9 +129,10 @@ class Session : public detail::Handle<tenon_session, tenon_session_retain, tenon
     detail::ShortList<tenon_input> named(inputs.size());
     size_t count = 0;
     for (const auto& [name, tensor] : inputs) named[count++] = {name.c_str(), tensor.get()};
-    std::vector<int32_t> kept(options.keep_on_device.empty() ? 0 : tenon_model_output_count(model_.get()));
-    for (const std::string& name : options.keep_on_device) kept[detail::output_index(model_.get(), name)] = 1;
-    const tenon_run_options abi = options.abi(kept.empty() ? nullptr : kept.data());
+    const std::vector<int32_t> kept = detail::output_flags(model_.get(), options.keep_on_device);
+    const std::vector<int32_t> wanted = detail::output_flags(model_.get(), options.outputs);
+    const tenon_run_options abi =
+        options.abi(kept.empty() ? nullptr : kept.data(), wanted.empty() ? nullptr : wanted.data());
     detail::fill_outputs(outputs, [&](tenon_tensor** handles) {
       detail::call(tenon_session_run, get(), named.data(), count, handles, outputs.size(), &abi);
     });

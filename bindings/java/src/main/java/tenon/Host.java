@@ -42,7 +42,8 @@ public final class Host extends Resource {
       DEVICE_LOST,
       DEVICE_QUARANTINED,
       SESSION_MOVED,
-      RESULT_REJECTED
+      RESULT_REJECTED,
+      DEVICE_OUTPACED
     }
   }
 

@@ -36,6 +36,11 @@ public final class Model extends Resource {
     return Tables.rows(ask(handle -> Native.ports(handle, false)), Model::portOf);
   }
 
+  /** The inputs that have an initializer. A run may give them too. */
+  public List<Port> optionalInputs() {
+    return Tables.rows(ask(Native::optionalInputs), Model::portOf);
+  }
+
   public List<Port> outputs() {
     return Tables.rows(ask(handle -> Native.ports(handle, true)), Model::portOf);
   }

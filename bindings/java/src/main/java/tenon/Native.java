@@ -73,14 +73,22 @@ final class Native {
 
   static native String[][] ports(long model, boolean areOutputs);
 
+  static native String[][] optionalInputs(long model);
+
   static native String[][] describeModel(long model);
 
   static native long createSession(
       long host, long model, String backend, boolean isStrict, int mostRuns);
 
-  /** Fills in those of {@code outputs} that are 0. */
+  /** Fills in those of {@code outputs} that are 0 and wanted. */
   static native void run(
-      long session, String[] names, long[] inputs, long[] outputs, long profile, String[] kept);
+      long session,
+      String[] names,
+      long[] inputs,
+      long[] outputs,
+      long profile,
+      String[] kept,
+      String[] wanted);
 
   static native String[][] nodes(long session);
 

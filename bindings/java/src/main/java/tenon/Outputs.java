@@ -14,7 +14,7 @@ public final class Outputs extends AbstractList<Tensor<?>> implements AutoClosea
     this.given = given;
     tensors = given.clone();
     for (int i = 0; i < tensors.length; i++) {
-      if (given[i] == null) tensors[i] = new Tensor<>(handles[i]);
+      if (given[i] == null && handles[i] != 0) tensors[i] = new Tensor<>(handles[i]);
     }
   }
 
@@ -43,7 +43,7 @@ public final class Outputs extends AbstractList<Tensor<?>> implements AutoClosea
   @Override
   public void close() {
     for (int i = 0; i < tensors.length; i++) {
-      if (given[i] == null) tensors[i].close();
+      if (given[i] == null && tensors[i] != null) tensors[i].close();
     }
   }
 }

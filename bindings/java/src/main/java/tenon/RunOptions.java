@@ -7,6 +7,7 @@ import java.util.Map;
 public final class RunOptions {
   final Map<String, Tensor<?>> targets = new HashMap<>();
   String[] kept = {};
+  String[] wanted = {};
   Profile profile;
 
   /**
@@ -23,6 +24,12 @@ public final class RunOptions {
   /** These outputs stay where they were computed, to feed later runs with no copy. */
   public RunOptions keepOnDevice(String... outputs) {
     kept = outputs.clone();
+    return this;
+  }
+
+  /** Only these outputs are computed, and the others are null. */
+  public RunOptions only(String... outputs) {
+    wanted = outputs.clone();
     return this;
   }
 

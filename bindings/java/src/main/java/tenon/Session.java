@@ -90,8 +90,9 @@ public final class Session extends Resource {
     long[] outputs = uses.ofAll(Arrays.asList(given));
     long profile = uses.of(options.profile);
     String[] kept = options.kept;
+    String[] wanted = options.wanted;
     return () -> {
-      Native.run(session, names, tensors, outputs, profile, kept);
+      Native.run(session, names, tensors, outputs, profile, kept, wanted);
       return new Outputs(outputNames, given, outputs);
     };
   }
@@ -111,7 +112,7 @@ public final class Session extends Resource {
     tell(handle -> Native.useBackend(handle, backend));
   }
 
-  /** Waits until the session is neither timing devices nor moving. */
+  /** Waits until the session is neither trying devices nor moving. */
   public void settle() {
     tell(Native::settle);
   }

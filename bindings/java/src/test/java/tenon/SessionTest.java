@@ -21,6 +21,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import tenon.ops.Ops;
 
 @Timeout(60)
 class SessionTest {
@@ -51,6 +52,21 @@ class SessionTest {
         session.trim();
         assertTrue(session.explain().contains("Conv"));
       }
+    }
+  }
+
+  @Test
+  void aRunMayAskForSomeOfTheOutputs() {
+    Scope graph = Scope.graph();
+    Ops ops = new Ops(graph);
+    Operand<Types.F32> x = graph.input("x", ElementType.F32, (long[]) null);
+    try (Model model = graph.build(Map.of("minus", ops.math.neg(x), "size", ops.math.abs(x)));
+        Session session = Session.create(HOST, model);
+        Outputs outputs =
+            session.run(Map.of("x", Support.floats(-2, 3)), new RunOptions().only("size"))) {
+      assertEquals(null, outputs.get("minus"));
+      assertEquals(2, outputs.get("size").toFloats()[0]);
+      assertEquals(List.of(), model.optionalInputs());
     }
   }
 

@@ -3,6 +3,7 @@ set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 # What the op generator shares with the host.
 add_library(tenon_base STATIC
   src/base/text.cpp
+  src/base/yaml_gate.cpp
   src/base/yaml_parser.cpp
   src/base/yaml_values.cpp
   src/graph/definition.cpp

@@ -16,6 +16,9 @@ void keep_busy(const Host& host, const Session& session) {
   start_task([session] {
     for (;;) session.run({{"x", Tensor(TENON_F32, {256, 256})}});
   });
+  start_task([] {
+    for (;;) test::cpu_config("cache_dir: 'a''b' # the parser has statics for each kind of token");
+  });
   start_task([host] {
     for (;;) {
       Scope::eager(host)("Softmax", {Scope::eager(host)("Gelu", {Tensor(TENON_F32, {3, 3})})});

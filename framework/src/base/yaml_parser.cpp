@@ -10,6 +10,7 @@
 
 #include "base/text.hpp"
 #include "base/yaml.hpp"
+#include "base/yaml_gate.hpp"
 
 namespace tenon::core {
 namespace {
@@ -40,6 +41,7 @@ class TreeBuilder : public YAML::EventHandler {
         with_lines_(with_lines) {}
 
   YamlPtr parse() {
+    const YamlGate gate;
     std::istringstream stream(text_);
     YAML::Parser parser(stream);
     try {

@@ -1,5 +1,7 @@
 #include "formats/onnx_later_forms.hpp"
 
+#include <optional>
+
 #include "graph/lowerings/parts.hpp"
 
 namespace tenon::core {

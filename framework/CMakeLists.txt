@@ -105,6 +105,7 @@ add_library(tenon_core STATIC
   src/graph/shapes/sequence_models.cpp
   src/graph/shapes/text.cpp
   src/graph/simplify.cpp
+  src/graph/specialize.cpp
   src/graph/term.cpp
   src/graph/validation.cpp
   src/graph/widening.cpp

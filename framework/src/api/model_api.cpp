@@ -141,4 +141,44 @@ const tenon_pair* TENON_CALL tenon_model_metadata(const tenon_model* model, size
   return index < tenon_model_metadata_count(model) ? &model->metadata[index] : nullptr;
 }
 
+tenon_status TENON_CALL tenon_model_with_shapes(const tenon_model* model, const tenon_shape* shapes, size_t count,
+                                                tenon_model** out_model, tenon_error** error) {
+  return api_create(out_model, error, [&] {
+    const Model& whole = *required(model, "the model").whole();
+    const std::vector<Port>& ports = whole.graph().inputs;
+    if (count != ports.size()) invalid("the model has ", ports.size(), " inputs, and ", count, " shapes are given");
+    InputShapes named;
+    for (auto port = ports.begin(); const tenon_shape& shape : required_list(shapes, count, "the list of shapes")) {
+      const std::string& name = port++->name;
+      if (shape.rank == TENON_UNKNOWN) continue;
+      if (shape.rank < 0) invalid("the shape for input ", quote(name), " has a rank of ", shape.rank);
+      named[name].assign(required_list(shape.dims, static_cast<size_t>(shape.rank), "a shape's sizes"));
+    }
+    return std::make_unique<tenon_model>(std::make_shared<const Model>(whole.with_shapes(named)));
+  });
+}
+
+size_t TENON_CALL tenon_model_node_count(const tenon_model* model) {
+  return model != nullptr ? model->model->graph().nodes.size() : 0;
+}
+
+const char* TENON_CALL tenon_model_node_op(const tenon_model* model, size_t index) {
+  return index < tenon_model_node_count(model) ? model->model->graph().nodes[index].op.c_str() : nullptr;
+}
+
+const char* TENON_CALL tenon_model_node_name(const tenon_model* model, size_t index) {
+  if (index >= tenon_model_node_count(model)) return nullptr;
+  const Graph& graph = model->model->graph();
+  const Node& node = graph.nodes[index];
+  return (node.name.empty() && node.output() != kNoValue ? graph.values[node.output()].name : node.name).c_str();
+}
+
+tenon_status TENON_CALL tenon_model_prefix(const tenon_model* model, size_t node_count, tenon_model** out_model,
+                                           tenon_error** error) {
+  return api_create(out_model, error, [&] {
+    return std::make_unique<tenon_model>(
+        std::make_shared<const Model>(required(model, "the model").whole()->prefix(node_count)));
+  });
+}
+
 TENON_DEFINE_COUNTING(tenon_model)

@@ -95,6 +95,13 @@ tenon_status TENON_CALL tenon_tensor_load(const char* path, tenon_tensor** out_t
                     [&] { return std::make_unique<tenon_tensor>(load_tensor(required_path(path))); });
 }
 
+tenon_status TENON_CALL tenon_tensor_load_bytes(const void* data, size_t bytes, tenon_tensor** out_tensor,
+                                                tenon_error** error) {
+  return api_create(out_tensor, error, [&] {
+    return std::make_unique<tenon_tensor>(load_tensor_bytes(required_bytes(data, bytes, "data")));
+  });
+}
+
 tenon_status TENON_CALL tenon_tensor_save(const tenon_tensor* tensor, const char* path, const char* name,
                                           tenon_error** error) {
   return api_call(error, [&] {

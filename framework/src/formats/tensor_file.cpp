@@ -28,6 +28,12 @@ Tensor load_tensor(const Path& file) {
   return with_context([&] { return files->name(); }, [&] { return read_tensor(files); });
 }
 
+Tensor load_tensor_bytes(std::string_view bytes) {
+  const auto files = std::make_shared<ModelFiles>("the tensor");
+  files->set_bytes(bytes);
+  return read_tensor(files);
+}
+
 void save_tensor(const Tensor& tensor, const Path& file, std::string_view name) {
   const std::string extension = to_lower(to_utf8(file.extension()));
   const EncodedTensor encoded = with_context([&] { return to_utf8(file.filename()); },

@@ -14,6 +14,7 @@ struct EncodedTensor {
 
 // The contents tell a .npy file from an ONNX TensorProto; the name doesn't matter.
 Tensor load_tensor(const Path& file);
+Tensor load_tensor_bytes(std::string_view bytes);
 
 // The extension, .npy or .pb, picks the format. Only the second keeps `name`.
 void save_tensor(const Tensor& tensor, const Path& file, std::string_view name);

@@ -42,6 +42,27 @@ void Model::finish() {
   for (Port& output : onnx_.graph.outputs) describe_output(output, graph().values[output.value]);
 }
 
+Model Model::with_shapes(const InputShapes& shapes) const {
+  Model fixed = *this;
+  if (shapes.empty()) return fixed;
+  with_context([&] { return name(); }, [&] { fix_input_shapes(fixed.onnx_.graph, shapes); });
+  for (const Port& port : fixed.graph().inputs) {
+    if (shapes.contains(port.name)) fixed.shapes_[port.name] = port.dims;
+  }
+  fixed.finish();
+  return fixed;
+}
+
+// It can't be read again, as optional inputs and a plugin's ops would need.
+Model Model::prefix(size_t node_count) const {
+  if (has_problems()) unsupported(name(), " has ops that Tenon itself lacks, so it can't be cut short");
+  Model start = *this;
+  keep_first_nodes(start.onnx_.graph, node_count);
+  start.onnx_.optional_inputs.clear();
+  start.finish();
+  return start;
+}
+
 bool Model::has_problems() const {
   return std::ranges::any_of(graph().nodes, [](const Node& node) { return !node.problem.empty(); });
 }

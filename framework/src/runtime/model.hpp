@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/onnx_import.hpp"
+#include "graph/specialize.hpp"
 
 namespace tenon::core {
 
@@ -21,11 +22,19 @@ class Model {
 
   // The ops that a plugin might define, and the model read again with such definitions.
   const std::set<std::string>& foreign_ops() const { return onnx_.foreign_ops; }
-  Model with(const CustomOps& custom_ops) const { return Model(files_, &custom_ops, given_inputs_); }
+  Model with(const CustomOps& custom_ops) const {
+    return Model(files_, &custom_ops, given_inputs_).with_shapes(shapes_);
+  }
 
   // The inputs that have an initializer, which are constants here, and the model read again with some as inputs.
   const std::vector<Port>& optional_inputs() const { return onnx_.optional_inputs; }
-  Model with_inputs(const std::set<std::string>& names) const { return Model(files_, nullptr, names); }
+  Model with_inputs(const std::set<std::string>& names) const {
+    return Model(files_, nullptr, names).with_shapes(shapes_);
+  }
+
+  // As tenon_model_with_shapes and tenon_model_prefix.
+  Model with_shapes(const InputShapes& shapes) const;
+  Model prefix(size_t node_count) const;
 
   void release_pages() const { files_->release_pages(); }
 
@@ -41,6 +50,7 @@ class Model {
 
   std::shared_ptr<ModelFiles> files_;
   std::set<std::string> given_inputs_;
+  InputShapes shapes_;
   OnnxModel onnx_;
 };
 

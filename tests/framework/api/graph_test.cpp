@@ -31,6 +31,32 @@ TEST(Graph, ScopesNameItsNodes) {
   EXPECT_THAT(values_of(session.run({{"x", floats({-1, 2})}}).named("y")), ElementsAre(1, 2));
 }
 
+TEST(Graph, AModelsFreeSizesCanBeFixed) {
+  const Scope op = Scope::graph();
+  const Tensor x = op.input("x", TENON_F32, {TENON_UNKNOWN, TENON_UNKNOWN});
+  const Model model = op.build({{"y", op("MatMul", {x, Tensor(TENON_F32, {3, 5})})}});
+  const Model fixed = model.with_shapes({{"x", {7, TENON_UNKNOWN}}});
+  EXPECT_THAT(detail::dims_of(fixed.outputs()[0].shape), ElementsAre(7, 5));
+  EXPECT_THAT(detail::dims_of(model.outputs()[0].shape), ElementsAre(TENON_UNKNOWN, 5));
+  EXPECT_THAT(error_of([&] { fixed.with_shapes({{"x", {8, 3}}}); }), HasSubstr("can't be [8,3]"));
+  EXPECT_THAT(error_of([&] { model.with_shapes({{"x", {7, 4}}}); }), HasSubstr("MatMul"));
+  EXPECT_THAT(error_of([&] { model.with_shapes({{"z", {}}}); }), HasSubstr("no input \"z\""));
+}
+
+TEST(Graph, APrefixGivesWhatItsNodesPassOn) {
+  const Scope op = Scope::graph();
+  const Tensor kept = op("Abs", {op.input("x", TENON_F32, {2})});
+  const Model model = op.build({{"y", op("Add", {op("Neg", {op("Sqrt", {kept})}, {}, {.name = "minus"}), kept})}});
+  ASSERT_EQ(model.node_count(), 4U);
+  EXPECT_EQ(model.node_op(2) + ' ' + model.node_name(2), "Neg minus");
+  const Outputs outputs = Session(Host(cpu_config()), model.prefix(3)).run({{"x", floats({-4, 9})}});
+  ASSERT_EQ(outputs.size(), 2U);
+  EXPECT_THAT(values_of(outputs[0]), ElementsAre(4, 9));
+  EXPECT_THAT(values_of(outputs[1]), ElementsAre(-2, -3));
+  EXPECT_THAT(error_of([&] { model.prefix(5); }), HasSubstr("has 4 nodes"));
+  EXPECT_THAT(error_of([&] { model.node_op(4); }), HasSubstr("past"));
+}
+
 TEST(Graph, IsOptimisedAsAModelIs) {
   const Scope op = Scope::graph();
   const Tensor x = op.input("x", TENON_F32, {1, 2});

@@ -94,6 +94,24 @@ TENON_API int64_t TENON_CALL tenon_model_version(const tenon_model* model);
 TENON_API size_t TENON_CALL tenon_model_metadata_count(const tenon_model* model);
 TENON_API const tenon_pair* TENON_CALL tenon_model_metadata(const tenon_model* model, size_t index);
 
+/* A model with the same weights whose inputs have these shapes, and all that follows from them. `shapes` has one for
+ * each input. A rank or a size of TENON_UNKNOWN stays as it was.
+ * Errors: TENON_INVALID if the model declares another size, or one of its nodes can't take them. */
+TENON_API tenon_status TENON_CALL tenon_model_with_shapes(const tenon_model* model, const tenon_shape* shapes,
+                                                          size_t count, tenon_model** out_model, tenon_error** error);
+
+/* Its nodes once it is simplified, in an order in which they can run. A node with no name goes by its first output's.
+ */
+TENON_API size_t TENON_CALL tenon_model_node_count(const tenon_model* model);
+TENON_API const char* TENON_CALL tenon_model_node_op(const tenon_model* model, size_t index);
+TENON_API const char* TENON_CALL tenon_model_node_name(const tenon_model* model, size_t index);
+
+/* A model of the first `node_count` of those, to look at intermediate values. It has the same inputs, but no optional
+ * ones. Its outputs are the tensors that those nodes make for later nodes, or as outputs of the whole.
+ * Errors: TENON_UNSUPPORTED if the model has an op that Tenon itself lacks. */
+TENON_API tenon_status TENON_CALL tenon_model_prefix(const tenon_model* model, size_t node_count,
+                                                     tenon_model** out_model, tenon_error** error);
+
 TENON_API void TENON_CALL tenon_model_retain(tenon_model* model);
 TENON_API void TENON_CALL tenon_model_release(tenon_model* model);
 

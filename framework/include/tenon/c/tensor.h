@@ -34,6 +34,10 @@ TENON_API tenon_status TENON_CALL tenon_tensor_create_strings(tenon_shape shape,
 /* Reads a NumPy .npy file or an ONNX TensorProto. */
 TENON_API tenon_status TENON_CALL tenon_tensor_load(const char* path, tenon_tensor** out_tensor, tenon_error** error);
 
+/* The same, from a file's bytes, which are copied. */
+TENON_API tenon_status TENON_CALL tenon_tensor_load_bytes(const void* data, size_t bytes, tenon_tensor** out_tensor,
+                                                          tenon_error** error);
+
 /* `path` ends in .npy or .pb; the second also stores `name`, which may be NULL. A failure leaves the file as it was. */
 TENON_API tenon_status TENON_CALL tenon_tensor_save(const tenon_tensor* tensor, const char* path, const char* name,
                                                     tenon_error** error);

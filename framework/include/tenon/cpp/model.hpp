@@ -86,7 +86,36 @@ class Model : public detail::Handle<tenon_model, tenon_model_retain, tenon_model
     return all;
   }
 
+  // By input. Those that aren't named stay as they are.
+  Model with_shapes(const std::map<std::string, std::vector<int64_t>>& shapes) const {
+    const std::vector<tenon_port> all = inputs();
+    std::vector<tenon_shape> list(all.size(), {TENON_UNKNOWN, nullptr});
+    for (const auto& [name, dims] : shapes) {
+      const auto port = std::ranges::find(all, name, &tenon_port::name);
+      if (port == all.end()) throw Error(TENON_INVALID, "the model has no input \"" + name + '"');
+      list[static_cast<size_t>(port - all.begin())] = detail::shape_of(dims);
+    }
+    Model model;
+    detail::call(tenon_model_with_shapes, get(), list.data(), list.size(), model.receive());
+    return model;
+  }
+
+  size_t node_count() const { return tenon_model_node_count(get()); }
+  std::string node_op(size_t index) const { return node_text(tenon_model_node_op(get(), index)); }
+  std::string node_name(size_t index) const { return node_text(tenon_model_node_name(get(), index)); }
+
+  Model prefix(size_t node_count) const {
+    Model model;
+    detail::call(tenon_model_prefix, get(), node_count, model.receive());
+    return model;
+  }
+
  private:
+  static std::string node_text(const char* text) {
+    if (text == nullptr) throw Error(TENON_INVALID, "the index is past the model's last node");
+    return text;
+  }
+
   std::vector<tenon_port> ports(decltype(&tenon_model_input) at) const {
     std::vector<tenon_port> list;
     while (const tenon_port* port = at(get(), list.size())) list.push_back(*port);

@@ -140,6 +140,11 @@ class Tensor : public detail::Handle<tenon_tensor, tenon_tensor_retain, tenon_te
     detail::call(tenon_tensor_load, path.c_str(), tensor.receive());
     return tensor;
   }
+  static Tensor load_bytes(std::span<const std::byte> bytes) {
+    Tensor tensor;
+    detail::call(tenon_tensor_load_bytes, bytes.data(), bytes.size(), tensor.receive());
+    return tensor;
+  }
   void save(const FilePath& path, const std::string& name = "") const {
     detail::call(tenon_tensor_save, get(), path.c_str(), name.c_str());
   }

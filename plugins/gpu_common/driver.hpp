@@ -70,6 +70,7 @@ struct Script {
   std::vector<std::span<const Dispatch>> submissions;  // at least one
   Region upload;                                       // these start at the start of their memory
   Region download;
+  bool is_timed = false;  // by the device itself; only if its Commands can_time()
 };
 
 // Of `from.bytes`, at any alignment.
@@ -85,6 +86,11 @@ class Commands : public sdk::Pinned {
 
   // Returns when that submission, and the copies before and after it, have finished. They are run in order.
   virtual void run(size_t submission, std::span<const Copy> before, std::span<const Copy> after) = 0;
+
+  virtual bool can_time() const = 0;
+
+  // How long each dispatch of a timed script took, in seconds, in the submission that has just run.
+  virtual std::vector<double> times(size_t submission) = 0;
 };
 
 class Driver : public sdk::Pinned {

@@ -33,11 +33,10 @@ class GpuExecution final : public sdk::Execution {
     list_copies(inputs_, inputs, copies_in_);
     list_copies(outputs_, outputs, copies_out_);
     for (Copy& copy : copies_out_) std::swap(copy.from, copy.to);
-    player_.cut_at_nodes(frame_, control.is_profiled());
+    player_.set_profiled(frame_, control.is_profiled());
     const std::span<const Copy> none;
     for (size_t i = 0, count = player_.submission_count(); i < count; ++i)
-      control.step(player_.node_of(i),
-                   [&] { player_.run(i, i == 0 ? copies_in_ : none, i + 1 == count ? copies_out_ : none); });
+      player_.run(i, i == 0 ? copies_in_ : none, i + 1 == count ? copies_out_ : none, control);
     int32_t status = 0;
     player_.download([&](const std::byte* memory) {
       if (frame_.gpu().options().guards) check_guards(frame_, memory);

@@ -127,6 +127,7 @@ void Player::list_dispatches(const Recorder& recorder) {
   dispatches_.resize(recorder.launches_.size());
   script_.submissions.clear();
   nodes_.assign(1, 0);
+  dispatch_nodes_.clear();
   const std::span<const Dispatch> all = dispatches_;
   size_t submitted = 0;
   size_t finished = 0;
@@ -147,8 +148,8 @@ void Player::list_dispatches(const Recorder& recorder) {
     dispatch.waits = conflicts(dispatch, all.subspan(finished, i - finished));
     if (dispatch.waits) finished = i;
     const auto node = static_cast<size_t>(launch.parameters[2]);
-    if (i > submitted &&
-        (flops + launch.flops > gpu_.options().submission_flops || (cuts_at_nodes_ && node != nodes_.back()))) {
+    if (i > submitted && (flops + launch.flops > gpu_.options().submission_flops ||
+                          (is_profiled_ && !script_.is_timed && node != nodes_.back()))) {
       nodes_.emplace_back();
       script_.submissions.push_back(all.subspan(submitted, i - submitted));
       submitted = i;
@@ -156,6 +157,7 @@ void Player::list_dispatches(const Recorder& recorder) {
     }
     flops += launch.flops;
     nodes_.back() = node;
+    dispatch_nodes_.push_back(node);
   }
   script_.submissions.push_back(all.subspan(submitted));
 }
@@ -168,10 +170,28 @@ void Player::download(const std::function<void(const std::byte*)>& take) {
   if (script_.download.bytes != 0) script_.download.memory->read(script_.download.bytes, take);
 }
 
-void Player::cut_at_nodes(const Recorder& recorder, bool cuts) {
-  if (std::exchange(cuts_at_nodes_, cuts) == cuts) return;
+void Player::set_profiled(const Recorder& recorder, bool is_profiled) {
+  if (std::exchange(is_profiled_, is_profiled) == is_profiled) return;
+  script_.is_timed = is_profiled && commands_->can_time();
   list_dispatches(recorder);
   commands_->record(script_);
+}
+
+void Player::run(size_t submission, std::span<const Copy> before, std::span<const Copy> after,
+                 sdk::RunControl control) {
+  if (!script_.is_timed) return control.step(nodes_[submission], [&] { run(submission, before, after); });
+  control.throw_if_cancelled();
+  run(submission, before, after);
+  const tenon_run_control& abi = *control.abi();
+  abi.note_progress(abi.context, nodes_[submission]);
+  auto at = static_cast<size_t>(script_.submissions[submission].data() - dispatches_.data());
+  const std::vector<double> times = commands_->times(submission);
+  double seconds = 0;
+  for (size_t i = 0; i < times.size(); ++i, ++at) {
+    seconds += times[i];
+    if (i + 1 == times.size() || dispatch_nodes_[at + 1] != dispatch_nodes_[at])
+      abi.note_time(abi.context, dispatch_nodes_[at], std::exchange(seconds, 0));
+  }
 }
 
 }  // namespace tenon::gpu

@@ -20,15 +20,17 @@ class Player {
     return recorder.storages_[tensor.storage].region.offset;
   }
 
-  // For a profile, each submission can be made to hold the work of one node.
-  void cut_at_nodes(const Recorder& recorder, bool cuts);
+  // A profile goes by the device's timestamps. On one that has none, each submission holds the work of one node.
+  void set_profiled(const Recorder& recorder, bool is_profiled);
 
   // A run is each submission in turn.
   size_t submission_count() const { return script_.submissions.size(); }
-  size_t node_of(size_t submission) const { return nodes_[submission]; }
   void run(size_t submission, std::span<const Copy> before = {}, std::span<const Copy> after = {}) {
     commands_->run(submission, before, after);
   }
+
+  // The same, and it tells `control` of its progress and its nodes' times.
+  void run(size_t submission, std::span<const Copy> before, std::span<const Copy> after, sdk::RunControl control);
 
  private:
   struct Pool {
@@ -61,7 +63,8 @@ class Player {
   std::vector<Dispatch> dispatches_;
   Script script_;
   std::vector<size_t> nodes_;  // the last of each submission
-  bool cuts_at_nodes_ = false;
+  std::vector<size_t> dispatch_nodes_;
+  bool is_profiled_ = false;
   std::unique_ptr<Commands> commands_;
 };
 

@@ -1,6 +1,8 @@
 // One in-order queue serves the device, so no dispatch needs a barrier.
 #include "device.hpp"
 
+#include <utility>
+
 #include "programs.hpp"
 #include "queue.hpp"
 
@@ -66,6 +68,9 @@ class Commands final : public gpu::Commands {
 
   void record(const gpu::Script& script) override {
     starts_ = {0};
+    is_timed_ = script.is_timed;
+    if (is_timed_ && !timed_queue_)
+      timed_queue_.reset(TENON_CREATE(clCreateCommandQueue, queue_.context, device_, CL_QUEUE_PROFILING_ENABLE));
     for (const std::span<const gpu::Dispatch> submission : script.submissions) {
       calls_.resize(std::max(calls_.size(), starts_.back() + submission.size()));
       for (size_t i = 0; i < submission.size(); ++i)
@@ -78,24 +83,47 @@ class Commands final : public gpu::Commands {
     queue_.use([&] { submit(submission, before, after); });
   }
 
+  bool can_time() const override { return true; }
+
+  std::vector<double> times(size_t /*submission*/) override {
+    const auto nanoseconds = [](const Event& event, cl_profiling_info which) {
+      cl_ulong time = 0;
+      TENON_CHECK(clGetEventProfilingInfo, event.get(), which, sizeof(time), &time, nullptr);
+      return time;
+    };
+    std::vector<double> seconds;
+    for (const Event& event : std::exchange(timed_events_, {})) {
+      const cl_ulong start = nanoseconds(event, CL_PROFILING_COMMAND_START);
+      seconds.push_back(static_cast<double>(std::max(nanoseconds(event, CL_PROFILING_COMMAND_END), start) - start) *
+                        1e-9);
+    }
+    return seconds;
+  }
+
  private:
   void submit(size_t submission, std::span<const gpu::Copy> before, std::span<const gpu::Copy> after) {
+    cl_command_queue queue = is_timed_ ? timed_queue_.get() : queue_.handle;
     cl_event last = nullptr;
     size_t left = before.size() + starts_[submission + 1] - starts_[submission] + after.size();
     const auto event = [&] { return --left == 0 ? &last : nullptr; };
     const auto copy = [&](const gpu::Copy& each) {
-      TENON_CHECK(clEnqueueCopyBuffer, queue_.handle, Memory::of(each.from), Memory::of(each.to), each.from.offset,
-                  each.to.offset, each.from.bytes, 0, nullptr, event());
+      TENON_CHECK(clEnqueueCopyBuffer, queue, Memory::of(each.from), Memory::of(each.to), each.from.offset,
+                  each.to.offset, each.from.bytes, 0, nullptr, is_timed_ ? nullptr : event());
     };
+    timed_events_.clear();
     {
       const gpu::QueueLock lock(queue_.lent);
+      if (is_timed_) TENON_CHECK(clFinish, queue_.handle);
       std::ranges::for_each(before, copy);
       for (size_t i = starts_[submission]; i < starts_[submission + 1]; ++i) {
         const Call& call = calls_[i];
-        TENON_CHECK(clEnqueueNDRangeKernel, queue_.handle, call.kernel.get(), 1, nullptr, &call.global, &call.local, 0,
-                    nullptr, event());
+        cl_event own = nullptr;
+        TENON_CHECK(clEnqueueNDRangeKernel, queue, call.kernel.get(), 1, nullptr, &call.global, &call.local, 0, nullptr,
+                    is_timed_ ? &own : event());
+        if (own != nullptr) timed_events_.emplace_back(own);
       }
       std::ranges::for_each(after, copy);
+      if (is_timed_) TENON_CHECK(clEnqueueMarkerWithWaitList, queue, 0, nullptr, &last);
     }
     if (last != nullptr) wait_for(Event(last));
   }
@@ -135,6 +163,11 @@ class Commands final : public gpu::Commands {
   Programs& programs_;
   std::vector<Call> calls_;
   std::vector<size_t> starts_;  // of each submission, and the end of the last
+
+  // Timestamps cost some drivers time on every command, so only a profile gets a queue that has them.
+  bool is_timed_ = false;
+  Owned<cl_command_queue, clReleaseCommandQueue> timed_queue_;
+  std::vector<Event> timed_events_;
 };
 
 cl_context create_context(const PhysicalDevice& physical) {

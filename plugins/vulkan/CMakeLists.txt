@@ -37,6 +37,6 @@ endforeach()
 file(CONFIGURE OUTPUT shader_list.inc CONTENT "${modules}")
 
 tenon_ship_plugin(vulkan vulkan
-  adapters.cpp commands.cpp device.cpp matrices.cpp memory.cpp plugin.cpp shaders.cpp ${spirv_files})
+  adapters.cpp commands.cpp device.cpp matrices.cpp memory.cpp plugin.cpp shaders.cpp timestamps.cpp ${spirv_files})
 target_include_directories(tenon_vulkan PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(tenon_vulkan PRIVATE tenon_gpu_common Vulkan::Vulkan)

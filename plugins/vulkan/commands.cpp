@@ -1,18 +1,20 @@
 // Records a script into command buffers, with one descriptor set for each dispatch.
 #include "memory.hpp"
+#include "timestamps.hpp"
 
 namespace tenon::vulkan {
 namespace {
 
 class Commands final : public gpu::Commands {
  public:
-  explicit Commands(Device& device) : device_(device), buffers_(device) {}
+  explicit Commands(Device& device) : device_(device), buffers_(device), timestamps_(device) {}
 
   void record(const gpu::Script& script) override {
     size_t dispatches = 0;
     for (const auto& submission : script.submissions) dispatches += submission.size();
     buffers_.reset(script.submissions.size());
     reserve_sets(dispatches);
+    if (script.is_timed) timestamps_.reserve(script);
     size_t next_set = 0;
     for (size_t i = 0; i < script.submissions.size(); ++i) {
       buffers_.record(i, [&](VkCommandBuffer commands) {
@@ -20,7 +22,11 @@ class Commands final : public gpu::Commands {
           copy(commands, Memory::of(script.upload).twin(), Memory::of(script.upload).buffer(), script.upload.bytes);
           CommandBuffers::barrier(commands);
         }
-        for (const gpu::Dispatch& dispatch : script.submissions[i]) add(commands, dispatch, sets_[next_set++]);
+        if (script.is_timed) timestamps_.begin(commands, i);
+        for (const gpu::Dispatch& dispatch : script.submissions[i]) {
+          add(commands, dispatch, sets_[next_set++]);
+          if (script.is_timed) timestamps_.write(commands);
+        }
         if (i + 1 == script.submissions.size() && has_twin(script.download)) {
           CommandBuffers::barrier(commands);
           copy(commands, Memory::of(script.download).buffer(), Memory::of(script.download).twin(),
@@ -42,6 +48,9 @@ class Commands final : public gpu::Commands {
     if (!after.empty()) all.push_back(record_copies(1, after));
     buffers_.run(all);
   }
+
+  bool can_time() const override { return timestamps_.exist(); }
+  std::vector<double> times(size_t submission) override { return timestamps_.read(submission); }
 
  private:
   // The app's own work on its buffers may be at any stage, before and after.
@@ -117,6 +126,7 @@ class Commands final : public gpu::Commands {
   Owned<VkDescriptorPool, vkDestroyDescriptorPool> pool_;
   std::vector<VkDescriptorSet> sets_;
   CommandBuffers buffers_;
+  Timestamps timestamps_;
   std::optional<CommandBuffers> copies_;
 };
 

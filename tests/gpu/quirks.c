@@ -1,7 +1,9 @@
 /* Preloaded into a process, this gives lavapipe or PoCL the habit of a real driver that QUIRK names:
  *   small_local_heap  An integrated AMD GPU on Windows, at a 32nd of the size: only two small heaps count as local.
  *   hung              Intel's OpenCL after a hang: no kernel runs, and each gives CL_OUT_OF_RESOURCES.
- *   low_memory        The same error, but only for a kernel that has buffers. */
+ *   low_memory        The same error, but only for a kernel that has buffers.
+ *   slow_clock        Its timestamps say that each kernel takes a second.
+ *   no_timestamps     A Vulkan queue that has none. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
@@ -34,6 +36,28 @@ static const VkPhysicalDeviceMemoryProperties kinds = {
 TENON_EXPORT void vkGetPhysicalDeviceProperties2(VkPhysicalDevice device, VkPhysicalDeviceProperties2* all) {
   VULKAN(vkGetPhysicalDeviceProperties2)(device, all);
   all->properties.deviceType = VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU;
+}
+
+TENON_EXPORT void vkGetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice device, uint32_t* count,
+                                                           VkQueueFamilyProperties* out) {
+  VULKAN(vkGetPhysicalDeviceQueueFamilyProperties)(device, count, out);
+  for (uint32_t i = 0; out != NULL && i < *count && is_quirk("no_timestamps"); ++i) out[i].timestampValidBits = 0;
+}
+
+/* The counter wraps around on the way. */
+TENON_EXPORT VkResult vkGetQueryPoolResults(VkDevice device, VkQueryPool pool, uint32_t first, uint32_t count,
+                                            size_t bytes, void* out, VkDeviceSize stride, VkQueryResultFlags flags) {
+  if (is_quirk("no_timestamps")) abort();
+  const VkResult result = VULKAN(vkGetQueryPoolResults)(device, pool, first, count, bytes, out, stride, flags);
+  for (uint64_t i = 0; i < count && is_quirk("slow_clock"); ++i) ((uint64_t*)out)[i] = (i - 2) * 1000000000;
+  return result;
+}
+
+TENON_EXPORT cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info which, size_t bytes, void* out,
+                                            size_t* written) {
+  const cl_int result = OPENCL(clGetEventProfilingInfo)(event, which, bytes, out, written);
+  if (is_quirk("slow_clock")) *(cl_ulong*)out = which == CL_PROFILING_COMMAND_END ? 1000000007 : 7;
+  return result;
 }
 
 TENON_EXPORT void vkGetPhysicalDeviceMemoryProperties(VkPhysicalDevice device, VkPhysicalDeviceMemoryProperties* out) {

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from tests.cli.harness import TENON, CliTest
+from tests.cli.harness import DIGITS, TENON, CliTest
+from tests.gpu.test_devices import UNTUNED
 from tests.models import Graph
 from tools.tenon_ctypes import BUILD
 
@@ -62,6 +63,15 @@ class RealMachines(CliTest):
             self.assertIn("ran out of memory", said)
             self.assertEqual("was lost" in said, is_lost, said)
             self.assertEqual(self.rows("opencl", *settings)[0]["status"], "ready")
+
+    def test_a_profile_goes_by_the_gpus_own_clock_where_it_has_one(self):
+        self.env["VK_DRIVER_FILES"] = str(LAVAPIPE)
+        for backend, quirk in [("vulkan", "slow_clock"), ("opencl", "slow_clock"), ("vulkan", "no_timestamps")]:
+            words = [DIGITS / "digits.onnx", "--runs=2", "--profile=trace.json", f"--backend={backend}", "--strict"]
+            report = self.json("bench", *words, *self.only(backend, quirk), *UNTUNED)
+            times = {each["op"]: each["ms"] for each in report["op_totals"]}
+            self.assertLessEqual({"Conv", "MaxPool", "Softmax"}, times.keys())
+            self.assertEqual(times["Softmax"] == 1000 and times["Conv"] >= 2000, quirk == "slow_clock", times)
 
     def test_several_manifests_of_one_driver_give_one_device(self):
         manifest = json.loads(LAVAPIPE.read_text())

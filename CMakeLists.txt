@@ -45,6 +45,7 @@ include(packaging/Notices.cmake)
 
 if(TENON_BUILD_APPS)
   add_subdirectory(apps/checker)
+  add_subdirectory(apps/toolkit)
   add_subdirectory(apps/cli)
   add_subdirectory(examples/digits)
 endif()

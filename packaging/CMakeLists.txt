@@ -10,9 +10,6 @@ install(EXPORT Tenon NAMESPACE Tenon:: FILE TenonTargets.cmake DESTINATION lib/c
 install(FILES ${made}/TenonConfig.cmake ${made}/TenonConfigVersion.cmake ${functions} DESTINATION lib/cmake/Tenon COMPONENT dev)
 install(FILES ${made}/tenon.pc DESTINATION lib/pkgconfig COMPONENT dev)
 
-install(FILES tenon.1 DESTINATION share/man/man1 COMPONENT runtime)
-install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME tenon COMPONENT runtime)
-install(FILES completion.zsh DESTINATION share/zsh/vendor-completions RENAME _tenon COMPONENT runtime)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION share/doc/tenon COMPONENT runtime)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/tenon COMPONENT runtime PATTERN .clang-tidy EXCLUDE)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples/digits DESTINATION share/tenon COMPONENT runtime PATTERN CMakeLists.txt EXCLUDE)

@@ -25,7 +25,7 @@ cross_cmake() {
   local work=$prefix/work
   rm -rf "$work"
   cmake -S "$1" -B "$work" -G Ninja -Wno-dev --no-warn-unused-cli --log-level=ERROR --toolchain "$PWD/cmake/toolchains/$system.cmake" \
-    "-DTENON_CROSS_PREFIX=$prefix" "-DCMAKE_INSTALL_PREFIX=$prefix" -DCMAKE_INSTALL_LIBDIR=lib -DCMAKE_BUILD_TYPE=MinSizeRel \
+    "-DTENON_CROSS_PREFIX=$prefix" "-DCMAKE_INSTALL_PREFIX=$prefix" -DCMAKE_INSTALL_LIBDIR:STRING=lib -DCMAKE_BUILD_TYPE=MinSizeRel \
     -DCMAKE_POSITION_INDEPENDENT_CODE=ON -DBUILD_SHARED_LIBS=OFF -DBUILD_TESTING=OFF "${@:2}" >/dev/null
   cmake --build "$work" -j "$jobs" --target install >"$work/log" || { cat "$work/log" >&2 && false; }
   rm -rf "$work"
@@ -46,6 +46,8 @@ need_cross_libraries() {
     for table in casefold groups; do /usr/bin/python3 "re2/make_unicode_$table.py" >"re2/unicode_$table.cc"; done)
   cross_cmake "$(source_of re2)" -DRE2_BUILD_TESTING=OFF
   cross_cmake "$(source_of googletest)"
-  cross_cmake tools/cross "-DBOOST_SOURCE=$(source_of boost1.81)"
+  cross_cmake "$(source_of libjpeg-turbo)" -DENABLE_SHARED=OFF -DWITH_SIMD=OFF -DWITH_TURBOJPEG=OFF
+  cross_cmake tools/cross "-DBOOST_SOURCE=$(source_of boost1.81)" "-DZLIB_SOURCE=$(source_of zlib)" \
+    "-DMINIZIP_SOURCE=$(source_of minizip)" "-DPNG_SOURCE=$(source_of libpng1.6)"
   echo "$stamp" >"$prefix/stamp"
 }

@@ -1,7 +1,7 @@
 // A routed graph, for Graphviz.
 #pragma once
 
-#include "report.hpp"
+#include "printing.hpp"
 
 namespace tenon::cli {
 

@@ -30,17 +30,17 @@ std::string safe_stem(std::string name) {
   return name.empty() ? "output" : names_a_device(name) ? '_' + name : name;
 }
 
-std::vector<std::string> file_names(const std::vector<tenon_port>& ports, const std::string& format) {
+std::vector<std::string> file_names(const std::vector<OutputFile>& outputs) {
   std::vector<std::string> names;
   std::set<std::string> taken;
   const auto claim = [&](std::string stem) {
     std::ranges::transform(stem, stem.begin(), [](unsigned char letter) { return std::tolower(letter); });
     return taken.insert(stem).second;
   };
-  for (const tenon_port& port : ports) {
-    std::string stem = safe_stem(port.name);
-    for (int copy = 2; !claim(stem); ++copy) stem = safe_stem(port.name) + '_' + std::to_string(copy);
-    names.push_back(stem.append(".").append(format));
+  for (const OutputFile& output : outputs) {
+    std::string stem = safe_stem(output.name);
+    for (int copy = 2; !claim(stem); ++copy) stem = safe_stem(output.name) + '_' + std::to_string(copy);
+    names.push_back(stem.append(".").append(output.extension));
   }
   return names;
 }
@@ -82,6 +82,12 @@ class Staging {
   std::vector<fs::path> made_;
 };
 
+// The new file's group may be another, so it gets no rights.
+void keep_private(const fs::path& target, const fs::path& staged) {
+  std::error_code ignored;
+  fs::permissions(staged, fs::status(target).permissions() & ~fs::perms::group_all, ignored);
+}
+
 // A saved file gets the readers of the one that it replaces, so this puts the old file, or its like, in its way.
 void stand_in_for(const fs::path& target, const fs::path& staged) {
   std::error_code error;
@@ -89,24 +95,42 @@ void stand_in_for(const fs::path& target, const fs::path& staged) {
   fs::create_hard_link(fs::canonical(target), staged, error);
   if (!error) return;
   std::ofstream(staged).close();
-  fs::permissions(staged, fs::status(target).permissions() & ~fs::perms::group_all, error);
+  keep_private(target, staged);
+}
+
+void write_all(const fs::path& folder, const std::vector<fs::path>& names, const std::vector<OutputFile>& outputs) {
+  const Uninterrupted until_done;
+  const Staging staging(folder);
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    const fs::path target = folder / names[i];
+    const fs::path staged = staging.path() / names[i];
+    if (fs::is_directory(target)) throw std::runtime_error(text_of(target) + ": a folder is in the way of this output");
+    if (outputs[i].bytes.empty()) {
+      stand_in_for(target, staged);
+      outputs[i].tensor.save(staged, outputs[i].name);
+      continue;
+    }
+    std::ofstream stream(staged, std::ios::binary);
+    if (std::error_code error; fs::is_regular_file(target, error)) keep_private(target, staged);
+    if (!(stream << outputs[i].bytes << std::flush))
+      throw std::runtime_error(text_of(target) + ": can't write it: " + std::generic_category().message(errno));
+  }
+  for (const fs::path& name : names) fs::rename(staging.path() / name, folder / name);
 }
 
 }  // namespace
 
-std::vector<std::string> write_outputs(const std::string& folder, const std::string& format,
-                                       const std::vector<tenon_port>& ports, const std::vector<Tensor>& outputs) {
-  std::vector<std::string> names = file_names(ports, format);
-  const Uninterrupted until_done;
-  const Staging staging(path_of(folder));
-  for (size_t i = 0; i < outputs.size(); ++i) {
-    const fs::path target = path_of(folder) / names[i];
-    if (fs::is_directory(target)) throw std::runtime_error(text_of(target) + ": a folder is in the way of this output");
-    stand_in_for(target, staging.path() / names[i]);
-    outputs[i].save(staging.path() / names[i], ports[i].name);
-  }
-  for (const std::string& name : names) fs::rename(staging.path() / name, path_of(folder) / name);
+std::vector<std::string> write_outputs(const std::string& folder, const std::vector<OutputFile>& outputs) {
+  std::vector<std::string> names = file_names(outputs);
+  write_all(path_of(folder), {names.begin(), names.end()}, outputs);
   return names;
+}
+
+void write_whole(const std::string& file, const std::string& bytes) {
+  const fs::path path = path_of(file);
+  // Renaming would replace a device or a pipe.
+  if (std::error_code error; fs::is_other(path, error)) throw std::runtime_error(file + ": this is no ordinary file");
+  write_all(path.parent_path(), {path.filename()}, {{.bytes = bytes}});
 }
 
 }  // namespace tenon::cli

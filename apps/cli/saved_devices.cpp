@@ -1,30 +1,26 @@
 #include "saved_devices.hpp"
 
+#include <cmath>
 #include <deque>
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "printing.hpp"
 #include "system.hpp"
-
-#include "report.hpp"
+#include "toolkit/formats/utf.hpp"
 
 namespace tenon::cli {
 namespace {
 
-// PowerShell's > writes UTF-16, and the parser reads it from a u16string.
 Json parse_saved(const std::string& bytes) {
-  const auto shallow = [](int depth, Json::parse_event_t /*event*/, const Json& /*value*/) {
+  const auto check = [](int depth, Json::parse_event_t /*event*/, Json& value) {
     if (depth > 32) throw std::invalid_argument("it is nested too deeply");
+    // Some tools write 8192 back as 8192.0.
+    const double real = value.is_number_float() ? value.get<double>() : NAN;
+    if (real == std::trunc(real) && std::abs(real) < 0x1p53) value = static_cast<int64_t>(real);
     return true;
   };
-  const bool big_endian = bytes.starts_with("\xFE\xFF");
-  if (!big_endian && !bytes.starts_with("\xFF\xFE")) return Json::parse(bytes, shallow);
-  std::u16string text;
-  for (size_t i = 2; i + 1 < bytes.size(); i += 2) {
-    const auto byte = [&](bool second) { return static_cast<uint8_t>(bytes[second ? i + 1 : i]); };
-    text += static_cast<char16_t>(byte(big_endian) | byte(!big_endian) << 8);
-  }
-  return Json::parse(text, shallow);
+  return Json::parse(toolkit::as_utf8(bytes), check);
 }
 
 // A saved report, in the form that the library takes.
@@ -39,7 +35,7 @@ class SavedDevices {
         throw std::invalid_argument("it has no list \"devices\"");
       for (const Json& device : report["devices"]) add(device);
     } catch (const std::exception& error) {
-      throw std::runtime_error(file + ": not a report from `tenon devices --json`: " + error.what());
+      throw std::runtime_error(file + ": not a report from `tenon devices --json` or `tenon report`: " + error.what());
     }
   }
 
@@ -64,7 +60,7 @@ class SavedDevices {
                         .backend = field("backend"),
                         .id = device.contains("id") ? field("id") : keep(std::to_string(reports_.size())),
                         .reason = device.value("status", Json()) == "failed" ? field("reason") : "",
-                        .default_priority = whole_number(field("default_priority")).value_or(0),
+                        .default_priority = toolkit::whole_of(field("default_priority")).value_or(0),
                         .facts = facts.data(),
                         .fact_count = facts.size()});
     pointers_.push_back(&reports_.back());

@@ -1,4 +1,4 @@
-// A report from `tenon devices --json`, perhaps from another machine.
+// A report from `tenon report` or `tenon devices --json`, perhaps from another machine.
 #pragma once
 
 #include "tenon/tenon.hpp"

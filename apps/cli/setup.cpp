@@ -8,19 +8,6 @@
 namespace tenon::cli {
 namespace {
 
-// A name may have a = of its own, and so may a path. The first `required` ports aren't optional.
-std::pair<std::string, std::string> split_input(const std::string& text, const std::vector<tenon_port>& ports,
-                                                size_t required) {
-  for (const tenon_port& port : ports) {
-    const std::string prefix = std::string(port.name) + '=';
-    if (text.starts_with(prefix)) return {port.name, text.substr(prefix.size())};
-  }
-  const size_t equals = text.find('=');
-  if (equals != std::string::npos) return {text.substr(0, equals), text.substr(equals + 1)};
-  if (required != 1) throw UsageError("-i takes NAME=FILE, not \"" + text + "\"");
-  return {ports[0].name, text};
-}
-
 std::string download_bar(uint64_t done, uint64_t total) {
   constexpr uint64_t kWidth = 30;
   const auto megabytes = [](uint64_t bytes) { return static_cast<double>(bytes) / 1e6; };
@@ -94,30 +81,8 @@ Session make_session(const Host& host, const Model& model, const Arguments& argu
   return session;
 }
 
-InputFiles::InputFiles(const Arguments& arguments, const Model& model)
-    : model_file_(model_name(arguments)), only_(arguments.only) {
-  std::vector<tenon_port> ports = model.inputs();
-  const size_t required = ports.size();
-  std::ranges::copy(model.optional_inputs(), std::back_inserter(ports));
-  for (const std::string& text : arguments.inputs) {
-    const auto [name, file] = split_input(text, ports, required);
-    if (file.empty()) throw UsageError("-i " + text + " names no file");
-    if (!files_.emplace(name, file).second) throw UsageError("input \"" + name + "\" is given twice");
-    tensors_[name] = Tensor::load(file);
-  }
-}
-
-Outputs InputFiles::run(const Session& session, const std::optional<Profile>& profile) const {
-  try {
-    return session.run(tensors_, {.profile = profile, .outputs = only_});
-  } catch (const Error& error) {
-    std::string files;
-    for (const auto& [name, file] : files_) {
-      if (std::string_view(error.what()).find("input \"" + name + '"') == std::string_view::npos) continue;
-      files += (files.empty() ? "" : " and ") + file;
-    }
-    throw Error(error.status(), model_file_ + ": " + error.what() + (files.empty() ? "" : " (from " + files + ")"));
-  }
+Model with_sizes(const Model& model, const Arguments& arguments) {
+  return toolkit::Sizes(model, arguments.inputs.shapes, arguments.inputs.dims).applied_to(model);
 }
 
 }  // namespace tenon::cli

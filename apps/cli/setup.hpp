@@ -24,21 +24,7 @@ Session make_session(const Host& host, const Model& model, const Arguments& argu
 
 inline SessionOptions session_options(const Arguments& arguments) { return {arguments.backend, arguments.strict}; }
 
-// The tensors that -i names.
-class InputFiles {
- public:
-  InputFiles(const Arguments& arguments, const Model& model);
-
-  Inputs& tensors() { return tensors_; }
-
-  // An error names the model's file, and that of each input that it mentions.
-  Outputs run(const Session& session, const std::optional<Profile>& profile = {}) const;
-
- private:
-  std::string model_file_;
-  std::vector<std::string> only_;
-  std::map<std::string, std::string> files_;
-  Inputs tensors_;
-};
+// With the sizes of --shape and --dim as its own.
+Model with_sizes(const Model& model, const Arguments& arguments);
 
 }  // namespace tenon::cli

@@ -1,20 +1,15 @@
 // What the command asks of the operating system.
 #pragma once
 
-#include <filesystem>
-#include <functional>
-#include <string>
-#include <vector>
+#include "toolkit/text.hpp"
 
 namespace tenon::cli {
 
 // Makes the standard streams take UTF-8, and gives the arguments in it, without the program's name.
 std::vector<std::string> start_program(int count, char** words);
 
-inline std::filesystem::path path_of(const std::string& text) { return std::u8string(text.begin(), text.end()); }
-inline std::string text_of(const std::filesystem::path& path) {
-  return reinterpret_cast<const char*>(path.u8string().c_str());
-}
+using toolkit::path_of;
+using toolkit::text_of;
 
 // Whether standard error is a terminal that can erase a line.
 bool errors_go_to_terminal();

@@ -11,20 +11,23 @@ add_library(tenon_studio_parts STATIC
   devices_page.cpp
   engine.cpp
   graph_view.cpp
+  input_panel.cpp
   model_page.cpp
-  pictures.cpp
   result_view.cpp
   runs.cpp
+  standings.cpp
+  waveform.cpp
   widgets.cpp
   window.cpp)
 target_include_directories(tenon_studio_parts PUBLIC .)
-target_link_libraries(tenon_studio_parts PUBLIC tenon Qt6::Widgets)
+target_link_libraries(tenon_studio_parts PUBLIC tenon_toolkit Qt6::Widgets)
 target_compile_options(tenon_studio_parts PRIVATE $<$<CONFIG:Release>:-O1>)
 target_precompile_headers(tenon_studio_parts PRIVATE widgets.hpp <tenon/tenon.hpp>)
 
 add_executable(tenon_studio WIN32 main.cpp)
 set_target_properties(tenon_studio PROPERTIES OUTPUT_NAME tenon-studio)
 target_link_libraries(tenon_studio PRIVATE tenon_studio_parts)
+tenon_use_carried_libraries(tenon_studio)
 foreach(file digits.onnx images.npy)
   configure_file(${PROJECT_SOURCE_DIR}/examples/digits/${file} ${PROJECT_BINARY_DIR}/share/tenon/digits/${file} COPYONLY)
 endforeach()

@@ -1,7 +1,18 @@
 #include "devices_page.hpp"
 
+#include "toolkit/privacy.hpp"
+
 namespace tenon::studio {
 namespace {
+
+QJsonValue without_user(const QJsonValue& value) {
+  if (value.isString()) return QString::fromStdString(toolkit::without_user(value.toString().toStdString()));
+  QJsonArray list = value.toArray();
+  for (QJsonValueRef each : list) each = without_user(each);
+  QJsonObject object = value.toObject();
+  for (QJsonValueRef each : object) each = without_user(each);
+  return value.isArray() ? list : value.isObject() ? object : value;
+}
 
 QString status_text(const tenon_device_report& device) {
   const QStringList names{"Ready", "Denied", "Off", "Failed", "Being tested"};
@@ -50,8 +61,8 @@ DevicesPage::DevicesPage(Engine& engine) : engine_(engine) {
   auto* buttons = new QHBoxLayout;
   buttons->addWidget(make_button("&Copy device report", [this] {
     if (engine_.devices().size() == 0) return engine_.notice("There is no device to report yet.");
-    QGuiApplication::clipboard()->setText(
-        QJsonDocument::fromJson(QByteArray::fromStdString(engine_.devices().report())).toJson());
+    const QJsonObject report = QJsonDocument::fromJson(QByteArray::fromStdString(engine_.devices().report())).object();
+    QGuiApplication::clipboard()->setText(QJsonDocument(without_user(report).toObject()).toJson());
     engine_.notice("The device report is on the clipboard.", false);
   }));
   buttons->addWidget(make_button("&Install plugin…", [this] {

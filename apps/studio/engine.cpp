@@ -21,6 +21,7 @@ void Engine::restart() {
     if (!made.second.empty()) notice("Using the default settings, since " + QString::fromStdString(made.second));
     discard(host_);
     host_ = made.first;
+    losses_.clear();
     list_devices();
   });
 }
@@ -53,6 +54,8 @@ void Engine::look() {
     if (event->kind != TENON_EVENT_DEVICE_LOST && event->kind != TENON_EVENT_DEVICE_QUARANTINED &&
         event->kind != TENON_EVENT_RESULT_REJECTED)
       continue;
+    if (event->kind != TENON_EVENT_RESULT_REJECTED)
+      losses_[QString::fromStdString(event->backend + ':' + event->device_id)] = QString::fromStdString(event->message);
     notice(QString::fromStdString(event->message) +
            (event->kind == TENON_EVENT_DEVICE_LOST ? ". The work goes on without it." : ""));
     if (!is_doing("host")) list_devices();

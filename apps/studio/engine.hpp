@@ -26,6 +26,9 @@ class Engine {
   const std::optional<Host>& host() const { return host_; }
   const DeviceList& devices() const { return devices_; }
 
+  // What became of each device that this host has lost, by NAME:ID.
+  const QMap<QString, QString>& losses() const { return losses_; }
+
   // Makes a new host under `choices`. Work in progress ends on the old one.
   void restart();
   Choices choices = Choices::saved();
@@ -66,6 +69,7 @@ class Engine {
   Listener listener_;
   std::optional<Host> host_;
   DeviceList devices_;
+  QMap<QString, QString> losses_;
   std::list<Job> jobs_;
   QTimer timer_;
 };

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "graph_view.hpp"
+#include "input_panel.hpp"
 #include "result_view.hpp"
+#include "standings.hpp"
 
 namespace tenon::studio {
 
@@ -19,16 +21,17 @@ class ModelPage : public QWidget {
 
  private:
   QWidget* make_controls();
-  void show_inputs();
+  void take_inputs();
+  void show_standings();
   void run_if_complete();
   void run();
   void compare();
-  Work work() const { return {*engine_.host(), model_, files_, static_cast<Scaling>(scaling_->currentIndex())}; }
+  Work work() const { return {*engine_.host(), model_, inputs_->request()}; }
 
   Engine& engine_;
   Model model_;
-  QStringList files_;
-  QStringList labels_;
+  Labels labels_;
+  QJsonObject routing_;  // of the last run
   bool awaits_host_ = false;
 
   // The session, and what it was made for.
@@ -38,13 +41,13 @@ class ModelPage : public QWidget {
 
   QLabel* title_ = plain_label("No model is open.");
   QLabel* summary_ = plain_label();
-  QListWidget* inputs_ = new QListWidget;
-  QComboBox* scaling_ = new QComboBox;
+  InputPanel* inputs_;
   QComboBox* device_ = new QComboBox;
   QList<QPushButton*> needing_a_model_;
   ResultView* result_;
+  Standings* standings_ = new Standings;
   GraphView* graph_ = new GraphView;
-  Bars* times_ = new Bars("device times", "Compare devices to time the model on each of them.");
+  Bars* times_ = new Bars("device times", "Compare devices to time and check the model on each of them.");
   Bars* slowest_ = new Bars("slowest ops", "Run the model to see them.");
 };
 

@@ -1,19 +1,30 @@
 #include "result_view.hpp"
 
-#include <numeric>
+#include "toolkit/results.hpp"
 
 namespace tenon::studio {
 namespace {
 
 constexpr int kSide = 180;
-constexpr size_t kTopClasses = 5;
 constexpr size_t kMostNumbers = 200;
 
 struct Shown {
   QImage input;
   QImage output;
-  QList<Bar> classes;
-  QString numbers;
+  Waveform::Outline input_sound{};
+  Waveform::Outline output_sound{};
+  QList<Bar> classes{};
+  QString numbers{};
+};
+
+struct Subject {
+  Tensor input;
+  Tensor output;
+  int64_t item = 0;
+  Labels labels;
+  std::optional<int64_t> rate;
+  bool is_bgr = false;
+  bool has_a_recording = false;  // as its input
 };
 
 int64_t item_count(const Tensor& tensor) {
@@ -21,10 +32,24 @@ int64_t item_count(const Tensor& tensor) {
   return rank == 2 || rank == 4 ? std::max<int64_t>(tensor.dims()[0], 1) : 1;
 }
 
-QImage fitted(const QImage& image, int side) {
-  if (image.isNull()) return image;
-  return image.scaled(side, side, Qt::KeepAspectRatio,
-                      image.width() < side / 4 ? Qt::FastTransformation : Qt::SmoothTransformation);
+QImage picture_of(const Tensor& tensor, const Subject& subject, int side) {
+  const std::optional<toolkit::Drawing> drawing =
+      tensor ? toolkit::draw(tensor, {.is_bgr = subject.is_bgr, .item = subject.item}) : std::nullopt;
+  if (!drawing) return {};
+  const toolkit::Picture& picture = drawing->picture;
+  const QImage image(picture.row(0), static_cast<int>(picture.width), static_cast<int>(picture.height),
+                     QImage::Format_RGBA8888);
+  return image
+      .scaled(side, side, Qt::KeepAspectRatio,
+              image.width() < side / 4 ? Qt::FastTransformation : Qt::SmoothTransformation)
+      .copy();
+}
+
+Waveform::Outline outline_of(const Tensor& tensor, const Subject& subject, bool is_surely_sound) {
+  std::optional<toolkit::Sound> sound = tensor ? toolkit::sound_of(tensor) : std::nullopt;
+  if (!sound || !(is_surely_sound || toolkit::sounds_like_a_recording(*sound))) return {};
+  sound->rate = subject.rate.value_or(0);
+  return Waveform::Outline::of(*sound);
 }
 
 QWidget* captioned(QLabel* picture, const QString& caption) {
@@ -36,47 +61,24 @@ QWidget* captioned(QLabel* picture, const QString& caption) {
   return both;
 }
 
-// Scores that aren't chances already go through a softmax.
-QList<Bar> top_classes(std::vector<double> scores, const QStringList& labels) {
-  if (!std::ranges::all_of(scores, [](double each) { return std::isfinite(each); })) return {};
-  const auto [least, most] = std::ranges::minmax(scores);
-  if (least < 0 || most > 1) {
-    for (double& score : scores) score = std::exp(score - most);
-    const double total = std::reduce(scores.begin(), scores.end());
-    for (double& score : scores) score /= total;
-  }
-  std::vector<size_t> order(scores.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(), [&](size_t i) { return scores[i]; });
-  QList<Bar> bars;
-  for (const size_t i : std::span(order).first(std::min(kTopClasses, order.size()))) {
-    const QString name =
-        labels.size() == std::ssize(scores) ? labels[static_cast<qsizetype>(i)] : QString("Class %1").arg(i);
-    bars.append({name, scores[i], QLocale().toString(scores[i] * 100, 'f', 1) + '%'});
-  }
-  return bars;
-}
-
-Shown interpret(const Tensor& input, const Tensor& output, int64_t item, const QStringList& labels) {
-  Shown shown{fitted(picture_of(input, item), kSide), fitted(picture_of(output, item), 340)};
+Shown interpret(const Subject& subject) {
+  const Tensor& output = subject.output;
+  Shown shown{picture_of(subject.input, subject, kSide), picture_of(output, subject, 340)};
+  if (shown.input.isNull()) shown.input_sound = outline_of(subject.input, subject, subject.has_a_recording);
   if (!shown.output.isNull()) return shown;
-  const std::span<const int64_t> dims = output.dims();
-  const auto each =
-      static_cast<size_t>(std::reduce(dims.begin(), dims.end(), int64_t{1}, std::multiplies()) / item_count(output));
-  const size_t first = each * static_cast<size_t>(item);
-  const bool is_real = output.dtype() == TENON_F32 || output.dtype() == TENON_F16 || output.dtype() == TENON_F64;
-  const bool is_one_row = !dims.empty() && std::ranges::count(dims, static_cast<int64_t>(each)) != 0;
-  if (is_real && each > 1 && is_one_row) shown.classes = top_classes(numbers_in(output, first, each), labels);
-  if (!shown.classes.isEmpty()) return shown;
-  QStringList numbers;
-  for (const double number : numbers_in(output, first, std::min(each, kMostNumbers)))
-    numbers.append(QString::number(number));
-  if (output.dtype() == TENON_STRING) {
-    for (const tenon_string& text : output.elements<tenon_string>().subspan(first, std::min(each, kMostNumbers)))
-      numbers.append(QString::fromUtf8(text.data, static_cast<qsizetype>(std::min<size_t>(text.bytes, 1000))));
+  shown.output_sound =
+      outline_of(output, subject, subject.has_a_recording && std::ranges::equal(subject.input.dims(), output.dims()));
+  if (!shown.output_sound.columns.empty()) return shown;
+  const size_t each = toolkit::element_count(output) / static_cast<size_t>(item_count(output));
+  const size_t first = each * static_cast<size_t>(subject.item);
+  for (const toolkit::Class& best : toolkit::top_classes(output, first, each, subject.labels)) {
+    shown.classes.append({best.label.empty() ? QString("Class %1").arg(best.index) : QString::fromStdString(best.label),
+                          best.chance, QLocale().toString(best.chance * 100, 'f', 1) + '%'});
   }
-  shown.numbers = numbers.isEmpty() ? "There is nothing that Studio can show."
-                                    : numbers.join("  ") + (each > kMostNumbers ? "  …" : "");
+  if (!shown.classes.isEmpty()) return shown;
+  const std::string numbers = toolkit::joined(toolkit::values_text(output, first, std::min(each, kMostNumbers)), "  ");
+  shown.numbers = numbers.empty() ? "There is nothing that Studio can show."
+                                  : QString::fromStdString(numbers) + (each > kMostNumbers ? "  …" : "");
   return shown;
 }
 
@@ -105,6 +107,8 @@ ResultView::ResultView(Engine& engine) : engine_(engine) {
   auto* column = new QVBoxLayout(this);
   column->setContentsMargins(0, 0, 0, 0);
   column->addLayout(top);
+  column->addWidget(input_sound_);
+  column->addWidget(output_sound_);
   column->addLayout(body);
   clear();
 }
@@ -113,20 +117,25 @@ void ResultView::clear() {
   outputs_.clear();
   classes_->set({});
   classes_->show();
-  for (QWidget* each : std::initializer_list<QWidget*>{output_, item_, input_picture_->parentWidget(),
-                                                       output_picture_->parentWidget(), numbers_})
+  for (QWidget* each :
+       std::initializer_list<QWidget*>{output_, item_, input_picture_->parentWidget(), output_picture_->parentWidget(),
+                                       input_sound_, output_sound_, numbers_})
     each->hide();
 }
 
-void ResultView::show_result(const Outcome& outcome, const QStringList& labels) {
-  input_ = outcome.first_input;
+void ResultView::show_result(const Outcome& outcome, const Labels& labels) {
+  const std::vector<tenon_port> ports = outcome.session.model().inputs();
+  input_ = ports.empty() ? Tensor() : outcome.inputs.tensors.at(ports[0].name);
+  has_a_recording_ = !ports.empty() && outcome.inputs.origins.at(ports[0].name).is_recording;
+  rate_ = outcome.inputs.rate;
+  is_bgr_ = outcome.is_bgr;
   outputs_.assign(outcome.outputs.begin(), outcome.outputs.end());
   labels_ = labels;
   const int chosen = output_->currentIndex();
   output_->clear();
   for (const tenon_port& port : outcome.session.model().outputs()) {
     const Tensor& output = outputs_[static_cast<size_t>(output_->count())];
-    output_->addItem(QString(port.name) + "  " + type_text(output.dtype(), output.dims()));
+    output_->addItem(QString(port.name) + "  " + QString::fromStdString(toolkit::type_text(output)));
   }
   output_->setCurrentIndex(std::clamp(chosen, 0, output_->count() - 1));
   output_->show();
@@ -141,15 +150,17 @@ void ResultView::show_item() {
   item_->setRange(1, count);
   item_->setSuffix(QString(" of %1").arg(count));
   item_->setVisible(count > 1);
-  const auto work = [input = input_, output, item = item_->value() - 1, labels = labels_] {
-    return interpret(input, output, item, labels);
-  };
+  const Subject subject{input_, output, item_->value() - 1, labels_, rate_, is_bgr_, has_a_recording_};
+  const auto work = [subject] { return interpret(subject); };
   engine_.start("show", "Drawing the result", work, [this](const Shown& shown) {
     if (outputs_.empty()) return;
     for (const auto& [label, image] : {std::pair(input_picture_, shown.input), {output_picture_, shown.output}}) {
       label->setPixmap(QPixmap::fromImage(image));
+      label->setFixedHeight(image.height());
       label->parentWidget()->setVisible(!image.isNull());
     }
+    input_sound_->set(shown.input_sound);
+    output_sound_->set(shown.output_sound);
     classes_->set(shown.classes, 1);
     classes_->setVisible(!shown.classes.isEmpty());
     numbers_->setPlainText(shown.numbers);

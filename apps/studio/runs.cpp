@@ -1,94 +1,94 @@
 #include "runs.hpp"
 
-#include "devices_page.hpp"
+#include "toolkit/comparison.hpp"
 
 namespace tenon::studio {
 namespace {
 
+using toolkit::concat;
+using toolkit::Verdict;
+
 constexpr size_t kMostOps = 8;
 
-Inputs read_inputs(const Work& work) {
-  Inputs inputs;
-  for (const tenon_port& port : work.model.inputs()) {
-    const QString file = work.files.value(std::ssize(inputs));
-    std::vector<int64_t> dims(port.shape.dims, port.shape.dims + std::max<int64_t>(port.shape.rank, 0));
-    std::ranges::replace(dims, TENON_UNKNOWN, 1);
-    inputs[port.name] = file.isEmpty() ? Tensor(port.dtype, dims) : read_input(file, port, work.scaling);
+// Totals by op and device, the longest first.
+QList<Bar> slowest_ops(const Profile& profile) {
+  std::map<std::pair<QString, QString>, double> totals;
+  double all = 0;
+  for (const tenon_timing& node : profile.timings()) {
+    totals[{node.op, node.device}] += node.wall_seconds;
+    all += node.wall_seconds;
   }
-  return inputs;
-}
-
-template <class Body>
-double seconds_of(const Body& body) {
-  QElapsedTimer timer;
-  timer.start();
-  body();
-  return static_cast<double>(timer.nsecsElapsed()) / 1e9;
-}
-
-// Of up to 15 runs, or of those that fit a second. The session is warm.
-double median_seconds(const Session& session, const Inputs& inputs) {
-  std::vector<double> times;
-  for (double total = 0; times.size() < 15 && total < 1; total += times.back())
-    times.push_back(seconds_of([&] { session.run(inputs); }));
-  std::ranges::sort(times);
-  return times[times.size() / 2];
-}
-
-Bar time_on(const tenon_device_report& device, const Work& work, const Inputs& inputs) {
-  Bar bar{title_of(device), 0, "", device.backend};
-  try {
-    const Session session(work.host, work.model, {label_of(device).toStdString()});
-    session.run(inputs);
-    const double seconds = median_seconds(session, inputs);
-    int own = 0;
-    int all = 0;
-    for (const tenon_node_report& node : session.nodes()) {
-      all += node.place == TENON_NODE_ON_DEVICE ? 1 : 0;
-      own += bar.backend == node.backend && std::string_view(device.id) == node.device_id ? 1 : 0;
-    }
-    if (own == 0 && all != 0) return {bar.label, 0, "ran none of the nodes"};
-    bar.length = seconds;
-    bar.text = time_text(seconds) + (own == all ? "" : QString(", with %1 of %2 nodes").arg(own).arg(all));
-  } catch (const Error& error) {
-    // These would be the same on any device.
-    if (error.status() == TENON_CANCELLED || error.status() == TENON_INVALID) throw;
-    bar.text = error.what();
+  QList<Bar> bars;
+  for (const auto& [op, seconds] : totals) {
+    bars.append({op.first, seconds, QString("%1, %2%").arg(time_text(seconds)).arg(100 * seconds / all, 0, 'f', 0),
+                 op.second.section(':', 0, 0)});
   }
-  return bar;
+  std::ranges::stable_sort(bars, std::greater(), &Bar::length);
+  return bars.mid(0, kMostOps);
+}
+
+Bar bar_of(const toolkit::DeviceResult& result) {
+  const QString title =
+      QString::fromStdString(result.name.empty() ? result.label() : result.backend + ": " + result.name);
+  if (!result.has_run()) return {title, 0, result.verdict == Verdict::kUnused ? "takes none of the nodes" : "failed"};
+  std::string text = concat(", ", toolkit::verdict_text(result.verdict));
+  if (result.verdict != Verdict::kReference) text += ", error " + toolkit::number_text(result.difference.error, 1);
+  if (result.own_nodes != result.nodes) text += concat(", ", result.own_nodes, " of ", result.nodes, " nodes");
+  return {title, result.median_seconds, time_text(result.median_seconds) + QString::fromStdString(text),
+          QString::fromStdString(result.backend)};
+}
+
+std::string finding_of(const toolkit::DeviceResult& result) {
+  if (result.verdict == Verdict::kFailed) return result.label() + " failed: " + result.reason;
+  if (result.verdict == Verdict::kRandom) return "The model is random, so its results can't be compared.";
+  if (!result.culprit) return concat(result.label(), " differs from the reference: ", result.difference.detail);
+  return concat(result.label(), " differs from the reference, first at ", result.culprit->op, ' ',
+                toolkit::quote(result.culprit->name), ": ", result.culprit->difference.detail);
 }
 
 }  // namespace
 
 Outcome run_model(const Work& work, const std::string& backend, const std::optional<Session>& session) {
-  const Inputs inputs = read_inputs(work);
-  const std::vector<tenon_port> ports = work.model.inputs();
-  Outcome outcome{session ? *session : Session(work.host, work.model, {backend}),
-                  ports.empty() ? Tensor() : inputs.at(ports[0].name), Outputs(work.model)};
-  // A first run also sizes memory, compiles kernels and starts the devices' trials.
-  if (!session) {
-    outcome.session.run(inputs);
-    outcome.session.settle();
-  }
-  outcome.seconds = seconds_of([&] { outcome.outputs = outcome.session.run(inputs); });
+  const toolkit::PreparedInputs prepared = toolkit::prepare_inputs(work.model, work.inputs);
+  const Inputs& inputs = prepared.tensors;
+  Outcome outcome{session ? *session : Session(work.host, work.model, {backend}), prepared, Outputs(work.model),
+                  work.inputs.pixels.is_bgr};
+  // A first run at these sizes also sizes memory, compiles kernels and starts the devices' trials.
+  outcome.session.run(inputs);
+  outcome.session.settle();
+  QElapsedTimer timer;
+  timer.start();
+  outcome.outputs = outcome.session.run(inputs);
+  outcome.seconds = static_cast<double>(timer.nsecsElapsed()) / 1e9;
   const Profile profile;
   outcome.session.run(inputs, {.profile = profile});
-  for (const tenon_timing& op : profile.timings()) {
-    if (static_cast<size_t>(outcome.slowest_ops.size()) == kMostOps) break;
-    outcome.slowest_ops.append({QString(op.op) + "  " + op.name, op.wall_seconds, time_text(op.wall_seconds),
-                                QString(op.device).section(':', 0, 0)});
-  }
+  outcome.slowest_ops = slowest_ops(profile);
   outcome.routing = QJsonDocument::fromJson(QByteArray::fromStdString(outcome.session.nodes().explain())).object();
+  double elements = 0;
+  for (const auto& [name, tensor] : inputs) elements += static_cast<double>(toolkit::element_count(tensor));
+  outcome.routing["input_elements"] = elements;
   return outcome;
 }
 
-QList<Bar> compare_devices(const Work& work) {
-  const Inputs inputs = read_inputs(work);
-  QList<Bar> bars;
-  for (const tenon_device_report& device : work.host.devices()) {
-    if (device.status == TENON_DEVICE_READY) bars.append(time_on(device, work, inputs));
+Compared compare_devices(const Work& work, const Choices& choices) {
+  // Zeros would hide most faults.
+  toolkit::InputRequest inputs = work.inputs;
+  inputs.missing = toolkit::Missing::kMadeUp;
+  const auto make_config = [&] {
+    try {
+      return choices.config();
+    } catch (const Error&) {
+      return Config();  // as the engine has, with a notice
+    }
+  };
+  Compared compared;
+  for (const toolkit::DeviceResult& result :
+       toolkit::compare_devices({work.model, toolkit::prepare_inputs(work.model, inputs).tensors, make_config})) {
+    compared.bars.append(bar_of(result));
+    if (!result.passes()) compared.findings.append(QString::fromStdString(finding_of(result)));
   }
-  return bars;
+  compared.findings.removeDuplicates();
+  return compared;
 }
 
 }  // namespace tenon::studio

@@ -2,30 +2,35 @@
 #pragma once
 
 #include "bars.hpp"
-#include "pictures.hpp"
+#include "choices.hpp"
+#include "toolkit/inputs.hpp"
 
 namespace tenon::studio {
 
 struct Work {
   Host host;
   Model model;
-  QStringList files;  // for each input; one with none gets zeros
-  Scaling scaling{};
+  toolkit::InputRequest inputs;
 };
 
 struct Outcome {
   Session session;
-  Tensor first_input;
+  toolkit::PreparedInputs inputs;
   Outputs outputs;
+  bool is_bgr = false;
   double seconds = 0;
-  QJsonObject routing{};
+  QJsonObject routing{};  // as the library explains it, with the run's `input_elements`
   QList<Bar> slowest_ops{};
 };
 
 // `session` is that of the last run, if it still suits.
 Outcome run_model(const Work& work, const std::string& backend, const std::optional<Session>& session);
 
-// The median time on each ready device.
-QList<Bar> compare_devices(const Work& work);
+struct Compared {
+  QList<Bar> bars;       // each ready device's median time, and its error
+  QStringList findings;  // about those that don't agree with the reference
+};
+
+Compared compare_devices(const Work& work, const Choices& choices);
 
 }  // namespace tenon::studio

@@ -32,14 +32,15 @@ Window::Window()
   statusBar()->addWidget(activity_, 1);
   statusBar()->addPermanentWidget(progress_);
   statusBar()->addPermanentWidget(cancel_);
-  resize(1140, 720);
+  resize(1240, 720);
   engine_.restart();
 }
 
 void Window::show_progress(const QString& activity, const tenon_progress& progress) {
   constexpr int kSteps = 1000;
   const bool is_busy = !activity.isEmpty();
-  activity_->setText(is_busy ? activity + "…" : "Drop a model, an image, a .npy file or a plugin on this window.");
+  activity_->setText(is_busy ? activity + "…"
+                             : "Drop a model, a picture, a recording, a tensor or a plugin on this window.");
   progress_->setVisible(is_busy);
   cancel_->setVisible(is_busy);
   progress_->setMaximum(progress.total == 0 ? 0 : kSteps);

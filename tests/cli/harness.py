@@ -71,3 +71,14 @@ class CliTest(unittest.TestCase):
         x = graph.input(np.array([[1, -2, 3]], "f"), "x", ["batch", 3])
         self.write("x.npy", graph.feeds[x])
         return self.write("neg.onnx", graph.model(graph.op("Neg", x, outputs=["y"])))
+
+    def write_copier(self, dtype="f", **inputs):
+        """copy.onnx has an input of each name, with those declared sizes, and gives each back as NAME_out."""
+        graph = Graph()
+        names = [graph.input(np.zeros([], dtype), name, dims) for name, dims in inputs.items()]
+        return self.write("copy.onnx", graph.model(*[graph.op("Identity", x, outputs=[x + "_out"]) for x in names]))
+
+    def received(self, *words):
+        """What copy.onnx gets for its input x. What the command says is left in `self.said`."""
+        self.said = self.tenon("run", "copy.onnx", "-o", "out", *words).stdout
+        return np.load(self.folder / "out/x_out.npy")

@@ -42,9 +42,9 @@ class BadModels(CliTest):
         self.assertRegex(self.tenon("inspect", model).stdout, r"x +f32\[batch,3\][\s\S]*Unheard +1 +UNSUPPORTED")
 
     def test_an_opset_out_of_range(self):
-        for opset in (5, 27):
+        for opset in (5, 30):
             graph = Graph(opset)
-            self.refuses(graph.model(graph.op("Neg", graph.input(np.zeros(1, "f"), "x"))), f"opset {opset}", "6 to 26")
+            self.refuses(graph.model(graph.op("Neg", graph.input(np.zeros(1, "f"), "x"))), f"opset {opset}", "6 to 29")
 
     def test_a_graph_that_breaks_the_rules(self):
         for build, cause in [

@@ -76,7 +76,8 @@ class Explain(CliTest):
     def test_a_profile_has_each_node_inside_its_partition_in_either_process(self):
         for backend in ("cpu", "extra"):
             words = ["bench", DIGITS / "digits.onnx", "--runs=3", "--profile=trace.json", f"--backend={backend}"]
-            slowest = self.json(*words)["slowest_ops"]
+            report = self.json(*words)
+            slowest = report["slowest_ops"]
             self.assertEqual([op["ms"] for op in slowest], sorted((op["ms"] for op in slowest), reverse=True))
             self.assertAlmostEqual(sum(op["share"] for op in slowest), 1)
             events = [
@@ -88,5 +89,9 @@ class Explain(CliTest):
             self.assertEqual((len(parts), [each["name"] for each in events].count("Conv")), (3, 6))
             for each in events:
                 self.assertTrue(any(p["ts"] <= each["ts"] <= p["ts"] + p["dur"] - each["dur"] + 0.01 for p in parts))
-        self.assertRegex(self.tenon(*words).stdout, r"SLOWEST OP[\s\S]*Conv .* extra:0")
+            totals = {each["op"]: each["ms"] for each in report["op_totals"]}
+            self.assertEqual(list(totals.values()), sorted(totals.values(), reverse=True))
+            for op, milliseconds in totals.items():
+                self.assertAlmostEqual(milliseconds, sum(each["dur"] for each in events if each["name"] == op) / 3000)
+        self.assertRegex(self.tenon(*words).stdout, r"TOTAL BY OP[\s\S]*SLOWEST OP[\s\S]*Conv .* extra:0")
         self.assertIn("none/t.json: can't write", self.tenon(*words[:3], "--profile=none/t.json", status=1).stderr)

@@ -1,6 +1,5 @@
 """The shipped files: what they export, what they link, and that they work wherever they are moved."""
 
-import re
 import subprocess
 
 from tests.cli.harness import CPU_PLUGIN, DIGITS, CliTest
@@ -37,34 +36,6 @@ class Install(CliTest):
         shipped += [self.folder / "lib/tenon/tenon-worker", *self.folder.glob("lib/tenon/*.so.*")]
         self.assertLess(sum(file.stat().st_size for file in shipped), 10_000_000)
         self.assertNotRegex(output_of("ldd", *shipped), "vulkan|OpenCL")
-
-    def test_the_man_page_and_completion_have_every_command_and_option(self):
-        packaging = DIGITS.parents[1] / "packaging"
-        page = self.tenon("-man", "-Tascii", "-ww", "-P-cbou", "-rLL=200n", packaging / "tenon.1", program=["groff"])
-        self.assertEqual(page.stderr, "")
-        scripts = {
-            "bash": 'source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _tenon "$1"; echo "${COMPREPLY[@]}"',
-            "zsh": 'compadd() { shift; print -r -- "$@" }; words=("$@"); CURRENT=$#; source "$0"',
-        }
-
-        def offered(*words):
-            both = [
-                set(
-                    self.tenon(
-                        "-c", script, packaging / f"completion.{shell}", BUILD / "bin/tenon", *words, program=[shell]
-                    ).stdout.split()
-                )
-                for shell, script in scripts.items()
-            ]
-            self.assertEqual(*both)
-            return both[0]
-
-        commands = set(re.findall(r"^  tenon (\S+)", self.tenon("--help").stdout, re.M))
-        self.assertEqual(offered(""), commands | {"--help", "--version"})
-        for command in commands:
-            options = set(re.findall(r"--[a-z][a-z0-9-]+", self.tenon(command, "--help").stdout))
-            self.assertEqual(offered(command, "-"), options)
-            self.assertLessEqual(options | {command}, set(page.stdout.split()))
 
     def test_an_installed_tree_can_be_moved(self):
         output_of("cmake", "--install", BUILD, "--prefix", self.folder / "first")

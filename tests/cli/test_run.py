@@ -145,7 +145,7 @@ class Usage(CliTest):
             (["run", "-o", "out"], "model's file is missing"),
             (["run", model], "--output"),
             (["run", model, model, "-o", "out"], "unexpected argument"),
-            (["run", model, "-o", "out", "--format", "csv"], "npy or pb"),
+            (["run", model, "-o", "out", "--format", "csv"], "npy or pb or png or wav"),
             (["run", model, "-o", "out", "-i", "x=x.npy", "-i", "x=x.npy"], "twice"),
             (["bench", model, "--runs", "0"], "--runs"),
             (["devices", "--threads", "two"], "--threads"),

@@ -31,7 +31,8 @@ ALLOWED = {
     "plugins/cpu": [ABI, SDK],
     "plugins/gpu_common": [ABI, SDK],
     **{f"plugins/{name}": [ABI, SDK, "plugins/gpu_common"] for name in ("opencl", "vulkan")},
-    **dict.fromkeys(["apps/cli", "apps/studio", "bindings", "docs/examples", "examples"], PUBLIC),
+    **{f"apps/{name}": [*PUBLIC, "apps/toolkit"] for name in ("cli", "studio")},
+    **dict.fromkeys(["apps/toolkit", "bindings", "docs/examples", "examples"], PUBLIC),
     **{f"apps/{name}": [*PUBLIC, "framework/src"] for name in ("checker", "opgen", "worker")},
     **{
         f"framework/src/{name}": [*PUBLIC, *(f"framework/src/{lower}" for line in HOST[:level] for lower in line)]
@@ -39,7 +40,7 @@ ALLOWED = {
         for name in names
     },
 }
-SEARCHED = ["plugin_api/include", API, "framework/src", "plugins/gpu_common", "plugins/cpu", "apps/cli", "."]
+SEARCHED = ["plugin_api/include", API, "framework/src", "plugins/gpu_common", "plugins/cpu", "apps/cli", "apps", "."]
 SYSTEM = r"<(unistd\.h|windows\.h|dlfcn\.h|fcntl\.h|pthread\.h|poll\.h|spawn\.h|sched\.h|sys/\w+\.h|linux/\w+\.h)>"
 
 

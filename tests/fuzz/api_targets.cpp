@@ -112,7 +112,9 @@ bool run_report(std::string_view input) try {
 
 std::vector<Target> targets() {
   host();
-  return {{"onnx", run_model}, {"npy", run_tensor}, {"config", run_config}, {"report", run_report}};
+  std::vector<Target> all = input_targets();
+  all.insert(all.end(), {{"onnx", run_model}, {"npy", run_tensor}, {"config", run_config}, {"report", run_report}});
+  return all;
 }
 
 }  // namespace tenon::fuzz

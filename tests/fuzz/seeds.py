@@ -10,11 +10,12 @@ import numpy as np
 import onnx
 from onnx import numpy_helper
 
+from tests.cli import media
 from tests.cli.harness import DIGITS
 from tests.conformance.onnx_data import data_folder
 
 ROOT = DIGITS.parents[1]
-PROGRAMS = dict.fromkeys(["onnx", "npy", "config", "report"], "fuzz_api")
+PROGRAMS = dict.fromkeys(["onnx", "npy", "config", "report", "jpeg", "png", "wav", "npz", "values"], "fuzz_api")
 PROGRAMS |= dict.fromkeys(["cache", "worker", "definitions"], "fuzz_core")
 
 
@@ -41,6 +42,35 @@ def tensors():
     for kind in range(1, 27):
         yield onnx.helper.make_tensor("x", kind, [2, 1], [b"a", b"b"] if kind == 8 else [1, 1]).SerializeToString()
     yield numpy_helper.from_array(np.ones([2, 2], "f")).SerializeToString()
+
+
+def jpegs():
+    for mode in ("RGB", "L", "CMYK"):
+        for progressive in (False, True):
+            yield media.saved(media.photo(9, 17).convert(mode), "JPEG", progressive=progressive, exif=media.exif(6))
+
+
+def pngs():
+    for mode in ("RGB", "RGBA", "L", "LA", "P", "1", "I;16"):
+        yield media.saved(
+            media.photo(5, 7).convert("L" if mode == "I;16" else mode).convert(mode), "PNG", exif=media.exif(5)
+        )
+    yield media.png(np.ones([5, 7, 3], ">u2"), interlaced=True)
+
+
+def wavs():
+    return [media.wav(media.tone(40, 8000, channels=2), 8000, **options) for options in media.WAV_FORMS.values()]
+
+
+def archives():
+    for save in (np.savez, np.savez_compressed):
+        stream = io.BytesIO()
+        save(stream, x=np.ones([2, 3], "f"), y=np.array(["text"]))
+        yield stream.getvalue()
+
+
+def typed_values():
+    return [b"0.667,1,0.8", b"16000", b"[[1, 2], [3, -4e0]]", b"true", "\u22121, +2".encode(), b"[]"]
 
 
 def yaml_in(page):
@@ -78,6 +108,7 @@ def write_seeds(target, folder, build):
     """Returns the target's program, and the environment to run it in."""
     folder.mkdir(parents=True, exist_ok=True)
     makers = {"onnx": models, "npy": tensors, "config": configs, "report": reports, "definitions": definitions}
+    makers |= {"jpeg": jpegs, "png": pngs, "wav": wavs, "npz": archives, "values": typed_values}
     for number, seed in enumerate(makers.get(target, list)()):
         (folder / f"seed-{number}").write_bytes(seed)
     program, env = build / "tests/fuzz" / PROGRAMS[target], os.environ | {"TENON_FUZZ_TARGET": target}

@@ -18,6 +18,7 @@ struct Target {
 };
 
 std::vector<Target> targets();
+std::vector<Target> input_targets();  // a part of fuzz_api's
 
 // A folder of this process's own, and a file in it.
 const std::filesystem::path& scratch_folder();

@@ -3,6 +3,7 @@
 
 #include "support/apps.hpp"
 #include "support/onnx_builder.hpp"
+#include "toolkit/formats/wav.hpp"
 #include "window.hpp"
 
 namespace tenon::test {
@@ -94,6 +95,30 @@ class Studio : public testing::Test {
 
   std::string legend() { return find<QListWidget>("legend").item(0)->text().trimmed().toStdString(); }
 
+  std::string standing(const QString& device) {
+    return (find<QLabel>("standing of " + device).text() + ": " + find<QLabel>("why " + device).text()).toStdString();
+  }
+
+  void type(const char* field, const QString& text) {
+    find<QLineEdit>(field).setText(text);
+    QTest::keyClick(&find<QLineEdit>(field), Qt::Key_Return);
+    settle();
+  }
+
+  // It poses as a GPU, and goes wrong as `orders` say once it has passed its self-test.
+  void start_with_a_gpu(const char* orders, const std::string& yaml = "") {
+    std::filesystem::copy_file(build_path("tests/miscompiled/libtenon_miscompiled.so"),
+                               home_.path() / "tenon/plugins/libtenon_gpu.so");
+    start("min_offload_flops: 0\n" + yaml);
+    home_.write("tenon/plugins/libtenon_gpu.so.fault", orders);
+    OnnxBuilder roots;
+    const std::string x = roots.input("x", {100});
+    drop({home_.write("roots.onnx", roots.finish({roots.op("Neg", {roots.op("Sqrt", {roots.op("Abs", {x})})})}))});
+    std::string values = "0";
+    for (int i = 1; i < 100; ++i) values += ',' + std::to_string(i);
+    type("values", QString::fromStdString(values));
+  }
+
   void photograph(const char* name) {
     QTest::qWait(100);
     EXPECT_TRUE(window_->grab().save(text_of(build_path("tests/studio") / name)));
@@ -116,7 +141,7 @@ class Studio : public testing::Test {
 };
 
 TEST_F(Studio, FirstStartReadsDigitsAndComparesEveryDevice) {
-  start("", true);
+  start("probe_timeout_ms: 90000\n", true);
   const Tensor truth = Tensor::load(TENON_DIGITS_DIR "/labels.npy");
   for (const int item : {1, 2, 3}) {
     find<QSpinBox>("item").setValue(item);
@@ -211,7 +236,70 @@ TEST_F(Studio, AnImageGoesInAndAnImageComesOut) {
   const QImage shown = find<QLabel>("output picture").pixmap().toImage();
   EXPECT_EQ(shown.width(), 2 * shown.height());
   EXPECT_EQ(shown.pixelColor(5, 5), QColor(255, 64, 0));
+  type("sizes", "x = 1x3x30x10");
+  const QSize scaled = find<QLabel>("output picture").pixmap().size();
+  EXPECT_NEAR(scaled.height(), 3 * scaled.width(), 3);
+  EXPECT_THAT(find<QListWidget>("inputs").item(0)->text().toStdString(), HasSubstr("stretched to 10x30"));
   photograph("image.png");
+  type("sizes", "m=4");
+  EXPECT_THAT(notices(), HasSubstr("no free size called \"m\"; it has n"));
+}
+
+TEST_F(Studio, ARecordingAndATypedValueGoInAndAWaveformComesOut) {
+  start();
+  toolkit::Sound sound{16000, 1, std::vector<float>(24000)};
+  for (int i = 0; float& sample : sound.samples) {
+    sample = static_cast<float>(0.8 * std::sin(i * 0.2) * std::sin(i * 0.0005));
+    ++i;
+  }
+  OnnxBuilder amplifier;
+  const std::string x = amplifier.input("sound", {1, -1});
+  const std::string gain = amplifier.input("gain", {});
+  drop({home_.write("amplifier.onnx", amplifier.finish({amplifier.op("Mul", {x, gain})})),
+        home_.write("speech.wav", toolkit::encode_wav(sound))});
+  type("values", "0.25");
+  const auto caption = [&](const char* name) { return find<QWidget>(name).accessibleDescription().toStdString(); };
+  EXPECT_EQ(caption("input waveform"), "1.5 s at 16000 Hz, with a peak of 0.8");
+  EXPECT_EQ(caption("output waveform"), "1.5 s at 16000 Hz, with a peak of 0.2");
+  find<QSpinBox>("rate").setValue(8000);
+  settle();
+  EXPECT_EQ(caption("output waveform"), "1.5 s at 8000 Hz, with a peak of 0.2");
+  EXPECT_EQ(notices(), "");
+  photograph("sound.png");
+}
+
+TEST_F(Studio, AWrongDeviceIsCalledThatAndItsFirstWrongNodeIsNamed) {
+  start_with_a_gpu("scale Sqrt");
+  EXPECT_THAT(standing("gpu:0"), testing::StartsWith("Wrong: "));
+  EXPECT_THAT(standing("cpu:0"), testing::StartsWith("Reference: It ran every node"));
+  click("Compare devices");
+  settle();
+  EXPECT_THAT(notices(), HasSubstr("gpu:0 differs from the reference, first at Sqrt"));
+  photograph("wrong.png");
+}
+
+TEST_F(Studio, ASlowDeviceShowsBothTimes) {
+  start_with_a_gpu("slow any");
+  EXPECT_THAT(standing("gpu:0"), testing::AllOf(testing::StartsWith("Slower: It took "), HasSubstr(" on cpu:0")));
+}
+
+TEST_F(Studio, ADeviceThatHasTheModelWasChecked) {
+  start_with_a_gpu("", "policy: priority\n");
+  EXPECT_THAT(standing("gpu:0"), HasSubstr("It ran every node. It agreed with cpu:0."));
+}
+
+TEST_F(Studio, ADeniedDeviceShowsItsRule) {
+  start_with_a_gpu("", "rules: [{id: old, when: {backend: gpu}, then: {deny: true}, reason: It is too old.}]\n");
+  EXPECT_THAT(standing("gpu:0"), testing::AllOf(testing::StartsWith("Denied: "), HasSubstr("It is too old.")));
+}
+
+TEST(StudioProgram, GivesItsHelpWithNoDisplay) {
+  QProcess studio;
+  studio.setEnvironment({"LANG=C.UTF-8"});
+  studio.start(text_of(build_path("bin/tenon-studio")), {"--help"});
+  ASSERT_TRUE(studio.waitForFinished());
+  EXPECT_EQ(studio.exitStatus(), QProcess::NormalExit);
+  EXPECT_TRUE(studio.readAll().startsWith("Usage: tenon-studio"));
 }
 
 TEST_F(Studio, ALostDeviceIsANoticeAndTheWorkGoesOn) {
@@ -222,6 +310,7 @@ TEST_F(Studio, ALostDeviceIsANoticeAndTheWorkGoesOn) {
   settle();
   EXPECT_THAT(notices(), HasSubstr("fault:0 was lost"));
   EXPECT_EQ(legend(), "8 on cpu");
+  EXPECT_THAT(standing("fault:0"), testing::StartsWith("Lost: "));
   photograph("loss.png");
 }
 
@@ -246,7 +335,7 @@ TEST_F(Studio, NamesAndErrorsStayPlainText) {
   drop({home_.write("<img src=x>.onnx", "<html>")});
   EXPECT_THAT(notices(), HasSubstr("<img src=x>.onnx: this is a web page"));
   drop({home_.write("notes.txt", "no image")});
-  EXPECT_THAT(notices(), HasSubstr("An input is an image"));
+  EXPECT_THAT(notices(), HasSubstr("notes.txt: not a"));
   for (const QLabel* label : window_->findChildren<QLabel*>()) EXPECT_EQ(label->textFormat(), Qt::PlainText);
   EXPECT_THAT(find<QPlainTextEdit>("rules").toPlainText().toStdString(), HasSubstr("<b>bold</b>"));
   EXPECT_EQ(QTextDocumentFragment::fromHtml(plain_item("<h1>big</h1>")->toolTip()).toPlainText(), "<h1>big</h1>");

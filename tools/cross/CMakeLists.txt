@@ -1,5 +1,5 @@
-# For a cross build: Boost.Program_options, the headers that are the same on every system, and stand-ins for the GPU
-# loaders. Those only serve the linker, and are never shipped.
+# For a cross build: Boost.Program_options, zlib, Minizip, libpng, the headers that are the same on every system, and
+# stand-ins for the GPU loaders. Those only serve the linker, and are never shipped.
 cmake_minimum_required(VERSION 3.25)
 project(TenonCrossLibraries C CXX)
 
@@ -29,6 +29,25 @@ describe(Boost 1.81.0 Boost::headers "add_library(Boost::program_options INTERFA
 target_link_libraries(Boost::program_options INTERFACE Boost::headers ${prefix}/lib/libprogram_options.a)")
 describe(fmt 9.1.0 fmt::fmt-header-only "target_compile_definitions(fmt::fmt-header-only INTERFACE FMT_HEADER_ONLY)")
 describe(nlohmann_json 3.11.2 nlohmann_json::nlohmann_json)
+
+# zlib's own build always makes a shared library too, and Minizip has none for CMake.
+file(GLOB sources ${ZLIB_SOURCE}/*.c)
+list(FILTER sources EXCLUDE REGEX "/gz[a-z]*\\.c$")
+add_library(z STATIC ${sources})
+add_library(minizip STATIC ${MINIZIP_SOURCE}/ioapi.c ${MINIZIP_SOURCE}/unzip.c)
+target_include_directories(minizip PRIVATE ${ZLIB_SOURCE})
+install(TARGETS z minizip)
+install(FILES ${ZLIB_SOURCE}/zconf.h ${ZLIB_SOURCE}/zlib.h TYPE INCLUDE)
+install(FILES ${MINIZIP_SOURCE}/ioapi.h ${MINIZIP_SOURCE}/unzip.h DESTINATION include/minizip)
+
+file(GLOB sources ${PNG_SOURCE}/png*.c)
+list(FILTER sources EXCLUDE REGEX "/pngtest\\.c$")
+configure_file(${PNG_SOURCE}/scripts/pnglibconf.h.prebuilt pnglibconf.h COPYONLY)
+add_library(png STATIC ${sources})
+target_include_directories(png PRIVATE ${CMAKE_BINARY_DIR} ${ZLIB_SOURCE})
+target_compile_definitions(png PRIVATE PNG_ARM_NEON_OPT=0)
+install(TARGETS png)
+install(FILES ${PNG_SOURCE}/png.h ${PNG_SOURCE}/pngconf.h ${CMAKE_BINARY_DIR}/pnglibconf.h TYPE INCLUDE)
 
 # stand_in(NAME HEADER PATTERN) defines each function that the header declares.
 function(stand_in name header pattern)

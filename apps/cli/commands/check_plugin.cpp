@@ -2,7 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "commands/commands.hpp"
-#include "report.hpp"
+#include "printing.hpp"
 #include "setup.hpp"
 #include "terminal.hpp"
 

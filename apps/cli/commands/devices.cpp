@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "commands/commands.hpp"
-#include "report.hpp"
+#include "printing.hpp"
 #include "saved_devices.hpp"
 #include "setup.hpp"
 #include "terminal.hpp"

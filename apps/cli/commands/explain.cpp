@@ -5,7 +5,7 @@
 
 #include "commands/commands.hpp"
 #include "dot.hpp"
-#include "report.hpp"
+#include "printing.hpp"
 #include "saved_devices.hpp"
 #include "setup.hpp"
 #include "terminal.hpp"
@@ -102,9 +102,20 @@ void print_routing(const Json& routing) {
   if (!can_run) return;
   print_line(0, "Bytes transferred in each run: " + json_text(routing["bytes_transferred"]));
   if (routing["has_free_sizes"] == true)
-    print_line(
-        0,
-        "Free sizes count as 1 here. A run whose real sizes are below min_offload_flops stays in the app's process.");
+    print_line(0,
+               "Free sizes count as 1 here; --shape and --dim set them.\nA run whose real sizes are below "
+               "min_offload_flops stays in the app's process.");
+}
+
+Json routing_of(const Host& host, const Model& model, const Arguments& arguments) {
+  const auto preview = [&](const Model& which) {
+    return Json::parse(preview_nodes(host, which, session_options(arguments)).explain());
+  };
+  const Model sized = with_sizes(model, arguments);
+  Json routing = preview(sized);
+  // Trials are remembered for the model as apps run it.
+  if (sized.get() != model.get()) routing["trials"] = preview(model)["trials"];
+  return routing;
 }
 
 }  // namespace
@@ -124,7 +135,7 @@ void explain(const Arguments& arguments) {
     const DeviceList devices = host.devices(arguments.dot ? 0 : TENON_FOR_EVER);
     reject_misconfigured(devices);
     report = Json::parse(devices.explain());
-    if (model) report.update(Json::parse(preview_nodes(host, model, session_options(arguments)).explain()));
+    if (model) report.update(routing_of(host, model, arguments));
   }
   if (arguments.json) return print_json(report);
   if (arguments.dot) return print_dot(report);

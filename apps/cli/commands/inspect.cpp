@@ -2,7 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "commands/commands.hpp"
-#include "report.hpp"
+#include "printing.hpp"
 #include "setup.hpp"
 #include "terminal.hpp"
 
@@ -64,7 +64,7 @@ Json model_json(const Model& model, const NodeList& nodes) {
 
 void print_ports(const char* heading, const std::vector<tenon_port>& ports) {
   std::vector<Row> table{{heading, "TYPE"}};
-  for (const tenon_port& port : ports) table.push_back({port.name, type_text(port.dtype, port.shape, port.dim_names)});
+  for (const tenon_port& port : ports) table.push_back({port.name, type_text(port)});
   print_table(table);
   std::cout << '\n';
 }
@@ -90,7 +90,7 @@ std::string fate(const Group& group) {
 
 void inspect(const Arguments& arguments) {
   const Host host = make_host(arguments);
-  const Model model = load_model(host, arguments);
+  const Model model = with_sizes(load_model(host, arguments), arguments);
   std::optional<Progress> progress("Looking for devices");
   const NodeList nodes = preview_nodes(host, model, session_options(arguments));
   progress.reset();

@@ -3,10 +3,11 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "tenon/tenon.hpp"
+#include "toolkit/text.hpp"
 
 namespace tenon::cli {
 
+using toolkit::type_text;
 using Json = nlohmann::ordered_json;
 
 void print_json(const Json& json);
@@ -14,15 +15,13 @@ void print_json(const Json& json);
 // A string as it is, a list with spaces between its items, and nothing for null.
 std::string json_text(const Json& value);
 
-std::optional<int64_t> whole_number(const std::string& text);
-
 using Row = std::vector<std::string>;
 
 // Aligns the columns, and leaves out any that is empty below the first row.
 void print_table(const std::vector<Row>& rows);
 
-// "f32[batch,3,?]". `dim_names` may be NULL.
-std::string type_text(tenon_dtype dtype, tenon_shape shape, const char* const* dim_names = nullptr);
+// Made safe for a terminal.
+void print_line(const std::string& text);
 
 using BackendCounts = std::map<std::string, size_t>;
 

@@ -1,6 +1,5 @@
-#include "report.hpp"
+#include "printing.hpp"
 
-#include <charconv>
 #include <iostream>
 #include <nlohmann/json.hpp>
 
@@ -17,12 +16,6 @@ size_t width_of(const std::string& text) {
 }  // namespace
 
 void print_json(const Json& json) { std::cout << json.dump(2, ' ', false, Json::error_handler_t::replace) << '\n'; }
-
-std::optional<int64_t> whole_number(const std::string& text) {
-  int64_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc() && *end == '\0' ? std::optional(number) : std::nullopt;
-}
 
 std::string json_text(const Json& value) {
   const auto scalar = [](const Json& item) { return item.is_string() ? item.get<std::string>() : item.dump(); };
@@ -48,14 +41,7 @@ void print_table(const std::vector<Row>& rows) {
   }
 }
 
-std::string type_text(tenon_dtype dtype, tenon_shape shape, const char* const* dim_names) {
-  std::string text = std::string(tenon_dtype_name(dtype)) + (shape.rank == TENON_UNKNOWN ? "[..." : "[");
-  for (int64_t i = 0; i < shape.rank; ++i) {
-    const char* name = dim_names != nullptr && *dim_names[i] != '\0' ? dim_names[i] : "?";
-    text += (i == 0 ? "" : ",") + (shape.dims[i] == TENON_UNKNOWN ? name : std::to_string(shape.dims[i]));
-  }
-  return text + "]";
-}
+void print_line(const std::string& text) { std::cout << printable(text) << '\n'; }
 
 BackendCounts nodes_by_backend(const NodeList& nodes) {
   BackendCounts counts;

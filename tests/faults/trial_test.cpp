@@ -229,14 +229,14 @@ TEST_F(Trials, GrowingInputsAreCheckedOnceForEachPowerOfFour) {
   EXPECT_EQ(calls("prepare"), 1);
 }
 
-// The CPU's weights alone would pass the budget.
+// There is no room for both devices' weights. The reference can't win on time then, since it may not fit at all.
 TEST_F(Trials, WhereTheReferenceHasNoRoomItChecksInPieces) {
   const auto deep = [](const Scope& op, Tensor x) {
     for (uint32_t i = 0; i < 23; ++i) x = op("MatMul", {op("Mul", {x, floats({0.1F})}), noise({kWidth, kWidth}, i)});
     return root(op, x);
   };
   for (const std::string orders : {"", "scale Sqrt"}) {
-    const Host own = host("memory_budget_mb: 9");
+    const Host own = host("memory_budget_mb: 9", Platform());
     plant(orders);
     const Session session(own, model_of(deep));
     EXPECT_TRUE(is_right(session, noise({8, kWidth}, 1)));

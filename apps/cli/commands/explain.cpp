@@ -72,7 +72,7 @@ void print_trials(const Json& trials) {
       print_line(0, start + ": " + json_text(trial["reason"]));
       continue;
     }
-    const std::string times = trial["ms"].is_null()
+    const std::string times = trial["reference_ms"].is_null()
                                   ? ""
                                   : fmt::format(", {:.3f} ms against {:.3f} ms on {}", trial["ms"].get<double>(),
                                                 trial["reference_ms"].get<double>(), json_text(trial["reference"]));

@@ -15,7 +15,8 @@ struct TrialRecord {
   int64_t input_elements = 0;
   int64_t output_elements = 0;
 
-  // A run on the device, and on the reference. Negative if they weren't timed.
+  // A run on the device, and on the reference. The first is negative if they weren't timed, and the second if the
+  // reference had no room.
   double seconds = -1;
   double reference_seconds = -1;
 

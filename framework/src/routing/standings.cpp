@@ -23,9 +23,14 @@ std::string slower_than(const Device& other, double other_seconds, const TrialRe
                 " takes ", time_text(other_seconds));
 }
 
+double reference_seconds(const TrialRecord& trial) {
+  return trial.reference_seconds >= 0 ? trial.reference_seconds : HUGE_VAL;
+}
+
 // What `other` would have taken on the inputs of `own`. Those of one class can differ fourfold.
 double seconds_beside(const TrialRecord& own, const TrialRecord& other) {
-  if (own.input_elements == other.input_elements || other.reference_seconds <= 0) return other.seconds;
+  if (own.input_elements == other.input_elements || std::min(own.reference_seconds, other.reference_seconds) <= 0)
+    return other.seconds;
   return other.seconds * own.reference_seconds / other.reference_seconds;
 }
 
@@ -155,7 +160,7 @@ void Standings::hold_race() {
     if (!each.timing || !is_in_the_running(each)) continue;
     if (!best)
       best = TrialRecord{.input_elements = each.timing->input_elements,
-                         .seconds = each.timing->reference_seconds,
+                         .seconds = reference_seconds(*each.timing),
                          .reference_seconds = each.timing->reference_seconds};
     if (each.timing->was_given_up() || seconds_beside(*best, *each.timing) >= best->seconds) continue;
     best = each.timing;
@@ -163,8 +168,10 @@ void Standings::hold_race() {
   }
   if (!best) return;
   const Device& fastest = winner != nullptr ? *winner->device : *reference_;
-  if (winner != nullptr)
-    outpaced_[reference_] = slower_than(fastest, best->seconds, {.seconds = best->reference_seconds});
+  if (winner != nullptr) {
+    outpaced_[reference_] =
+        best->reference_seconds >= 0 ? slower_than(fastest, best->seconds, {.seconds = best->reference_seconds}) : "";
+  }
   for (const Contender& each : contenders_) {
     if (&each == winner || !each.verdict.fault.empty()) continue;
     outpaced_[each.device] = each.timing ? slower_than(fastest, seconds_beside(*each.timing, *best), *each.timing) : "";
@@ -181,7 +188,7 @@ void Standings::drop_the_slow() {
     if (!each->timing) continue;
     const TrialRecord& own = *each->timing;
     const Contender* next = next_after(each->device);
-    if (own.was_given_up() || own.seconds > kMostSlowdown * own.reference_seconds) {
+    if (own.was_given_up() || own.seconds > kMostSlowdown * reference_seconds(own)) {
       outpaced_[each->device] = slower_than(*reference_, own.reference_seconds, own);
     } else if (next != nullptr && next->timing && !next->timing->was_given_up() && !is_pinned(next->device) &&
                own.seconds > kMostSlowdown * seconds_beside(own, *next->timing)) {

@@ -33,9 +33,9 @@ std::shared_ptr<ExecutionPool> Deployment::try_out(Candidate candidate, const St
     host.post({kind, device.backend, device.id, concat(name, ": ", device.label(), what), level});
   };
   if (const std::optional<Fault>& fault = outcome.fault) {
-    verdicts_.add_fault(*fault->device, fault->what);
+    verdicts_.add_fault(*fault->device, "it " + fault->what);
     has_told_of_a_fault_ = true;
-    tell(EventKind::kResultRejected, *fault->device, fault->what.substr(std::strlen("it")), TENON_LOG_WARNING);
+    tell(EventKind::kResultRejected, *fault->device, ' ' + fault->what, TENON_LOG_WARNING);
     return pool;
   }
   TrialRecord& record = outcome.record;

@@ -107,7 +107,7 @@ class Walk {
   }
 
   void blame(size_t index, const std::string& what) {
-    results.fault = {check_.placements[index].device, concat("it disagrees with ", check_.reference->label(), " at ",
+    results.fault = {check_.placements[index].device, concat("disagrees with ", check_.reference->label(), " at ",
                                                              check_.graph.nodes[index].label(), ": ", what)};
   }
 

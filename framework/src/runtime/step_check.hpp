@@ -11,7 +11,7 @@ namespace tenon::core {
 // A device gave a wrong answer.
 struct Fault {
   DevicePtr device;
-  std::string what;
+  std::string what;  // "disagrees with ..."
 };
 
 struct StepCheck {

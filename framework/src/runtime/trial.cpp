@@ -98,6 +98,10 @@ class Judge {
     record.input_elements = element_total(pointers_to(sample_.inputs));
     record.reference_seconds = flops_ / reference_rate(trial_.host);
     if (!is_too_heavy_for_the_reference(trial_.host, flops_)) run_reference();
+    // It can't win on time unless it is sure to have room.
+    const bool is_spared =
+        is_too_heavy_for_the_reference(trial_.host, flops_) && trial_.host.config().memory_budget_mb == 0;
+    if (!expected_ && !is_spared) record.reference_seconds = -1;
 
     Side candidate(trial_.host, trial_.candidate, sample_);
     std::string rejection;
@@ -126,7 +130,7 @@ class Judge {
   std::span<const Port> ports() const { return trial_.graph.outputs; }
 
   void blame(const std::string& what) {
-    outcome_.fault = {trial_.lead, concat("it disagrees with ", trial_.reference->label(), ": ", what)};
+    outcome_.fault = {trial_.lead, concat("disagrees with ", trial_.reference->label(), ": ", what)};
   }
 
   // Unless another run needs it, its memory is free again before the candidate runs.
@@ -145,6 +149,11 @@ class Judge {
     TrialRecord& record = outcome_.record;
     if (!trial_.is_timed) {
       outcome_.first_run_seconds = candidate.run();
+      return true;
+    }
+    if (record.reference_seconds < 0) {
+      outcome_.first_run_seconds = candidate.run();
+      record.seconds = candidate.least_time(outcome_.first_run_seconds, HUGE_VAL);
       return true;
     }
     const double hopeless = kHopelessFactor * record.reference_seconds;
@@ -183,10 +192,8 @@ class Judge {
     }
     outcome_.fault = steps.fault;
     if (steps.fault) return;
-    if (!expected_) {
-      const double share = (Costs(trial_.graph, pointers_to(inputs)).total_flops() + 1) / (flops_ + 1);
-      outcome_.record.reference_seconds = steps.reference_seconds / share;
-    }
+    if (!expected_ && outcome_.record.reference_seconds >= 0)
+      outcome_.record.reference_seconds = steps.reference_seconds;
     if (actual != nullptr && !difference_of(ports(), *actual, steps.kept, kClose).empty())
       check_together(smooth, std::span(steps.kept).subspan(ports().size()));
   }

@@ -173,6 +173,7 @@ add_library(tenon_core STATIC
   src/runtime/execution_places.cpp
   src/runtime/execution_pool.cpp
   src/runtime/folding.cpp
+  src/runtime/in_place.cpp
   src/runtime/model.cpp
   src/runtime/pieces.cpp
   src/runtime/pipeline.cpp

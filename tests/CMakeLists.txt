@@ -99,6 +99,7 @@ tenon_add_tests(fault_tests tenon
   faults/every_call_test.cpp
   faults/gpu_rig.cpp
   faults/health_test.cpp
+  faults/in_place_test.cpp
   faults/kept_tensors_test.cpp
   faults/life_cycle_test.cpp
   $<$<BOOL:${LINUX}>:faults/blame_test.cpp>

@@ -105,6 +105,7 @@ ops:
       sliding_window_cache: {type: int, default: 0, since: 2, doc: With 1 the cache keeps its size and holds the latest tokens.}
       smooth_softmax: {type: int, default: -1, doc: With 1 an absent head_sink is 0.}
       softcap: {type: float, default: 0}
+    shape: group_query_attention
     lowering: group_query_attention
 
   - <<: *attention

@@ -24,6 +24,7 @@ tenon_ship_plugin(cpu runtime
   ops/conv.cpp
   ops/conversion.cpp
   ops/generation.cpp
+  ops/group_query_attention.cpp
   ops/indexing.cpp
   ops/integer_product.cpp
   ops/linear_attention.cpp

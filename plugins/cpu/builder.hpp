@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <memory>
 #include <optional>
 
@@ -36,6 +37,7 @@ struct Schedule {
   std::vector<Step> steps;
   std::vector<Storage> storages;  // in order of first_step
   std::vector<std::shared_ptr<void>> aligned_constants;
+  std::map<ValueId, ValueId> in_place;  // for an output, the input whose memory it may be given
 };
 
 class Builder {
@@ -70,6 +72,9 @@ class Builder {
 
   // Makes `value` the same elements as a slot, in the same order, with no step.
   void alias(ValueId value, Slot slot, Layout layout = Layout::kPlain);
+
+  // Says that the node's step works, and can be repeated, with one memory for both. `input` may be absent.
+  void allow_in_place(ValueId input, ValueId output);
 
   Layout layout_of(ValueId value) const;
 

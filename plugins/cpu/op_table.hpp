@@ -15,6 +15,7 @@ struct Op {
   int32_t version;
   CheckOp why_not;
   BuildOp build;
+  int32_t later_version = version;  // it takes those in between too
 };
 
 using OpTable = std::map<std::string_view, Op>;
@@ -31,6 +32,7 @@ void add_coded_product_ops(OpTable& table);
 void add_conv_ops(OpTable& table);
 void add_conversion_ops(OpTable& table);
 void add_generation_ops(OpTable& table);
+void add_group_query_attention_ops(OpTable& table);
 void add_indexing_ops(OpTable& table);
 void add_integer_product_ops(OpTable& table);
 void add_linear_attention_ops(OpTable& table);

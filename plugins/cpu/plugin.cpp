@@ -44,7 +44,8 @@ class CpuDevice final : public sdk::Device {
   std::string why_not(GraphView graph, NodeView node) const override {
     const auto op = table_.find(node.full_op());
     if (op == table_.end()) return "there is no kernel for this op";
-    if (op->second.version != node.version()) return sdk::concat("version ", node.version(), " is not supported");
+    if (node.version() < op->second.version || node.version() > op->second.later_version)
+      return sdk::concat("version ", node.version(), " is not supported");
     return op->second.why_not(graph, node);
   }
 
@@ -77,7 +78,8 @@ class CpuBackend final : public sdk::Backend {
   }
 
   const void* get_extension(std::string_view name, uint32_t revision) noexcept override {
-    return options_.offer(name, revision);
+    const void* options = options_.offer(name, revision);
+    return options != nullptr ? options : sdk::offer_in_place<shared_input>(name, revision);
   }
 
  private:

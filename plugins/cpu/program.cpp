@@ -100,6 +100,12 @@ class CpuProgram final : public sdk::Program {
     return std::make_unique<CpuExecution>(graph_, schedule_, context_);
   }
 
+  size_t shared_input(size_t output) const {
+    const auto found = schedule_.in_place.find(graph_.outputs()[output]);
+    if (found == schedule_.in_place.end()) return SIZE_MAX;
+    return static_cast<size_t>(std::ranges::find(graph_.inputs(), found->second) - graph_.inputs().begin());
+  }
+
  private:
   GraphView graph_;
   Schedule schedule_;
@@ -152,6 +158,10 @@ std::unique_ptr<sdk::Program> build_program(GraphView graph, const OpTable& tabl
   report.add_memory("packed weights on this device", context.packings().bytes());
   report.finish();
   return std::make_unique<CpuProgram>(graph, builder.finish(), context);
+}
+
+size_t shared_input(const sdk::Program& program, size_t output) {
+  return static_cast<const CpuProgram&>(program).shared_input(output);
 }
 
 }  // namespace tenon::cpu

@@ -9,4 +9,7 @@ namespace tenon::cpu {
 // `table` accepts every node of `graph`.
 std::unique_ptr<sdk::Program> build_program(GraphView graph, const OpTable& table, const Context& context);
 
+// As in tenon_in_place, for one of those programs.
+size_t shared_input(const sdk::Program& program, size_t output);
+
 }  // namespace tenon::cpu

@@ -47,7 +47,7 @@ void run_op(const ScopeView& scope, const tenon_op& op, std::span<tenon_tensor*>
   for (const tenon_tensor* input : given) {
     if (input != nullptr) call.set_input(next++, *input);
   }
-  call.check_overlaps();
+  call.separate_operands();
   call.keep_on_device_by_default();
   KeyWriter key;
   write_key(op, key);

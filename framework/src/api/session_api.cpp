@@ -66,7 +66,7 @@ void run_variant(Session& session, Session::Variant& variant, std::span<const te
     return is_output ? "output " + quote(graph.outputs[index].name) : "input " + quote(graph.inputs[index].name);
   });
   set_inputs(call, graph.inputs, inputs);
-  call.check_overlaps();
+  call.separate_operands();
   session.run(variant, call.inputs(), call.results(), call.options());
   call.hand_over();
 }

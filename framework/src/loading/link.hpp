@@ -32,6 +32,11 @@ class Link {
     return plugin_->borrow_buffer(opened_.get(), native);
   }
 
+  // As in tenon_in_place. A proxy's or an adapter's programs aren't the plugin's, and share nothing.
+  size_t shared_input(const tenon_program* program, size_t output) const {
+    return wrapper_ ? SIZE_MAX : plugin_->shared_input(program, output);
+  }
+
   // Afterwards only releases may be called. Returns false if the loss was known already.
   bool mark_lost() { return !lost_.exchange(true); }
   bool is_lost() const { return lost_; }

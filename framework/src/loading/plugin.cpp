@@ -134,6 +134,11 @@ Owned<tenon_device> Plugin::open_device(const sdk::OpenArgs& args) const {
   return create_in_plugin(table_.release_device, table_.open_device, backend_.get(), &abi);
 }
 
+size_t Plugin::shared_input(const tenon_program* program, size_t output) const {
+  const auto in_place = extension<tenon_in_place>(TENON_IN_PLACE_EXTENSION, TENON_IN_PLACE_REVISION);
+  return in_place.shared_input != nullptr ? in_place.shared_input(program, output) : SIZE_MAX;
+}
+
 Owned<tenon_buffer> Plugin::borrow_buffer(tenon_device* device, const tenon_native_buffer& native) const {
   const auto borrowing = extension<tenon_borrowing>(TENON_BORROWING_EXTENSION, TENON_BORROWING_REVISION);
   if (borrowing.borrow_buffer == nullptr || table_.release_buffer == nullptr) unsupported("it can't borrow a buffer");

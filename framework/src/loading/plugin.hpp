@@ -53,6 +53,9 @@ class Plugin {
   // It must have been lent a context.
   Owned<tenon_buffer> borrow_buffer(tenon_device* device, const tenon_native_buffer& native) const;
 
+  // As in tenon_in_place. SIZE_MAX without that extension.
+  size_t shared_input(const tenon_program* program, size_t output) const;
+
  private:
   template <class T>
   Owned<T> stand_in() const;

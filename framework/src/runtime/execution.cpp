@@ -24,6 +24,7 @@ Execution::Execution(const Plan& plan, BodyRunner* bodies)
 }
 
 void Execution::run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, const RunOptions& options) {
+  inputs_ = inputs;
   outputs_ = outputs;
   cancel_ = CancelScope::current();
   options_ = options;

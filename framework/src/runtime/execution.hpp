@@ -72,6 +72,7 @@ class Execution {
   void* host_room(ValueId id);
   tenon_operand input_operand(const Stage& stage, ValueId id);
   tenon_operand place_output(const Stage& stage, ValueId id);
+  const Tensor* input_to_append_to(size_t output);
   Tensor& model_output(size_t index, const Stage* stage = nullptr);
   void copy_remaining_outputs();
 
@@ -80,9 +81,11 @@ class Execution {
   std::vector<Value> values_;
   std::vector<Place> places_;
   std::vector<StageState> states_;
-  bool stale_ = true;  // the stages from here on need binding
+  std::vector<size_t> appendable_inputs_;  // by output, once a run has asked
+  bool stale_ = true;                      // the stages from here on need binding
 
   // Of the run in progress.
+  std::span<const Tensor* const> inputs_;
   std::span<Tensor> outputs_;
   const CancelScope* cancel_ = nullptr;
   RunOptions options_;

@@ -1,6 +1,7 @@
 // The part of Execution that finds memory for values, and moves them between the host and devices.
 #include "base/text.hpp"
 #include "runtime/execution.hpp"
+#include "runtime/in_place.hpp"
 
 namespace tenon::core {
 
@@ -70,6 +71,17 @@ tenon_operand Execution::place_output(const Stage& stage, ValueId id) {
   return place.operand;
 }
 
+// NULL unless the app and the plugin both allow it.
+const Tensor* Execution::input_to_append_to(size_t output) {
+  const size_t input = options_.replaced_inputs.empty() ? kNoInput : options_.replaced_inputs[output];
+  if (input == kNoInput) return nullptr;
+  if (appendable_inputs_.empty()) appendable_inputs_ = appendable_inputs(plan_);
+  const Tensor& tensor = *inputs_[input];
+  const Value& result = values_[plan_.graph().outputs[output].value];
+  const bool fits = tensor.on_device == nullptr && tensor.dtype == result.dtype && tensor.dims == result.dims;
+  return fits && appendable_inputs_[output] == input ? &tensor : nullptr;
+}
+
 // `stage` is about to write it, and can do so in a buffer if it has those.
 Tensor& Execution::model_output(size_t index, const Stage* stage) {
   const Port& port = plan_.graph().outputs[index];
@@ -85,6 +97,7 @@ Tensor& Execution::model_output(size_t index, const Stage* stage) {
     invalid(name(), ": the result is ", sdk::type_text(value.dtype, value.dims), ", but the tensor given for it is ",
             sdk::type_text(tensor.dtype, tensor.dims));
   }
+  if (const Tensor* input = input_to_append_to(index)) return tensor = *input;
   Host& host = *options_.host;
   const bool is_kept = !options_.keep_on_device.empty() && options_.keep_on_device[index] != 0;
   if (is_kept && stage != nullptr && stage->link->has_buffers() && fits_a_buffer(value.dtype, value.dims)) {

@@ -14,6 +14,8 @@ class Host;
 // By the serial number of their deployment.
 using ReferencePlans = std::map<uint64_t, std::shared_ptr<ExecutionPool>>;
 
+inline constexpr size_t kNoInput = SIZE_MAX;
+
 struct RunOptions {
   Profile* profile = nullptr;
   int64_t repeatable_seed = 0;  // see Graph
@@ -29,6 +31,10 @@ struct RunOptions {
   // The outputs are the app's. In another run, one that is given is only memory to use again if it fits.
   bool is_outermost = false;
   std::span<const int32_t> keep_on_device;  // empty, or by output
+
+  // Empty, or by output: the input that the app will replace by it, or kNoInput. The result may then be that input
+  // itself, appended to.
+  std::span<const size_t> replaced_inputs;
 
   // For a body, with seeds that have nothing to do with these, or with those for another `number`.
   RunOptions derived(uint64_t number) const {

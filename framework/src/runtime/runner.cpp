@@ -22,6 +22,7 @@ void Runner::run(Deployment& deployment, std::span<const Tensor* const> inputs, 
   RunOptions options = RunOptions{given.profile, 0, fresh_seed_, &host_}.derived(count_++);
   options.is_outermost = true;
   options.keep_on_device = given.keep_on_device;
+  options.replaced_inputs = given.replaced_inputs;
   deployment.run(inputs, outputs, options);
 }
 

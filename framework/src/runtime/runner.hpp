@@ -22,6 +22,7 @@ struct AppOptions {
   const CancelFlag* cancel = nullptr;
   Profile* profile = nullptr;
   std::span<const int32_t> keep_on_device;
+  std::span<const size_t> replaced_inputs;
 };
 
 // What a session or an eager scope adds to each of its runs.

@@ -31,6 +31,7 @@
 #include "kernels/elementwise-inl.hpp"
 #include "kernels/window-inl.hpp"
 #include "kernels/rows-inl.hpp"
+#include "kernels/attention-inl.hpp"
 // clang-format on
 
 namespace tenon::cpu::HWY_NAMESPACE {
@@ -63,6 +64,8 @@ constexpr Kernels kTable{.isa = kIsaName,
                          .blend = blend,
                          .softmax = softmax,
                          .weigh_scores = weigh_scores,
+                         .score_keys = score_keys,
+                         .mix_values = mix_values,
                          .layer_norm = layer_norm,
                          .fold_row = fold_row,
                          .fold_columns = fold_columns,

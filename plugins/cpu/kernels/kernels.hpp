@@ -137,6 +137,15 @@ struct Extent {
   int64_t count;
 };
 
+// Dense rows of one head's keys or values.
+struct CacheRows {
+  const float* data;
+  int64_t count;
+  int64_t size;
+};
+
+inline constexpr int64_t kMostQueriesTogether = 4;
+
 // q stands for (q - zero) * scale.
 struct Quantization {
   float scale = 1;
@@ -178,6 +187,10 @@ struct Kernels {
 
   // Softmax of x * scale + mask, in place, but for its last step: `factors` gets what each row is to be multiplied by.
   void (*weigh_scores)(float* x, Extent extent, float scale, const Strided& mask, float* factors);
+
+  // For `count` queries, which are dense, as `y` is. Each has a row of scores or weights, and those are `stride` apart.
+  void (*score_keys)(const CacheRows& keys, const float* queries, int64_t count, float* scores, int64_t stride);
+  void (*mix_values)(const CacheRows& values, const float* weights, int64_t count, int64_t stride, float* y);
 
   void (*layer_norm)(const float* x, const float* scale, const float* bias /* may be NULL */, float epsilon, float* y,
                      int64_t count);

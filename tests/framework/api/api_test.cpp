@@ -62,9 +62,12 @@ TEST(Api, AnOutputMayBeTheCallers) {
   };
   EXPECT_THAT(run_into(rows({0, 0, 0, 0})),
               HasSubstr("the result is f32[1,2], but the tensor given for it is f32[2,2]"));
-  EXPECT_THAT(run_into(inputs.at("left")), HasSubstr("shares memory with input \"left\""));
+  const Tensor half = Tensor::borrow({1, 1}, inputs.at("left").elements<float>().last(1));
+  EXPECT_THAT(run_into(half), HasSubstr("shares a part of its memory with input \"left\""));
   EXPECT_EQ(run_into(mine), "no error");
   EXPECT_THAT(mine.elements<float>(), ElementsAre(4, 5));
+  EXPECT_EQ(run_into(inputs.at("right")), "no error");
+  EXPECT_THAT(inputs.at("right").elements<float>(), ElementsAre(4, 5));
 }
 
 TEST(Api, ABorrowedBufferIsReleasedOnceAndOnlyIfItWasTaken) {

@@ -51,9 +51,14 @@ TENON_API tenon_status TENON_CALL tenon_session_create(const tenon_host* host, c
 
 /* Shapes may change from run to run. `outputs` has an entry for each of the model's, in order: a NULL entry receives
  * a new tensor, and any other must have the result's type and shape, and is written in place, unless it holds strings.
- * After a failure the entries are as they were, though the contents of those tensors may not be. Inputs are never
- * written. Any of the tensors may be on any device. A tensor of one element serves for a scalar. The model's optional
- * inputs may be given by name; the first run with each set of them prepares the model for it.
+ * After a failure the entries are as they were, though the contents of those tensors may not be. Any of the tensors may
+ * be on any device. A tensor of one element serves for a scalar. The model's optional inputs may be given by name; the
+ * first run with each set of them prepares the model for it.
+ *
+ * An input is only written if its memory, all of it, is given for an output too. It then gets that result, and a
+ * decoder's cache is appended to in place where the device can. After a failure or a cancellation it is as it was, but
+ * for the rows that were to be appended, so the run can be repeated.
+ *
  * Errors: TENON_DATA_LOST for a tensor whose device has been lost. TENON_OVER_BUDGET. The session stays usable. */
 TENON_API tenon_status TENON_CALL tenon_session_run(tenon_session* session, const tenon_input* inputs,
                                                     size_t input_count, tenon_tensor** outputs, size_t output_count,

@@ -67,6 +67,59 @@ void attention(ShapeContext& context) {
   context.set(Dims{q[0], q[1], q[2], k[2]}, 3);
 }
 
+void as_lowered(ShapeContext& context);
+
+void group_query_attention(ShapeContext& context) {
+  enum : size_t { kPast = 3, kLast = 5, kTotal, kCosine, kSine, kPositions, kBias, kSink, kNorm = 14, kCounts = 16 };
+  const Node& node = context.node();
+  if (node.integer("sliding_window_cache") != 0 || context.has(kCounts) || node.output(3) != kNoValue)
+    return as_lowered(context);
+  const int64_t heads = node.integer("num_heads");
+  const int64_t shared = node.integer("kv_num_heads");
+  if (std::min(heads, shared) < 1 || heads > INT32_MAX || heads % shared != 0)
+    invalid("there can't be ", heads, " heads of queries and ", shared, " of keys");
+  if (context.has(kKey) != context.has(kValue) || context.has(kPast) != context.has(kPast + 1))
+    invalid("keys and values must be given together");
+  const auto head_size = [&](size_t input, int64_t count, size_t past) {
+    const int64_t whole = context.size(input, 2, 3);
+    if (whole == 0 || (whole != kUnknown && whole % count != 0))
+      context.reject(input, concat("a last axis that ", count, " heads can share"));
+    return whole != kUnknown ? whole / count : context.size(past, 3, 4);
+  };
+  const int64_t batch = context.size(kQuery, 0, 3);
+  const int64_t queries = context.size(kQuery, 1, 3);
+  const int64_t keys = context.has(kKey) ? context.size(kKey, 1, 3) : queries;
+  const int64_t size = head_size(kQuery, context.has(kKey) ? heads : heads + 2 * shared, kPast);
+  const int64_t width = context.has(kValue) ? head_size(kValue, shared, kPast + 1) : size;
+  const int64_t held = context.has(kPast) ? context.size(kPast, 2, 4) : 0;
+  context.expect_shape(kKey, {batch, keys, sdk::element_count(Dims{shared, size})});
+  context.expect_shape(kValue, {batch, keys, kUnknown});
+  context.expect_shape(kPast, {batch, shared, held, size});
+  context.expect_shape(kPast + 1, {batch, shared, held, width});
+  context.expect_count(kLast, batch);
+  context.expect_count(kTotal, 1);
+  context.expect_count(kSink, heads);
+  for (const size_t norm : {size_t{kNorm}, size_t{kNorm + 1}}) context.expect_count(norm, size);
+  if (node.integer("do_rotary") != 0) {
+    if (!context.has(kCosine) || !context.has(kSine)) invalid("do_rotary needs a cos_cache and a sin_cache");
+    const int64_t pairs = context.size(kCosine, 1, 2);
+    if (pairs == 0 || (size != kUnknown && pairs > size / 2))
+      context.reject(kCosine, "1 to half a head's size of columns");
+    context.expect_shape(kSine, {context.size(kCosine, 0, 2), pairs});
+    const int64_t rows = context.size(kPositions, 0, 2);
+    const int64_t columns = context.size(kPositions, 1, 2);
+    if ((rows != 1 && !sdk::may_equal(rows, batch)) ||
+        (columns != kUnknown && columns != 1 && columns < std::max(queries, keys)))
+      context.reject(kPositions, "a position for each token");
+  }
+  const int64_t total = context.value(kTotal).has_shape() ? context.sizes(kTotal)[0] : kUnknown;
+  context.expect_broadcasts_to(kBias, Dims{batch, heads, queries, total});
+  const int64_t capacity = std::min(held, total) == kUnknown ? kUnknown : std::max(held, total);
+  context.set(Dims{batch, queries, sdk::element_count(Dims{heads, width})});
+  context.set(Dims{batch, shared, capacity, size}, 1);
+  context.set(Dims{batch, shared, capacity, width}, 2);
+}
+
 void linear_attention(ShapeContext& context) {
   enum : size_t { kPast = 3, kDecay, kBeta };
   const Node& node = context.node();

@@ -24,7 +24,7 @@ typedef struct tenon_buffer tenon_buffer;
 
 /* Frozen. Where a dense, row-major input or output lies: in `buffer`, or if that is NULL, in host memory at `data`,
  * aligned for its type. Both may be NULL for an empty tensor. A plugin that makes no buffers is never given one.
- * Inputs are read-only, and no output overlaps another operand. */
+ * Inputs are read-only, and no output overlaps another operand, unless the plugin allows it through ext/in_place.h. */
 typedef struct tenon_operand {
   tenon_buffer* buffer;
   void* data;

@@ -7,6 +7,7 @@
 #include "tenon/abi/ext/borrowing.h"
 #include "tenon/abi/ext/custom_ops.h"
 #include "tenon/abi/ext/drivers.h"
+#include "tenon/abi/ext/in_place.h"
 #include "tenon/abi/ext/options.h"
 #include "tenon/sdk/plugin.hpp"
 
@@ -92,6 +93,15 @@ const void* offer_borrowing(std::string_view name, uint32_t revision) {
         return guard(message, [&] { detail::give(out, detail::object<Device>(device).borrow_buffer(*native)); });
       }};
   return name == TENON_BORROWING_EXTENSION && revision <= TENON_BORROWING_REVISION ? &kTable : nullptr;
+}
+
+// For a function `size_t SharedInput(const Program&, size_t output)`, which must not throw.
+template <auto SharedInput>
+const void* offer_in_place(std::string_view name, uint32_t revision) {
+  static constexpr tenon_in_place kTable{sizeof(tenon_in_place), [](const tenon_program* program, size_t output) {
+                                           return SharedInput(detail::object<const Program>(program), output);
+                                         }};
+  return name == TENON_IN_PLACE_EXTENSION && revision <= TENON_IN_PLACE_REVISION ? &kTable : nullptr;
 }
 
 }  // namespace tenon::sdk

@@ -107,7 +107,7 @@ struct tenon_model : tenon::core::Counted {
   std::vector<tenon_port> inputs;
   std::vector<tenon_port> optional_inputs;
   std::vector<tenon_port> outputs;
-  std::vector<std::vector<const char*>> dim_names;
+  std::vector<std::vector<const char*>> dim_texts;  // names and denotations
 };
 
 struct tenon_session : tenon::core::CountedInProcess {

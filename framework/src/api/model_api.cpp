@@ -26,10 +26,21 @@ std::shared_ptr<const Model> read_model(std::shared_ptr<ModelFiles> files, const
 
 tenon_model::tenon_model(std::shared_ptr<const Model> given) : model(std::move(given)), serial(++last_model_serial) {
   const auto describe = [&](const Port& port) {
-    std::vector<const char*>& names = dim_names.emplace_back();
-    for (const std::string& name : port.dim_names) names.push_back(name.c_str());
+    const auto list_of = [&](const std::vector<std::string>& texts) {
+      std::vector<const char*>& list = dim_texts.emplace_back(port.dims.size(), "");
+      if (texts.size() == list.size()) std::ranges::transform(texts, list.begin(), &std::string::c_str);
+      return list.data();
+    };
+    const auto found = model->info().denotations.find(port.name);
+    const bool is_declared = found != model->info().denotations.end();
     const tenon_shape shape = port.ranked ? sdk::shape_of(port.dims) : tenon_shape{TENON_UNKNOWN, nullptr};
-    return tenon_port{sizeof(tenon_port), port.dtype, port.name.c_str(), shape, names.data()};
+    return tenon_port{sizeof(tenon_port),
+                      port.dtype,
+                      port.name.c_str(),
+                      shape,
+                      list_of(port.dim_names),
+                      is_declared ? found->second.whole.c_str() : "",
+                      is_declared ? list_of(found->second.axes) : list_of({})};
   };
   for (const Port& port : model->graph().inputs) inputs.push_back(describe(port));
   for (const Port& port : model->optional_inputs()) optional_inputs.push_back(describe(port));
@@ -69,10 +80,17 @@ tenon_status TENON_CALL tenon_model_borrow(const tenon_model_memory* memory, con
         invalid("the data file ", quote(location), " is given twice");
     }
     const auto loan = std::make_shared<Loan>();
-    auto model = std::make_unique<tenon_model>(
-        read_model(ModelFiles::borrow(required_bytes(given.data, given.bytes, "data"), data,
-                                      path_from_utf8(text_or_empty(given.data_folder)), access_of(config), loan),
-                   config));
+    const auto files = ModelFiles::borrow(required_bytes(given.data, given.bytes, "data"), data,
+                                          path_from_utf8(text_or_empty(given.data_folder)), access_of(config), loan);
+    files->skips_unknown_initializers = given.skips_unknown_initializers != 0;
+    for (const tenon_initializer& each :
+         required_list(given.initializers, given.initializer_count, "the list of initializers")) {
+      const std::string name = required_name(each.name, "an initializer's name");
+      const Tensor tensor = in_host_memory(required(each.tensor, "an initializer's tensor").elements());
+      if (!files->initializers.emplace(name, tensor).second)
+        invalid("the initializer ", quote(name), " is given twice");
+    }
+    auto model = std::make_unique<tenon_model>(read_model(files, config));
     loan->arm(given.release, given.context);
     return model;
   });
@@ -131,6 +149,13 @@ const char* TENON_CALL tenon_model_description(const tenon_model* model) {
 
 int64_t TENON_CALL tenon_model_version(const tenon_model* model) {
   return model != nullptr ? model->model->info().version : 0;
+}
+
+const char* TENON_CALL tenon_model_field(const tenon_model* model, const char* name) {
+  if (model == nullptr) return nullptr;
+  const auto& fields = model->model->info().fields;
+  const auto found = fields.find(text_or_empty(name));
+  return found != fields.end() ? found->second.c_str() : nullptr;
 }
 
 size_t TENON_CALL tenon_model_metadata_count(const tenon_model* model) {

@@ -8,6 +8,7 @@
 
 #include "base/limits.hpp"
 #include "platform/file_store.hpp"
+#include "resources/tensor.hpp"
 
 namespace tenon::core {
 
@@ -43,6 +44,10 @@ class ModelFiles {
 
   Limits limits;    // for reading them
   FileStore store;  // keeps the bytes, unless they are borrowed
+
+  // The app's tensors, which serve in place of the graph's initializers of these names.
+  std::map<std::string, Tensor> initializers;
+  bool skips_unknown_initializers = false;
 
   // For a model that has no folder on this machine.
   std::function<std::string_view(const std::string& location)> fetch_beside;

@@ -13,8 +13,10 @@ namespace {
 // Field numbers, from onnx.proto.
 namespace model_field {
 enum : uint32_t {
+  kIrVersion = 1,
   kProducerName = 2,
   kProducerVersion = 3,
+  kDomain = 4,
   kVersion = 5,
   kDescription = 6,
   kGraph = 7,
@@ -24,7 +26,15 @@ enum : uint32_t {
 };
 }
 namespace graph_field {
-enum : uint32_t { kNode = 1, kInitializer = 5, kInput = 11, kOutput = 12, kSparseInitializer = 15 };
+enum : uint32_t {
+  kNode = 1,
+  kName = 2,
+  kInitializer = 5,
+  kDescription = 10,
+  kInput = 11,
+  kOutput = 12,
+  kSparseInitializer = 15
+};
 }
 namespace node_field {
 enum : uint32_t { kInput = 1, kOutput = 2, kName = 3, kOpType = 4, kAttribute = 5, kDomain = 7, kOverload = 8 };
@@ -93,7 +103,33 @@ int64_t onnx_opset(std::string_view bytes, uint32_t field) {
   return opset;
 }
 
-ModelInfo read_info(std::string_view model) {
+void read_fields(std::string_view model, std::string_view graph, ModelInfo& info) {
+  const auto add_text = [&](const char* name, std::string_view message, uint32_t field) {
+    if (!all_of_field(message, field).empty()) info.fields[name] = to_valid_utf8(field_or_empty(message, field));
+  };
+  const auto add_number = [&](const char* name, uint32_t field) {
+    if (const std::optional<int64_t> number = integer_field(model, field)) info.fields[name] = concat(*number);
+  };
+  add_number("ir_version", model_field::kIrVersion);
+  add_number("model_version", model_field::kVersion);
+  add_text("producer_name", model, model_field::kProducerName);
+  add_text("producer_version", model, model_field::kProducerVersion);
+  add_text("domain", model, model_field::kDomain);
+  add_text("doc_string", model, model_field::kDescription);
+  add_text("graph.name", graph, graph_field::kName);
+  add_text("graph.doc_string", graph, graph_field::kDescription);
+}
+
+// ValueInfoProto: {1: name, 2: type {6: denotation, 1: tensor {2: shape {1: dim {3: denotation}}}}}
+void read_denotations(std::string_view port, ModelInfo& info) {
+  const std::string_view type = field_or_empty(port, 2);
+  Denotations found{to_valid_utf8(field_or_empty(type, 6))};
+  for (const std::string_view dim : all_of_field(field_or_empty(field_or_empty(type, 1), 2), 1))
+    found.axes.push_back(to_valid_utf8(field_or_empty(dim, 3)));
+  info.denotations.try_emplace(std::string(field_or_empty(port, 1)), std::move(found));
+}
+
+ModelInfo read_info(std::string_view model, std::string_view graph) {
   const auto text = [&](uint32_t field) { return std::string(field_or_empty(model, field)); };
   ModelInfo info{onnx_opset(model, model_field::kOpsetImport),
                  std::string(trim(text(model_field::kProducerName) + " " + text(model_field::kProducerVersion))),
@@ -101,6 +137,10 @@ ModelInfo read_info(std::string_view model) {
                  integer_field(model, model_field::kVersion).value_or(0)};
   for (const std::string_view entry : all_of_field(model, model_field::kMetadata))
     info.metadata.emplace_back(to_valid_utf8(field_or_empty(entry, 1)), to_valid_utf8(field_or_empty(entry, 2)));
+  read_fields(model, graph, info);
+  for (const uint32_t ports : {graph_field::kInput, graph_field::kOutput}) {
+    for (const std::string_view port : all_of_field(graph, ports)) read_denotations(port, info);
+  }
   return info;
 }
 
@@ -154,7 +194,11 @@ class Reader {
     const std::string_view bytes = files_->bytes();
     const std::string_view graph = field_or_empty(bytes, model_field::kGraph);
     if (graph.empty()) throw Malformed();
-    RawModel model{read_graph(graph, 0), read_info(bytes)};
+    RawModel model{read_graph(graph, 0), read_info(bytes, graph)};
+    for (const auto& [name, tensor] : files_->initializers) {
+      if (!files_->skips_unknown_initializers && std::ranges::count(model.graph.weights, name, &NamedTensor::name) == 0)
+        invalid("the model has no initializer ", quote(name));
+    }
     for (const std::string_view import : all_of_field(bytes, model_field::kOpsetImport))
       model.domains[field_or_empty(import, 1)] = integer_field(import, 2).value_or(0);
     for (const std::string_view function : all_of_field(bytes, model_field::kFunction)) {
@@ -174,7 +218,9 @@ class Reader {
         case graph_field::kNode: graph.nodes.push_back(read_node(message.bytes(), depth)); break;
         case graph_field::kInput: graph.inputs.push_back(read_port(message.bytes())); break;
         case graph_field::kOutput: graph.outputs.push_back(read_port(message.bytes())); break;
-        case graph_field::kInitializer: graph.weights.push_back(read_tensor_proto(message.bytes(), files_)); break;
+        case graph_field::kInitializer:
+          graph.weights.push_back((depth == 0 ? read_initializer : read_tensor_proto)(message.bytes(), files_));
+          break;
         case graph_field::kSparseInitializer:
           graph.weights.push_back(read_sparse_proto(message.bytes(), files_));
           break;

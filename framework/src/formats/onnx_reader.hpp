@@ -43,6 +43,12 @@ struct RawFunction {
   int64_t opset = 0;
 };
 
+// What a port, and each of its axes, stands for: "IMAGE", "DATA_BATCH".
+struct Denotations {
+  std::string whole;
+  std::vector<std::string> axes;
+};
+
 // What a model says of itself.
 struct ModelInfo {
   int64_t opset = 0;  // of ONNX's own domain; 0 if the model doesn't use it
@@ -50,6 +56,8 @@ struct ModelInfo {
   std::string description;
   int64_t version = 0;
   std::vector<std::pair<std::string, std::string>> metadata;
+  std::map<std::string, std::string, std::less<>> fields;  // as tenon_model_field gives them
+  std::map<std::string, Denotations> denotations;          // by port
 };
 
 struct RawModel {

@@ -148,6 +148,19 @@ NamedTensor read_tensor_proto(std::string_view bytes, const std::shared_ptr<Mode
           with_context([&] { return "tensor " + quote(proto.name); }, [&] { return to_tensor(proto, files); })};
 }
 
+NamedTensor read_initializer(std::string_view bytes, const std::shared_ptr<ModelFiles>& files) {
+  if (files->initializers.empty()) return read_tensor_proto(bytes, files);
+  const TensorProto proto = parse(Message(bytes));
+  const auto given = files->initializers.find(proto.name);
+  if (given == files->initializers.end()) return read_tensor_proto(bytes, files);
+  const Tensor& tensor = given->second;
+  if (tensor.dtype != proto.dtype || tensor.dims != proto.dims) {
+    invalid("the initializer ", quote(proto.name), " is ", sdk::type_text(proto.dtype, proto.dims),
+            ", but the tensor given for it is ", sdk::type_text(tensor.dtype, tensor.dims));
+  }
+  return {proto.name, tensor};
+}
+
 // SparseTensorProto: {1: values, 2: their positions, flat or as tuples, 3: dims}
 NamedTensor read_sparse_proto(std::string_view bytes, const std::shared_ptr<ModelFiles>& files) {
   NamedTensor values;

@@ -19,6 +19,9 @@ struct NamedTensor {
 // A tensor of a type that Tenon lacks has that type's number, and no data.
 NamedTensor read_tensor_proto(std::string_view bytes, const std::shared_ptr<ModelFiles>& files);
 
+// The same, unless the app has given a tensor in its place.
+NamedTensor read_initializer(std::string_view bytes, const std::shared_ptr<ModelFiles>& files);
+
 // The result is dense.
 NamedTensor read_sparse_proto(std::string_view bytes, const std::shared_ptr<ModelFiles>& files);
 

@@ -27,6 +27,31 @@ std::vector<float> ends_of(const Session& session) { return values_of(session.ru
 
 std::span<const std::byte> bytes_of(const std::string& text) { return std::as_bytes(std::span(text)); }
 
+TEST(ModelFiles, ATensorServesInPlaceOfAnInitializerWhoseDataIsNotThere) {
+  const std::string bytes = lookup_in_file(3);
+  const auto borrow = [&](std::map<std::string, Tensor> initializers, bool skips = false) {
+    return Model::borrow(
+        {.bytes = bytes_of(bytes), .initializers = std::move(initializers), .skips_unknown_initializers = skips});
+  };
+  const Tensor table = floats({4, 5, 6});
+  EXPECT_THAT(ends_of(Session(Host(cpu_config()), borrow({{"c0", table}}))), ElementsAre(4, 6));
+  EXPECT_THAT(error_of([&] {
+                borrow({{"c0", floats({4, 5})}});
+              }),
+              HasSubstr("is f32[3], but the tensor given for it is f32[2]"));
+  EXPECT_THAT(error_of([&] { borrow({{"c0", table}, {"c9", table}}); }), HasSubstr("no initializer \"c9\""));
+  EXPECT_EQ(error_of([&] { borrow({{"c0", table}, {"c9", table}}, true); }), "no error");
+}
+
+TEST(ModelFiles, AFieldThatIsLeftOutIsToldFromAnEmptyOne) {
+  const std::string empty_domain("\x22\x00", 2);
+  const Model model(bytes_of(lookup(1, 0) + empty_domain));
+  EXPECT_EQ(model.field("ir_version"), "8");
+  EXPECT_EQ(model.field("domain"), "");
+  EXPECT_EQ(model.field("producer_name"), std::nullopt);
+  EXPECT_STREQ(model.inputs()[0].dim_denotations[0], "");
+}
+
 TEST(ModelFiles, OverwritingOrCuttingThemChangesNoAnswer) {
   const Host in_process(cpu_config());
   const Host isolated(cpu_config("backends: {cpu: {isolation: process}}"));

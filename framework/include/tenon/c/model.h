@@ -4,6 +4,7 @@
 
 #include "tenon/c/config.h"
 #include "tenon/c/platform.h"
+#include "tenon/c/tensor.h"
 
 TENON_BEGIN_DECLARATIONS
 
@@ -16,6 +17,10 @@ typedef struct tenon_port {
   const char* name;
   tenon_shape shape;            /* the rank or any dimension may be TENON_UNKNOWN */
   const char* const* dim_names; /* one for each dimension; empty where it has none */
+
+  /* What the model says that it stands for, such as "IMAGE", and each dimension, such as "DATA_BATCH". Often empty. */
+  const char* denotation;
+  const char* const* dim_denotations;
 } tenon_port;
 
 /* Reads an ONNX file, and its external data from beside it. Nothing that happens to the files afterwards affects the
@@ -36,7 +41,13 @@ typedef struct tenon_data_file {
   size_t bytes;
 } tenon_data_file;
 
-/* No bytes need be aligned. The list and the texts are borrowed for the call only. */
+/* Frozen. A tensor in place of one of the model's initializers, with the same type and shape. */
+typedef struct tenon_initializer {
+  const char* name;
+  const tenon_tensor* tensor;
+} tenon_initializer;
+
+/* No bytes need be aligned. The lists and the texts are borrowed for the call only. */
 typedef struct tenon_model_memory {
   uint32_t struct_size;
   const void* data;
@@ -46,6 +57,11 @@ typedef struct tenon_model_memory {
   const char* data_folder; /* has the data files that aren't in the list; may be NULL */
   tenon_release release;   /* may be NULL */
   void* context;
+
+  /* The model keeps their elements, which must stay unchanged too. It doesn't read the data that they replace. */
+  const tenon_initializer* initializers;
+  size_t initializer_count;
+  int32_t skips_unknown_initializers; /* nonzero: a name that the model lacks is no error */
 } tenon_model_memory;
 
 /* Uses a model where it lies in the app's memory, with no copy. A device in a worker gets a copy of its weights.
@@ -89,6 +105,10 @@ TENON_API int64_t TENON_CALL tenon_model_opset(const tenon_model* model);
 TENON_API const char* TENON_CALL tenon_model_producer(const tenon_model* model);
 TENON_API const char* TENON_CALL tenon_model_description(const tenon_model* model);
 TENON_API int64_t TENON_CALL tenon_model_version(const tenon_model* model);
+
+/* A field of the file as text, by ONNX's name for it, or NULL if the file leaves it out: "ir_version", "model_version",
+ * "producer_name", "producer_version", "domain", "doc_string", "graph.name" or "graph.doc_string". */
+TENON_API const char* TENON_CALL tenon_model_field(const tenon_model* model, const char* name);
 
 /* The keys and values that its author added. */
 TENON_API size_t TENON_CALL tenon_model_metadata_count(const tenon_model* model);

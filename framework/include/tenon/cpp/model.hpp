@@ -4,6 +4,7 @@
 #include "tenon/cpp/config.hpp"
 #include "tenon/cpp/platform.hpp"
 #include "tenon/cpp/task.hpp"
+#include "tenon/cpp/tensor.hpp"
 
 namespace tenon {
 
@@ -20,6 +21,8 @@ struct ModelMemory {
   std::map<std::string, std::span<const std::byte>> data_files{};  // by location
   FilePath data_folder{""};
   std::shared_ptr<const void> owner{};
+  std::map<std::string, Tensor> initializers{};  // in place of the model's own
+  bool skips_unknown_initializers = false;
 };
 
 class Model : public detail::Handle<tenon_model, tenon_model_retain, tenon_model_release> {
@@ -40,6 +43,9 @@ class Model : public detail::Handle<tenon_model, tenon_model_retain, tenon_model
     files.reserve(memory.data_files.size());
     for (const auto& [location, bytes] : memory.data_files)
       files.push_back({location.c_str(), bytes.data(), bytes.size()});
+    std::vector<tenon_initializer> initializers;
+    initializers.reserve(memory.initializers.size());
+    for (const auto& [name, tensor] : memory.initializers) initializers.push_back({name.c_str(), tensor.get()});
     auto owner = std::make_unique<Owner>(memory.owner);
     const tenon_model_memory abi{sizeof(tenon_model_memory),
                                  memory.bytes.data(),
@@ -48,7 +54,10 @@ class Model : public detail::Handle<tenon_model, tenon_model_retain, tenon_model
                                  files.size(),
                                  memory.data_folder.c_str(),
                                  [](void* context) { delete static_cast<Owner*>(context); },
-                                 owner.get()};
+                                 owner.get(),
+                                 initializers.data(),
+                                 initializers.size(),
+                                 memory.skips_unknown_initializers ? 1 : 0};
     tenon_model* model = nullptr;
     detail::call(tenon_model_borrow, &abi, config ? config->get() : nullptr, &model);
     static_cast<void>(owner.release());
@@ -79,6 +88,11 @@ class Model : public detail::Handle<tenon_model, tenon_model_retain, tenon_model
   std::string producer() const { return tenon_model_producer(get()); }
   std::string description() const { return tenon_model_description(get()); }
   int64_t version() const { return tenon_model_version(get()); }
+
+  std::optional<std::string> field(const std::string& name) const {
+    const char* text = tenon_model_field(get(), name.c_str());
+    return text != nullptr ? std::optional<std::string>(text) : std::nullopt;
+  }
 
   std::map<std::string, std::string> metadata() const {
     std::map<std::string, std::string> all;

@@ -30,7 +30,7 @@ tenon_deploy(tenon_addon)
 
 set(ops ${package}/src/generated/ops.ts)
 tenon_generate_ops(${ops} --typescript ${ops} --typescript-import ../core)
-file(GLOB sources CONFIGURE_DEPENDS src/*.ts)
+file(GLOB sources CONFIGURE_DEPENDS src/*.ts src/onnxruntime/*ts)
 add_custom_command(
   OUTPUT ${package}/dist/index.js
   COMMAND ${TENON_NODE} node_modules/typescript/bin/tsc

@@ -81,6 +81,12 @@ need_bindings_tools() {
   PATH=$cache/node/bin:$PATH
 }
 
+# Debian 12's Rust is too old for the crate that is tried on the drop-in.
+need_cargo() {
+  command -v cargo >/dev/null && cargo --version | awk -F '[ .]' '{ exit $3 < 92 }' && return
+  need_conda rust 'rust>=1.92' && PATH=$cache/rust/bin:$PATH
+}
+
 need_npm() {
   local folder=bindings/node stamp
   stamp=$(cksum <$folder/package-lock.json)

@@ -160,4 +160,10 @@ class Packages(unittest.TestCase):
         self.assertRegex(classify("/usr"), "(?s)no OpenCL driver.*no Vulkan driver|no Vulkan driver.*no OpenCL driver")
         inside("QT_QPA_PLATFORM=offscreen timeout 3 tenon-studio || test $? = 124")
         inside("test -s /usr/share/man/man1/tenon.1; grep -q RE2 /usr/share/doc/tenon-vulkan/copyright")
+        inside(
+            f"{install} /tmp/tenon-onnxruntime_*.deb; ldconfig; ldconfig -p >/tmp/known; ! grep onnxruntime /tmp/known"
+        )
+        inside(
+            "cp /usr/lib/tenon/onnxruntime/libonnxruntime.so.1 /tmp; ldd /tmp/libonnxruntime.so.1 | grep 'lib/libtenon'"
+        )
         inside("apt-get remove -y tenon; test ! -e /usr/lib/tenon")

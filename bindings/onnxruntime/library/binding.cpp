@@ -5,7 +5,7 @@
 struct OrtIoBinding {
   struct Entry {
     std::string name;
-    std::optional<OrtValue> value;
+    tenon::ort::ValuePtr value;
     bool is_given;  // else each run makes a new one, whose shape may differ
   };
 
@@ -21,7 +21,7 @@ using Entry = OrtIoBinding::Entry;
 // A name that is bound again keeps its position.
 void set_entry(std::vector<Entry>& entries, std::string_view name, const OrtValue* value) {
   if (value != nullptr) require_host_memory(value->tensor().place());
-  Entry entry{std::string(name), value != nullptr ? std::optional(*value) : std::nullopt, value != nullptr};
+  Entry entry{std::string(name), value != nullptr ? ValuePtr::to(*value) : ValuePtr(), value != nullptr};
   const auto found = std::ranges::find(entries, name, &Entry::name);
   (found != entries.end() ? *found : entries.emplace_back()) = std::move(entry);
 }
@@ -31,17 +31,17 @@ void run_bound(OrtSession& session, const OrtRunOptions* options, const OrtIoBin
   sdk::SmallVector<const OrtValue*> inputs;
   for (const Entry& entry : binding.inputs) {
     input_names.push_back(entry.name.c_str());
-    inputs.push_back(&*entry.value);
+    inputs.push_back(entry.value.get());
   }
   sdk::SmallVector<const char*> output_names;
   sdk::SmallVector<OrtValue*> outputs;
   for (Entry& entry : binding.outputs) {
     output_names.push_back(entry.name.c_str());
-    outputs.push_back(entry.is_given ? &*entry.value : nullptr);
+    outputs.push_back(entry.is_given ? entry.value.get() : nullptr);
   }
   run(session, options, {input_names, inputs, output_names, outputs});
   for (size_t i = 0; i < outputs.size(); ++i) {
-    if (!binding.outputs[i].is_given) binding.outputs[i].value = std::move(*std::unique_ptr<OrtValue>(outputs[i]));
+    if (!binding.outputs[i].is_given) binding.outputs[i].value = ValuePtr(outputs[i]);
   }
 }
 
@@ -60,10 +60,9 @@ void copy_names(std::span<const Entry> entries, OrtAllocator& allocator, char*& 
 // An output that no run has made yet is a value that holds nothing.
 OrtValue** copy_values(std::span<const Entry> entries, OrtAllocator& allocator) {
   Allocated<OrtValue*> list = allocate<OrtValue*>(allocator, entries.size());
-  std::vector<std::unique_ptr<OrtValue>> copies;
-  for (const Entry& entry : entries)
-    copies.push_back(std::make_unique<OrtValue>(entry.value.value_or(OrtValue{ONNX_TYPE_UNKNOWN})));
-  std::ranges::transform(copies, list.get(), [](std::unique_ptr<OrtValue>& copy) { return copy.release(); });
+  const ValuePtr nothing(new OrtValue(ONNX_TYPE_UNKNOWN));
+  std::ranges::transform(entries, list.get(),
+                         [&](const Entry& entry) { return ValuePtr(entry.value ? entry.value : nothing).hand_over(); });
   return list.release();
 }
 

@@ -8,14 +8,14 @@ namespace tenon::ort {
 namespace {
 
 // The elements at these positions, in new memory.
-OrtValue picked(const ClientTensor& tensor, std::span<const size_t> positions) {
-  OrtValue part = tensor_value(tensor.dtype(), Dims{std::ssize(positions)}, default_allocator());
+ValuePtr picked(const ClientTensor& tensor, std::span<const size_t> positions) {
+  ValuePtr part = tensor_value(tensor.dtype(), Dims{std::ssize(positions)}, default_allocator());
   const size_t size = sdk::dtype_size(tensor.dtype());
   for (size_t i = 0; i < positions.size(); ++i) {
     if (tensor.dtype() == TENON_STRING) {
-      part.tensor().strings()[i] = tensor.strings()[positions[i]];
+      part->tensor().strings()[i] = tensor.strings()[positions[i]];
     } else {
-      std::memcpy(static_cast<char*>(part.tensor().data()) + i * size,
+      std::memcpy(static_cast<char*>(part->tensor().data()) + i * size,
                   static_cast<const char*>(tensor.data()) + positions[i] * size, size);
     }
   }
@@ -23,7 +23,7 @@ OrtValue picked(const ClientTensor& tensor, std::span<const size_t> positions) {
 }
 
 // In the order of its keys. The first of a repeated key counts.
-OrtValue map_of(const ClientTensor& keys, const ClientTensor& values) {
+OrtValue* map_of(const ClientTensor& keys, const ClientTensor& values) {
   for (const ClientTensor* part : {&keys, &values}) require_host_memory(part->place());
   if (keys.dims().size() > 1 || !std::ranges::equal(keys.dims(), values.dims()))
     fail(ORT_FAIL, "a map needs two lists of one length, and not ", keys.dims(), " and ", values.dims());
@@ -39,21 +39,21 @@ OrtValue map_of(const ClientTensor& keys, const ClientTensor& values) {
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, precedes);
   order.erase(std::unique(order.begin(), order.end(), std::not_fn(precedes)), order.end());
-  return {.type = ONNX_TYPE_MAP, .items = {picked(keys, order), picked(values, order)}};
+  return new OrtValue(ONNX_TYPE_MAP, {picked(keys, order), picked(values, order)});
 }
 
-OrtValue sequence_of(std::span<const OrtValue* const> items) {
-  OrtValue sequence{ONNX_TYPE_SEQUENCE};
+OrtValue* sequence_of(std::span<const OrtValue* const> items) {
+  std::vector<ValuePtr> kept;
   for (const OrtValue* item : items) {
     if ((item->type != ONNX_TYPE_TENSOR && item->type != ONNX_TYPE_MAP) || item->type != items[0]->type ||
         (item->elements && item->elements->dtype() != items[0]->elements->dtype()))
       fail(ORT_FAIL, "a sequence holds maps, or tensors of one type");
-    sequence.items.push_back(*item);
+    kept.push_back(ValuePtr::to(*item));
   }
-  return sequence;
+  return new OrtValue(ONNX_TYPE_SEQUENCE, std::move(kept));
 }
 
-std::span<const OrtValue> items_of(const OrtValue& value) {
+std::span<const ValuePtr> items_of(const OrtValue& value) {
   if (value.items.empty()) fail(ORT_FAIL, "the value is not a sequence or a map");
   return value.items;
 }
@@ -64,9 +64,9 @@ void add_containers(Api& api) {
   api.CreateValue = guarded([](const OrtValue* const* given, size_t count, ONNXType type, OrtValue*& out) {
     const std::span items = full_list_of(given, count, "values");
     if (type == ONNX_TYPE_SEQUENCE && count != 0) {
-      out = new OrtValue(sequence_of(items));
+      out = sequence_of(items);
     } else if (type == ONNX_TYPE_MAP && count == 2) {
-      out = new OrtValue(map_of(items[0]->tensor(), items[1]->tensor()));
+      out = map_of(items[0]->tensor(), items[1]->tensor());
     } else {
       fail(ORT_FAIL, "CreateValue makes a sequence of one or more values, or a map of two");
     }
@@ -76,12 +76,13 @@ void add_containers(Api& api) {
     const std::span items = items_of(value);
     if (index < 0 || index >= std::ssize(items))
       fail(ORT_FAIL, "the value has ", items.size(), " parts, so none at ", index);
-    OrtValue item = items[static_cast<size_t>(index)];
-    if (const std::shared_ptr<ClientTensor> original = item.elements) {
-      item = tensor_value(original->dtype(), original->dims(), allocator);
-      item.tensor().assign(original->shared() ? original->shared() : original->copy());
+    ValuePtr item = items[static_cast<size_t>(index)];
+    if (const std::optional<ClientTensor>& original = item->elements) {
+      ValuePtr copy = tensor_value(original->dtype(), original->dims(), allocator);
+      copy->tensor().assign(original->shared() ? original->shared() : original->copy());
+      item = std::move(copy);
     }
-    out = new OrtValue(std::move(item));
+    out = item.hand_over();
   });
 }
 

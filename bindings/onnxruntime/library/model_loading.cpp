@@ -34,15 +34,15 @@ Model assembled(const ModelSource& source, const OrtSessionOptions& options, con
   struct Kept {
     Bytes model;
     std::map<std::string, Bytes> data_files;
-    std::map<std::string, OrtValue> initializers;
+    std::map<std::string, ValuePtr> initializers;
   };
   const auto kept = std::make_shared<Kept>(Kept{bytes_of(source), {}, options.shared_initializers});
   ModelMemory memory{.bytes = kept->model, .data_folder = data_folder_of(source, options), .owner = kept};
   for (const auto& [location, bytes] : options.data_files)
     memory.data_files[location] = kept->data_files[location] = {bytes.begin(), bytes.end()};
-  for (const auto& [name, value] : options.external_initializers) memory.initializers[name] = value.tensor().copy();
+  for (const auto& [name, value] : options.external_initializers) memory.initializers[name] = value->tensor().copy();
   for (const auto& [name, value] : options.shared_initializers)
-    memory.initializers[name] = value.tensor().shared() ? value.tensor().shared() : value.tensor().copy();
+    memory.initializers[name] = value->tensor().shared() ? value->tensor().shared() : value->tensor().copy();
   // One set of shared initializers may serve several models.
   memory.skips_unknown_initializers = !options.shared_initializers.empty();
   return Model::borrow(memory, config);
@@ -61,6 +61,22 @@ Model read(const ModelSource& source, const OrtSessionOptions& options, const Co
   } catch (const Error& error) {
     if (error.status() != TENON_UNSUPPORTED) throw;
     return assembled(source, options, config);  // it may have external data
+  }
+}
+
+// Clients know these failures by their codes and their first words.
+Model read_or_explain(const ModelSource& source, const OrtSessionOptions& options, const Config& config) {
+  const Path* path = std::get_if<Path>(&source);
+  if (path == nullptr && std::get<std::span<const std::byte>>(source).empty())
+    invalid("No graph was found in the protobuf.");
+  try {
+    return read(source, options, config);
+  } catch (const Error& error) {
+    const std::string heading = path != nullptr ? concat("Load model from ", FilePath(*path).c_str(), " failed: ") : "";
+    if (std::string_view(error.what()).find("not an ONNX model") != std::string_view::npos)
+      fail(ORT_INVALID_PROTOBUF, heading, "Protobuf parsing failed. ", error.what());
+    if (error.status() == TENON_INVALID) fail(ORT_INVALID_GRAPH, heading, error.what());
+    throw Error(error.status(), heading + error.what());
   }
 }
 
@@ -111,14 +127,7 @@ void save(const ModelSource& source, const OrtSessionOptions& options, const Con
 }  // namespace
 
 Model load_model(const ModelSource& source, const OrtSessionOptions& options, const Config& config) {
-  Model model;
-  try {
-    model = read(source, options, config);
-  } catch (const Error& error) {
-    if (error.status() != TENON_INVALID) throw;
-    const bool is_no_model = std::string_view(error.what()).find("not an ONNX model") != std::string_view::npos;
-    fail(is_no_model ? ORT_INVALID_PROTOBUF : ORT_INVALID_GRAPH, error.what());
-  }
+  const Model model = read_or_explain(source, options, config);
   if (!options.saved_model.empty()) save(source, options, config);
   return with_sizes(model, options);
 }

@@ -10,10 +10,37 @@ using ShortList = sdk::SmallVector<T, 16>;
 // Clients know a terminated run by these words.
 constexpr const char* kTerminated = "Exiting due to terminate flag being set to true.";
 
+// They know the usual mistakes by their first words too, so those go in front of Tenon's.
+std::string heading_for(const OrtSession& session, const RunLists& lists) {
+  const std::vector<tenon_port> optional = session.session.model().optional_inputs();
+  std::vector<tenon_port> ports = session.inputs;
+  ports.insert(ports.end(), optional.begin(), optional.end());
+  for (size_t i = 0; i < lists.inputs.size(); ++i) {
+    const std::string_view name = lists.input_names[i];
+    const auto port = std::ranges::find(ports, name, &tenon_port::name);
+    if (port == ports.end()) return concat("Invalid input name: ", name, ". ");
+    const ClientTensor& given = lists.inputs[i]->tensor();
+    if (given.dtype() != port->dtype) return "Unexpected input data type. ";
+    if (port->shape.rank <= 0) continue;
+    if (std::ssize(given.dims()) != port->shape.rank) return concat("Invalid rank for input: ", name, ". ");
+    if (!std::ranges::equal(given.dims(), sdk::dims_of(port->shape), sdk::may_equal))
+      return concat("Got invalid dimensions for input: ", name, ". ");
+  }
+  for (const tenon_port& port : session.inputs) {
+    if (std::ranges::count(lists.input_names, std::string_view(port.name)) == 0)
+      return concat("Missing Input: ", port.name, ". ");
+  }
+  return "";
+}
+
 class RunCall {
  public:
   RunCall(const OrtSession& session, const RunLists& lists)
-      : session_(session), lists_(lists), results_(session.outputs.size()), wanted_(session.outputs.size()) {
+      : session_(session),
+        lists_(lists),
+        results_(session.outputs.size()),
+        wanted_(session.outputs.size()),
+        firsts_(session.outputs.size()) {
     if (lists.outputs.empty()) invalid("no output is asked for");
     for (size_t i = 0; i < lists.inputs.size(); ++i) add_input(lists.input_names[i], lists.inputs[i]);
     for (size_t i = 0; i < lists.outputs.size(); ++i) add_output(lists.output_names[i], lists.outputs[i]);
@@ -30,6 +57,7 @@ class RunCall {
                    results_.size(), &options);
     } catch (const Error& error) {
       if (error.status() == TENON_CANCELLED) fail(ORT_FAIL, kTerminated);
+      if (error.status() == TENON_INVALID) invalid(heading_for(session_, lists_), error.what());
       throw;
     }
   }
@@ -38,9 +66,9 @@ class RunCall {
   void hand_over() {
     ShortList<OrtValue*> made(lists_.outputs.size());
     try {
-      for (size_t i = 0; i < made.size(); ++i) made[i] = deliver(i);
+      for (size_t i = 0; i < made.size(); ++i) made[i] = deliver(i, made);
     } catch (...) {
-      for (const OrtValue* value : made) delete value;
+      std::ranges::for_each(made, release_value);
       throw;
     }
     for (size_t i = 0; i < made.size(); ++i) {
@@ -65,23 +93,26 @@ class RunCall {
     const size_t index = session_.output_index(name);
     indexes_.push_back(index);
     if (given != nullptr) require_host_memory(given->tensor().place());
-    if (std::exchange(wanted_[index], 1) == 0 && given != nullptr)
-      tenon_tensor_retain(results_[index] = given->tensor().shared().get());
+    if (std::exchange(wanted_[index], 1) != 0) return;
+    firsts_[index] = indexes_.size() - 1;
+    if (given != nullptr) tenon_tensor_retain(results_[index] = given->tensor().shared().get());
   }
 
   // NULL for an output that the client brought its own value for.
-  OrtValue* deliver(size_t position) const {
+  OrtValue* deliver(size_t position, std::span<OrtValue* const> made) {
     const size_t index = indexes_[position];
-    tenon_tensor_retain(results_[index]);
-    Tensor result(results_[index]);
-    if (const OrtValue* given = lists_.outputs[position]) {
-      if (given->tensor().shared().get() != result.get()) given->tensor().assign(result);
-      return nullptr;
+    const size_t first = firsts_[index];
+    const OrtValue* given = lists_.outputs[position];
+    if (first != position) {
+      const OrtValue& earlier = made[first] != nullptr ? *made[first] : *lists_.outputs[first];
+      if (given == nullptr) return ValuePtr::to(earlier).hand_over();
+      given->tensor().assign(earlier.tensor().copy());
+    } else if (given == nullptr) {
+      return tensor_value(Tensor(std::exchange(results_[index], nullptr))).hand_over();
+    } else if (!given->tensor().shared()) {
+      given->tensor().assign(Tensor(std::exchange(results_[index], nullptr)));
     }
-    // An output that is asked for twice may lie in the memory that was given for it the first time.
-    const auto first = static_cast<size_t>(std::ranges::find(indexes_, index) - indexes_.begin());
-    const OrtValue* earlier = lists_.outputs[first];
-    return new OrtValue(earlier != nullptr ? *earlier : tensor_value(std::move(result)));
+    return nullptr;
   }
 
   const OrtSession& session_;
@@ -89,8 +120,9 @@ class RunCall {
   ShortList<tenon_input> inputs_;
   std::vector<Tensor> copies_;        // of the inputs that Tenon can't use where they lie
   ShortList<size_t> indexes_;         // among the model's outputs, of each that is asked for
-  ShortList<tenon_tensor*> results_;  // these two go by the model's outputs
+  ShortList<tenon_tensor*> results_;  // these three go by the model's outputs
   ShortList<int32_t> wanted_;
+  ShortList<size_t> firsts_;  // where it is first asked for
 };
 
 RunLists lists_of(const char* const* input_names, const OrtValue* const* inputs, size_t input_count,

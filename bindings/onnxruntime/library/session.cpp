@@ -28,7 +28,7 @@ OrtSession::~OrtSession() {
 
 size_t OrtSession::output_index(std::string_view name) const {
   const auto found = output_indexes_.find(name);
-  if (found == output_indexes_.end()) invalid("the model has no output \"", name, '"');
+  if (found == output_indexes_.end()) invalid("Invalid output name: ", name, ". The model has no such output.");
   return found->second;
 }
 

@@ -8,9 +8,9 @@ namespace {
 
 using Options = OrtSessionOptions;
 
-void add_initializer(std::map<std::string, OrtValue>& all, const std::string& name, const OrtValue& value) {
+void add_initializer(std::map<std::string, ValuePtr>& all, const std::string& name, const OrtValue& value) {
   require_host_memory(value.tensor().place());
-  if (!all.emplace(name, value).second) invalid("the initializer \"", name, "\" has been given already");
+  if (!all.emplace(name, ValuePtr::to(value)).second) invalid("the initializer \"", name, "\" has been given already");
 }
 
 void add_model_changes(Api& api) {

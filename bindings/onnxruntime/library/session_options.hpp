@@ -12,8 +12,8 @@ struct OrtSessionOptions {
 
   std::map<std::string, int64_t> sizes_by_name;
   std::map<std::string, int64_t> sizes_by_denotation;  // in lower case
-  std::map<std::string, OrtValue> shared_initializers;
-  std::map<std::string, OrtValue> external_initializers;
+  std::map<std::string, tenon::ort::ValuePtr> shared_initializers;
+  std::map<std::string, tenon::ort::ValuePtr> external_initializers;
   std::map<std::string, std::span<const std::byte>> data_files;
   std::filesystem::path saved_model;
 

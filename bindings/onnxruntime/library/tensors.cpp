@@ -18,7 +18,7 @@ DimsView checked_dims(const int64_t* dims, size_t rank) {
   return all;
 }
 
-OrtValue wrap(const OrtMemoryInfo& place, void* data, size_t bytes, DimsView dims, tenon_dtype dtype) {
+ValuePtr wrap(const OrtMemoryInfo& place, void* data, size_t bytes, DimsView dims, tenon_dtype dtype) {
   if (dtype == TENON_STRING) invalid("a tensor of strings can't use the app's memory; use CreateTensorAsOrtValue");
   const size_t needed = packed_bytes(dtype, dims);
   if (bytes < needed) invalid(sdk::type_text(dtype, dims), " needs ", needed, " bytes, and the buffer has ", bytes);
@@ -44,20 +44,18 @@ void add_tensors(Api& api) {
   using Value = const OrtValue&;
   api.CreateTensorAsOrtValue =
       guarded([](OrtAllocator& allocator, const int64_t* dims, size_t rank, Type type, OrtValue*& out) {
-        out = new OrtValue(tensor_value(checked_type(type), checked_dims(dims, rank), allocator));
+        out = tensor_value(checked_type(type), checked_dims(dims, rank), allocator).hand_over();
       });
-  api.CreateTensorWithDataAsOrtValue = guarded([](const OrtMemoryInfo& place, void* data, size_t bytes,
-                                                  const int64_t* dims, size_t rank, Type type, OrtValue*& out) {
-    out = new OrtValue(wrap(place, data, bytes, checked_dims(dims, rank), checked_type(type)));
-  });
+  api.CreateTensorWithDataAsOrtValue = guarded(
+      [](const OrtMemoryInfo& place, void* data, size_t bytes, const int64_t* dims, size_t rank, Type type,
+         OrtValue*& out) { out = wrap(place, data, bytes, checked_dims(dims, rank), checked_type(type)).hand_over(); });
   api.CreateTensorWithDataAndDeleterAsOrtValue = guarded(
       [](OrtAllocator& deleter, void* data, size_t bytes, const int64_t* dims, size_t rank, Type type, OrtValue*& out) {
-        auto value = std::make_unique<OrtValue>(
-            wrap(*deleter.Info(&deleter), data, bytes, checked_dims(dims, rank), checked_type(type)));
+        ValuePtr value = wrap(*deleter.Info(&deleter), data, bytes, checked_dims(dims, rank), checked_type(type));
         value->elements->keep_alive(Allocated<void>(data, {&deleter}));
-        out = value.release();
+        out = value.hand_over();
       });
-  api.ReleaseValue = release;
+  api.ReleaseValue = release_value;
 
   api.IsTensor = guarded([](Value value, int& out) { out = value.type == ONNX_TYPE_TENSOR ? 1 : 0; });
   api.IsSparseTensor = guarded([](Value, int& out) { out = 0; });

@@ -39,12 +39,12 @@ OrtTensorTypeAndShapeInfo shape_info_of(const ClientTensor& tensor) {
 OrtTypeInfo type_info_of(const OrtValue& value, bool is_item = false) {
   OrtTypeInfo info{value.type};
   const auto of_item = [&](size_t index) {
-    return std::make_shared<OrtTypeInfo>(type_info_of(value.items[index], true));
+    return std::make_shared<OrtTypeInfo>(type_info_of(*value.items[index], true));
   };
   if (value.type == ONNX_TYPE_SEQUENCE) {
     info.sequence = {of_item(0)};
   } else if (value.type == ONNX_TYPE_MAP) {
-    info.map = {element_type_of(value.items[0].tensor().dtype()), of_item(1)};
+    info.map = {element_type_of(value.items[0]->tensor().dtype()), of_item(1)};
   } else if (value.type == ONNX_TYPE_TENSOR) {
     info.tensor =
         is_item ? OrtTensorTypeAndShapeInfo{element_type_of(value.tensor().dtype())} : shape_info_of(value.tensor());

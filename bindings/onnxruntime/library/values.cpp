@@ -4,8 +4,8 @@
 
 namespace tenon::ort {
 
-ClientTensor::ClientTensor(tenon_dtype dtype, DimsView dims, void* data, OrtMemoryInfo place)
-    : dtype_(dtype), dims_(dims), data_(data), place_(std::move(place)) {
+ClientTensor::ClientTensor(tenon_dtype dtype, DimsView dims, void* data, const OrtMemoryInfo& place)
+    : dtype_(dtype), dims_(dims), data_(data), place_(place) {
   share();
 }
 
@@ -20,6 +20,7 @@ ClientTensor::ClientTensor(Tensor result) : dtype_(result.dtype()), dims_(result
     data_ = tenon_tensor_data(result.get());
     shared_ = std::move(result);
   } else {
+    keep_dims();
     allocate(default_allocator());
     assign(result);
   }
@@ -38,7 +39,14 @@ void ClientTensor::allocate(OrtAllocator& allocator) {
 }
 
 void ClientTensor::share() {
-  if (place_.is_on_host() && is_usable_in_place(dtype_, data_)) shared_ = borrowed(dtype_, dims_, data_);
+  if (!place_.is_on_host() || !is_usable_in_place(dtype_, data_)) return keep_dims();
+  shared_ = borrowed(dtype_, dims_, data_);
+  dims_ = shared_.dims();
+}
+
+void ClientTensor::keep_dims() {
+  own_dims_.assign(dims_.begin(), dims_.end());
+  dims_ = own_dims_;
 }
 
 size_t ClientTensor::bytes() const {
@@ -67,9 +75,18 @@ void ClientTensor::assign(const Tensor& result) const {
   std::ranges::move(result.strings(), strings().begin());
 }
 
-}  // namespace tenon::ort
-
-const tenon::ort::ClientTensor& OrtValue::tensor() const {
-  if (!elements) tenon::ort::invalid("the value is not a tensor");
-  return *elements;
+void retain_value(OrtValue* value) noexcept {
+  if (value != nullptr) ++value->references;
 }
+
+void ORT_API_CALL release_value(OrtValue* value) noexcept {
+  if (value != nullptr && --value->references == 0) delete value;
+}
+
+ValuePtr ValuePtr::to(const OrtValue& value) {
+  auto* shared = const_cast<OrtValue*>(&value);
+  retain_value(shared);
+  return ValuePtr(shared);
+}
+
+}  // namespace tenon::ort

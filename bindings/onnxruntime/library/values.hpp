@@ -1,5 +1,7 @@
-// Tensors, and lists and maps of them. Copies of a value share its elements.
+// Tensors, and lists and maps of them.
 #pragma once
+
+#include <atomic>
 
 #include "library/memory_info.hpp"
 
@@ -10,12 +12,14 @@ namespace tenon::ort {
 class ClientTensor {
  public:
   // On memory of the client's.
-  ClientTensor(tenon_dtype dtype, DimsView dims, void* data, OrtMemoryInfo place);
+  ClientTensor(tenon_dtype dtype, DimsView dims, void* data, const OrtMemoryInfo& place);
 
   // Its elements are uninitialised, or empty strings.
   ClientTensor(tenon_dtype dtype, DimsView dims, OrtAllocator& allocator);
 
   explicit ClientTensor(Tensor result);
+  ClientTensor(const ClientTensor&) = delete;
+  ClientTensor& operator=(const ClientTensor&) = delete;
 
   tenon_dtype dtype() const { return dtype_; }
   DimsView dims() const { return dims_; }
@@ -38,31 +42,61 @@ class ClientTensor {
  private:
   void allocate(OrtAllocator& allocator);
   void share();
+  void keep_dims();
 
   tenon_dtype dtype_;
-  Dims dims_;
+  DimsView dims_;  // those of `shared_`, or else the next
+  std::vector<int64_t> own_dims_;
   void* data_ = nullptr;
   OrtMemoryInfo place_;
   std::shared_ptr<void> owner_;
   Tensor shared_;
 };
 
+void retain_value(OrtValue* value) noexcept;
+void ORT_API_CALL release_value(OrtValue* value) noexcept;
+
+class ValuePtr : public detail::Handle<OrtValue, retain_value, release_value> {
+ public:
+  using Handle::Handle;
+  static ValuePtr to(const OrtValue& value);
+
+  OrtValue& operator*() const { return *get(); }
+  OrtValue* operator->() const { return get(); }
+
+  // Its reference becomes the client's.
+  OrtValue* hand_over() { return std::exchange(*receive(), nullptr); }
+};
+
 }  // namespace tenon::ort
 
+// Only its elements ever change, so all who hold a value share one. That saves each tensor of a run an allocation.
 struct OrtValue {
-  ONNXType type = ONNX_TYPE_TENSOR;
-  std::shared_ptr<tenon::ort::ClientTensor> elements{};  // of a tensor
-  std::vector<OrtValue> items{};                         // of a sequence; or a map's keys and its values
+  explicit OrtValue(ONNXType given, std::vector<tenon::ort::ValuePtr> parts = {})
+      : type(given), items(std::move(parts)) {}
+
+  template <class... Arguments>
+  explicit OrtValue(std::in_place_t tag, Arguments&&... arguments)
+      : elements(tag, std::forward<Arguments>(arguments)...) {}
 
   // Throws for another type.
-  const tenon::ort::ClientTensor& tensor() const;
+  const tenon::ort::ClientTensor& tensor() const {
+    if (!elements) tenon::ort::invalid("the value is not a tensor");
+    return *elements;
+  }
+
+  ONNXType type = ONNX_TYPE_TENSOR;
+  std::optional<tenon::ort::ClientTensor> elements;
+  std::vector<tenon::ort::ValuePtr> items;  // of a sequence; or a map's keys and its values
+  std::atomic<size_t> references{1};
 };
 
 namespace tenon::ort {
 
+// The arguments are a ClientTensor's.
 template <class... Arguments>
-OrtValue tensor_value(Arguments&&... arguments) {
-  return {.elements = std::make_shared<ClientTensor>(std::forward<Arguments>(arguments)...)};
+ValuePtr tensor_value(Arguments&&... arguments) {
+  return ValuePtr(new OrtValue(std::in_place, std::forward<Arguments>(arguments)...));
 }
 
 }  // namespace tenon::ort

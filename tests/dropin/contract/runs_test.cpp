@@ -47,6 +47,19 @@ TEST_F(Runs, RefuseBadListsAndLeaveTheOutputsAlone) {
   EXPECT_THAT(shape_of(run(picker, tensor<int64_t>({}, {0}))), ElementsAre(0));
 }
 
+TEST_F(Runs, NameTheUsualMistakesInTheUsualWords) {
+  Ort::Session session = open("scale.onnx");
+  const auto said = [&](const char* input, const Ort::Value& value, const char* output = "y") {
+    return std::string(error_of([&] { session.Run({}, &input, &value, 1, &output, 1); }).what());
+  };
+  EXPECT_THAT(said("z", tensor({1, 1, 1}, {1, 3})), HasSubstr("Invalid input name: z"));
+  EXPECT_THAT(said("x", tensor({1, 1, 1}, {1, 3}), "z"), HasSubstr("Invalid output name: z"));
+  EXPECT_THAT(said("x", tensor<double>({1, 1, 1}, {1, 3})), HasSubstr("Unexpected input data type"));
+  EXPECT_THAT(said("x", tensor({1, 1, 1}, {3})), HasSubstr("Invalid rank for input: x"));
+  EXPECT_THAT(said("x", tensor({1, 1}, {1, 2})), HasSubstr("Got invalid dimensions for input: x"));
+  EXPECT_THAT(said("w", tensor({1, 1, 1}, {3})), HasSubstr("Missing Input: x"));
+}
+
 TEST_F(Runs, WriteAnOutputThatTheAppBrings) {
   Ort::Session session = open("scale.onnx");
   std::vector<float> room(6);

@@ -165,6 +165,9 @@ TEST_F(Sessions, FreeSizesAreFixedByNameOrDenotation) {
 
 TEST_F(Sessions, BadModelsHaveTheirCodes) {
   EXPECT_CODE(open("missing.onnx"), ORT_NO_SUCHFILE);
+  EXPECT_THAT(error_of([&] { open("missing.onnx"); }).what(), HasSubstr("Load model from missing.onnx failed"));
+  EXPECT_CODE(Ort::Session(environment_, "", 0, options_), ORT_INVALID_ARGUMENT);
+  EXPECT_THAT(error_of([&] { Ort::Session(environment_, "", 0, options_); }).what(), HasSubstr("No graph was found"));
   const std::string whole = bytes_of("scale.onnx");
   EXPECT_CODE(Ort::Session(environment_, whole.data(), whole.size() / 2, options_), ORT_INVALID_PROTOBUF);
   EXPECT_CODE(Ort::Session(environment_, "hello, world", 12, options_), ORT_INVALID_PROTOBUF);

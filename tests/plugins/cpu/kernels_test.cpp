@@ -71,6 +71,36 @@ TEST_P(Kernel, MultipliesAPanel) {
   }
 }
 
+TEST_P(Kernel, ScoresAndMixesTheRowsOfACache) {
+  for (int round = 0; round < 200; ++round) {
+    const int64_t queries = number(1, cpu::kMostQueriesTogether);
+    const int64_t size = number(1, 70);
+    const int64_t count = number(0, 70);
+    const int64_t stride = count + number(0, 2);
+    const std::vector<float> cache = reals(count * size);
+    const std::vector<float> asked = reals(queries * size);
+    const std::vector<float> weights = reals(queries * stride);
+    std::vector<float> expected_scores = guarded(queries * stride);
+    std::vector<float> expected_mix = guarded(queries * size);
+    std::fill_n(expected_mix.begin(), queries * size, 0.0F);
+    for (int64_t q = 0; q < queries; ++q) {
+      for (int64_t row = 0; row < count; ++row) {
+        float& score = expected_scores[q * stride + row] = 0;
+        for (int64_t i = 0; i < size; ++i) {
+          score += asked[q * size + i] * cache[row * size + i];
+          expected_mix[q * size + i] += weights[q * stride + row] * cache[row * size + i];
+        }
+      }
+    }
+    std::vector<float> scores = guarded(queries * stride);
+    std::vector<float> mix = guarded(queries * size);
+    GetParam()->score_keys({cache.data(), count, size}, asked.data(), queries, scores.data(), stride);
+    GetParam()->mix_values({cache.data(), count, size}, weights.data(), queries, stride, mix.data());
+    ASSERT_THAT(scores, is_near(expected_scores, 1e-4F));
+    ASSERT_THAT(mix, is_near(expected_mix, 1e-4F));
+  }
+}
+
 TEST_P(Kernel, FoldsWindows) {
   for (int64_t channels = 1; channels < 40; ++channels) {
     const int64_t count = number(1, 9);

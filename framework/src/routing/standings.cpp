@@ -58,6 +58,10 @@ bool crowds_out(const Graph& graph, const DeviceReport& rival, const Device& lea
 
 }  // namespace
 
+bool is_outpaced_by_the_reference(const TrialRecord& trial) {
+  return trial.was_given_up() || trial.seconds > kMostSlowdown * reference_seconds(trial);
+}
+
 uint64_t placement_digest(std::span<const Placement> placements) {
   std::map<DevicePtr, uint64_t> digests{{nullptr, 0}};
   std::string text;
@@ -188,7 +192,7 @@ void Standings::drop_the_slow() {
     if (!each->timing) continue;
     const TrialRecord& own = *each->timing;
     const Contender* next = next_after(each->device);
-    if (own.was_given_up() || own.seconds > kMostSlowdown * reference_seconds(own)) {
+    if (is_outpaced_by_the_reference(own)) {
       outpaced_[each->device] = slower_than(*reference_, own.reference_seconds, own);
     } else if (next != nullptr && next->timing && !next->timing->was_given_up() && !is_pinned(next->device) &&
                own.seconds > kMostSlowdown * seconds_beside(own, *next->timing)) {

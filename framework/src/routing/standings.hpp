@@ -93,6 +93,9 @@ class Standings {
   std::map<DevicePtr, std::string> faults_;
 };
 
+// Whether the device lost that trial on time, under any policy that times it.
+bool is_outpaced_by_the_reference(const TrialRecord& trial);
+
 // Tells placements apart, and is never 0.
 uint64_t placement_digest(std::span<const Placement> placements);
 

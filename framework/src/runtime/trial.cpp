@@ -34,13 +34,6 @@ std::string difference_of(std::span<const Port> ports, std::span<const Tensor> a
   return "";
 }
 
-// A label, or an empty list of detections, may agree by luck.
-bool is_telling(const Tensor& output) {
-  constexpr int64_t kFewestWholes = 16;
-  if (sdk::is_float(output.dtype)) return usual_magnitude(output) > 0;
-  return sdk::element_count(output.dims) >= kFewestWholes && is_varied(output);
-}
-
 // One side of a trial. It takes no seat from the app's runs.
 class Side {
  public:
@@ -116,9 +109,11 @@ class Judge {
     if (trial_.host.config().memory_budget_mb != 0) candidate.execution.reset();
 
     const bool agrees = rejection.empty() && expected_ && difference_of(ports(), actual, *expected_, kClose).empty();
-    const bool is_plain = trial_.graph.nodes.size() == 1 || blank_digest(pointers_to(sample_.inputs)) != 0;
-    if (!agrees || !(is_plain || std::ranges::any_of(actual, is_telling)))
-      check_in_pieces(agrees || !rejection.empty() ? nullptr : &actual);
+    // The outputs may agree although a step is wrong: a saturated Tanh, a ReLU or a label can hide that for these very
+    // inputs, and not for the next. A device that has lost on time is spared the pieces, and so earns nothing.
+    const bool is_whole_enough = trial_.graph.nodes.size() == 1 || blank_digest(pointers_to(sample_.inputs)) != 0;
+    if (agrees && !is_whole_enough && trial_.is_timed && is_outpaced_by_the_reference(record)) return outcome_;
+    if (!agrees || !is_whole_enough) check_in_pieces(agrees || !rejection.empty() ? nullptr : &actual);
     if (!outcome_.fault && !rejection.empty()) blame("it rejects good data: " + rejection);
     if (outcome_.fault) return outcome_;
     record.placement = placement_digest(trial_.candidate.plan().placements());

@@ -41,8 +41,8 @@ void Engine::add(Job job) {
     if (earlier.kind == job.kind) earlier.cancel();
   }
   jobs_.remove_if([&](const Job& earlier) { return earlier.kind == job.kind; });
-  listener_.busy(job.activity, job.progress());
   jobs_.push_back(std::move(job));
+  listener_.busy(jobs_.back().activity, jobs_.back().progress());
 }
 
 void Engine::cancel() {

@@ -33,7 +33,8 @@ std::vector<std::string> values_text(const Tensor& tensor, size_t first, size_t 
 std::vector<Class> top_classes(const Tensor& tensor, size_t first, size_t count,
                                const std::vector<std::string>& labels) {
   constexpr size_t kShown = 5;
-  if (!sdk::is_float(tensor.dtype()) || count < 2 || first + count > element_count(tensor) ||
+  constexpr size_t kMostClasses = size_t{1} << 20;  // several times the largest vocabulary
+  if (!sdk::is_float(tensor.dtype()) || count < 2 || count > kMostClasses || first + count > element_count(tensor) ||
       std::ranges::count(tensor.dims(), static_cast<int64_t>(count)) == 0)
     return {};
   if (const std::optional<Sound> sound = sound_of(tensor); sound && sounds_like_a_recording(*sound)) return {};

@@ -9,8 +9,8 @@
 namespace tenon::core {
 namespace {
 
-// It has each kind of token.
-constexpr const char* kSample = R"(%YAML 1.2
+// It has each kind of token. Its directive has no number, which yaml-cpp would read in the app's locale.
+constexpr const char* kSample = R"(%TAG ! x
 --- # comment
 a: &x [b, {c: d, "e":f}, 'g''h', "\u0069\
   j"]

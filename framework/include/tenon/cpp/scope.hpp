@@ -122,7 +122,7 @@ class Scope : public detail::Handle<tenon_scope, tenon_scope_retain, tenon_scope
                        operands.data(),  inputs.size(), pointers.data(),
                        attributes.size()};
     const tenon_run_options run{sizeof(tenon_run_options), options.cancel ? options.cancel->get() : nullptr,
-                                options.profile ? options.profile->get() : nullptr, nullptr};
+                                options.profile ? options.profile->get() : nullptr, nullptr, nullptr};
     detail::fill_outputs(outputs, [&](tenon_tensor** handles) {
       detail::call(tenon_scope_apply, get(), &abi, handles, outputs.size(), &run);
     });

@@ -93,6 +93,7 @@ add_library(tenon_core STATIC
   src/graph/lowerings/sampling.cpp
   src/graph/lowerings/signal.cpp
   src/graph/recognize.cpp
+  src/graph/recognize_attention.cpp
   src/graph/rewriter.cpp
   src/graph/shape_expression.cpp
   src/graph/shapes/control.cpp

@@ -31,6 +31,29 @@ ops:
     shape: attention
     lowering: attention
 
+  - name: ScaledDotProductAttention
+    domain: tenon
+    version: 1
+    doc: Softmax(Q * K * scale + mask) * V, whose leading axes broadcast as MatMul's do. Every other form of attention becomes this one.
+    example: Q=2,4,4 K=2,4,4 V=2,4,4
+    types: {T: [float]}
+    inputs:
+      Q: {type: T, doc: "[..., queries, size]"}
+      K: {type: T, doc: "[..., size, keys]"}
+      V: {type: T, doc: "[..., keys, size of a value]"}
+      mask: {type: T, optional: true, doc: Added to the scores.}
+      scale: {type: T, optional: true, doc: One element; 1 if absent.}
+      first_position: {type: i64, optional: true, doc: "Of the first query among the keys, for the windows; 0 if absent. It broadcasts to [..., 1, 1]."}
+    outputs: {Y: T}
+    attributes:
+      left_window_size: {type: int, default: -1, doc: How many earlier keys a query sees; -1 for all.}
+      right_window_size: {type: int, default: -1, doc: "How many later keys a query sees: 0 for a causal one, and -1 for all."}
+      shares_heads: {type: int, default: 0, doc: "With 1 all have rank 4, and each head (axis 1) of K and V serves as many neighbouring heads of Q."}
+      softcap: {type: float, default: 0, doc: Above 0 the scores become softcap * tanh(scores / softcap) before they are masked.}
+      zeros_for: {type: text, default: none, values: [none, blind, nan], doc: "The queries that give zeros: those that see no key, or all whose weights are NaN."}
+    shape: scaled_attention
+    lowering: scaled_attention
+
   - name: RotaryEmbedding
     version: 23
     doc: Turns pairs of each head's elements by angles that depend on the token's position.

@@ -62,3 +62,6 @@ ops:
   # A scope's `after` and the random ops are made of these.
   tenon.After: {visibility: hidden}
   tenon.Random: {visibility: hidden}
+
+  # Apps have Attention.
+  tenon.ScaledDotProductAttention: {visibility: hidden}

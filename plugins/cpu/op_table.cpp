@@ -9,27 +9,17 @@ std::string lacking(tenon_dtype dtype) { return sdk::concat(sdk::dtype_name(dtyp
 
 OpTable make_op_table() {
   OpTable table;
-  for (const auto add : {add_binary_ops,
-                         add_conv_ops,
-                         add_generation_ops,
-                         add_indexing_ops,
-                         add_mat_mul_ops,
-                         add_movement_ops,
-                         add_normalization_ops,
-                         add_pool_ops,
-                         add_reduction_ops,
-                         add_resize_ops,
-                         add_unary_ops,
-                         add_conversion_ops,
-                         add_recurrent_ops,
-                         add_scatter_ops,
-                         add_sorting_ops,
-                         add_text_ops,
-                         add_coded_product_ops,
-                         add_integer_product_ops,
-                         add_quantization_ops,
-                         add_linear_attention_ops,
-                         add_group_query_attention_ops}) {
+  for (const auto add : {add_binary_ops,        add_conv_ops,
+                         add_generation_ops,    add_indexing_ops,
+                         add_mat_mul_ops,       add_movement_ops,
+                         add_normalization_ops, add_pool_ops,
+                         add_reduction_ops,     add_resize_ops,
+                         add_unary_ops,         add_conversion_ops,
+                         add_recurrent_ops,     add_scatter_ops,
+                         add_sorting_ops,       add_text_ops,
+                         add_coded_product_ops, add_integer_product_ops,
+                         add_quantization_ops,  add_linear_attention_ops,
+                         add_attention_ops,     add_group_query_attention_ops}) {
     add(table);
   }
   return table;

@@ -27,6 +27,7 @@ std::string any_type(GraphView graph, NodeView node);
 std::string no_half(GraphView graph, NodeView node);   // declines f16 and bf16 inputs
 std::string only_f32(GraphView graph, NodeView node);  // looks at the first input
 
+void add_attention_ops(OpTable& table);
 void add_binary_ops(OpTable& table);
 void add_coded_product_ops(OpTable& table);
 void add_conv_ops(OpTable& table);

@@ -11,7 +11,7 @@ struct Match {
   std::function<void(Builder&)> build;
 };
 
-std::optional<Match> match_attention(const sdk::Fusion& fusion, NodeView last);
+std::optional<Match> match_transposes_into_attention(const sdk::Fusion& fusion, NodeView last);
 std::optional<Match> match_integer_product(const sdk::Fusion& fusion, NodeView last);
 
 // Whether a value is sure to have one element, and at most `rank` axes.

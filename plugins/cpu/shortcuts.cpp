@@ -14,7 +14,8 @@ using sdk::ValueId;
 constexpr size_t kSampledWeights = 512;
 
 // Each list has a space before and after every name.
-constexpr std::string_view kProducts = " Conv Gemm MatMul GRU LSTM RNN LinearAttention MatMulNBits ";
+constexpr std::string_view kProducts =
+    " Conv Gemm MatMul GRU LSTM RNN LinearAttention MatMulNBits ScaledDotProductAttention ";
 
 // These are learned whatever their weights look like, or add an epsilon before they divide.
 constexpr std::string_view kOrdinaryLayers =
@@ -26,7 +27,8 @@ constexpr std::string_view kContinuous =
     " Abs Add Attention AveragePool BatchNormalization Celu Clip Concat Conv DepthToSpace Elu Erf Expand Flatten Gather"
     " Gelu Gemm GlobalAveragePool GlobalMaxPool GridSample HardSigmoid HardSwish LeakyRelu MatMul Max MaxPool Mean Min"
     " Mish Mul Neg PRelu Pad ReduceMax ReduceMean ReduceSum Relu Reshape Resize RotaryEmbedding Selu Sigmoid Slice"
-    " Softmax Softplus Softsign SpaceToDepth Split Squeeze Sub Sum Swish Tanh Tile Transpose Unsqueeze ";
+    " ScaledDotProductAttention Softmax Softplus Softsign SpaceToDepth Split Squeeze Sub Sum Swish Tanh Tile Transpose "
+    "Unsqueeze ";
 
 bool lists(std::string_view names, std::string_view op) {
   return names.find(sdk::concat(' ', op, ' ')) != std::string_view::npos;

@@ -37,6 +37,8 @@ struct Value {
   Tensor constant;
   uint64_t constant_id = 0;
 
+  tenon_dtype declared_dtype = TENON_DTYPE_NONE;  // if it has been widened
+
   bool on_host = false;  // the scalar evaluator computes it
   bool holding = false;  // `held` has its contents
   Dims held;             // raw elements of `dtype`, in 8-byte words

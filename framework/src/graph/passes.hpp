@@ -12,6 +12,9 @@ void simplify(Graph& graph);
 // spelled out. simplify() then drops the old parts.
 void recognize_composites(Graph& graph);
 
+// The same for attention, which becomes tenon.ScaledDotProductAttention.
+void recognize_attention(Graph& graph);
+
 // Has all arithmetic on f16 and bf16 done in f32, with casts where those types come in and go out.
 void widen_halves(Graph& graph);
 

@@ -50,7 +50,7 @@ class Widener {
 
   ValueId add_twin(ValueId narrow) {
     graph_.values.push_back(graph_.values[narrow].outline());
-    graph_.values.back().dtype = TENON_F32;
+    graph_.values.back().declared_dtype = std::exchange(graph_.values.back().dtype, TENON_F32);
     return static_cast<ValueId>(graph_.values.size() - 1);
   }
 

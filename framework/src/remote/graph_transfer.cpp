@@ -12,6 +12,7 @@ GraphSender::GraphSender(sdk::GraphView graph) {
     SentValue& sent = sent_.values.emplace_back(describe(value.dtype, value.shape, value.data));
     sent.kind = value.kind;
     sent.constant_id = value.constant_id;
+    sent.declared_dtype = value.declared_dtype;
   }
   const auto list = [](std::span<const uint32_t> ids) { return std::vector<uint32_t>(ids.begin(), ids.end()); };
   for (size_t i = 0; i < graph.node_count(); ++i) {
@@ -81,7 +82,8 @@ ReceivedGraph::ReceivedGraph(Decoder& message, Lane& lane) : sent_(message.read<
                                           value.dtype,
                                           {value.rank, value.dims.data()},
                                           value.kind == TENON_VALUE_CONSTANT ? address(value) : nullptr,
-                                          value.constant_id}));
+                                          value.constant_id,
+                                          value.declared_dtype}));
   }
   for (const SentNode& node : sent_.nodes) add_node(node);
   graph_ = {sizeof(tenon_graph), value_list_.data(),  value_list_.size(),   node_list_.data(),   node_list_.size(),

@@ -23,8 +23,9 @@ struct SentValue {
   std::vector<int64_t> dims;
   BytesPlace data;
   uint64_t constant_id = 0;
+  tenon_dtype declared_dtype = 0;
   std::vector<std::string> strings;  // in place of `data`
-  TENON_FIELDS(kind, dtype, rank, dims, data, constant_id, strings)
+  TENON_FIELDS(kind, dtype, rank, dims, data, constant_id, declared_dtype, strings)
 };
 
 struct SentAttribute {

@@ -34,7 +34,8 @@ ValueId AbiGraph::add_value(ValueId id, tenon_value_kind kind) {
                      .dtype = value.dtype,
                      .shape = value.ranked ? sdk::shape_of(value.dims) : tenon_shape{TENON_UNKNOWN, nullptr},
                      .data = value.constant.data,
-                     .constant_id = value.constant_id});
+                     .constant_id = value.constant_id,
+                     .declared_dtype = value.declared_dtype});
   return entry->second;
 }
 

@@ -71,6 +71,7 @@ double Costs::flops(const Node& node) const {
   if (node.op.ends_with("Conv") || node.op == "ConvInteger")
     return 2 * made * elements(node.input(filters)) / size(filters, 0);
   if (node.op == "Attention") return 4 * made * (size(1, -2) + (node.input(4) != kNoValue ? size(4, -2) : 0));
+  if (node.op == "tenon.ScaledDotProductAttention") return 4 * made * size(2, -2);
   if (node.has("kernel_shape")) return made * product_of(node.integers("kernel_shape"));
   const bool reads_all = node.input(0) != kNoValue && !values_[node.input(0)].constant;
   return std::max(made, reads_all ? elements(node.input(0)) : 0);

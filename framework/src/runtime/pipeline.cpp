@@ -11,6 +11,7 @@ Graph optimized(Graph graph, Host& host) {
   widen_halves(graph);
   // A result can settle a shape, and so make more nodes foldable.
   for (int round = 0; round < kMostRounds && fold_constants(graph, host); ++round) simplify(graph);
+  recognize_attention(graph);
   recognize_composites(graph);
   simplify(graph);
   return graph;

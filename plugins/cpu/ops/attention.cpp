@@ -1,7 +1,8 @@
-// Softmax(Q * K * scale + mask) * V, however a model spells it. The scores of a few queries at a time stay in cache,
-// and the transposes around it are only strides.
+// tenon.ScaledDotProductAttention. The scores of a few queries at a time stay in cache, and the transposes around it
+// are only strides.
 #include <utility>
 
+#include "op_table.hpp"
 #include "patterns.hpp"
 #include "product.hpp"
 
@@ -9,52 +10,59 @@ namespace tenon::cpu {
 namespace {
 
 constexpr int64_t kMostQueries = 2 * kTileRows;
+constexpr float kHidden = -std::numeric_limits<float>::infinity();
 
-struct Scaling {
-  ValueId by;
-  bool divides;
-};
+enum Input : size_t { kQuery, kKey, kValue, kMask, kScale, kFirstPosition };
 
 struct Transposed {
   ValueId value = kNoValue;
   std::vector<NodeView> transposes;  // the last one first
 };
 
-struct Form {
-  std::array<Transposed, 3> factors;  // Q, K with its keys as columns, and V
-  std::vector<Scaling> scalings;
-  ValueId mask = kNoValue;
-  ValueId result = kNoValue;
-  bool zeroes_nan = false;  // a query with every key masked gets weights of zero
-};
+using Factors = std::array<Transposed, 3>;  // Q, K and V
 
 struct Operands {
-  Form form;
+  Factors sources;
   std::array<Slot, 3> factors;
-  std::vector<Slot> scalings;
   Slot mask;
+  Slot scale;
+  Slot first_position;
+  ValueId result = kNoValue;
   Slot y;
   DimsView y_order;  // of a Transpose that follows
+  int64_t left_window = -1;
+  int64_t right_window = -1;
+  float softcap = 0;
+  bool shares_heads = false;
+  std::string_view zeros_for;
 };
 
 class Attention {
  public:
   Attention(const Operands& op, const Frame& frame, Scratch& scratch)
-      : op_(op), frame_(frame), q_(factor(0)), k_(factor(1)), v_(factor(2)), y_(target()) {
-    const size_t rank = y_.dims.size();
+      : op_(op), frame_(frame), q_(factor(kQuery)), k_(factor(kKey)), v_(factor(kValue)), y_(target()) {
     const int64_t depth = q_.dims.back();
     const int64_t keys = v_.dims[v_.dims.size() - 2];
-    queries_ = y_.dims[rank - 2];
-    const auto spread = [&](const View& view, int64_t rows, int64_t columns) {
-      Dims dims = DimsView(y_.dims).first(rank - 2);
-      dims.append(Dims{rows, columns});
-      return view.broadcast_to(dims);
+    queries_ = y_.dims[y_.dims.size() - 2];
+    const auto or_zero = [&](Slot slot, tenon_dtype dtype) {
+      return slot ? frame.view(slot) : View::of(const_cast<int64_t*>(&kZero), dtype, {});
     };
-    q_ = spread(q_, queries_, depth);
-    k_ = spread(k_, depth, keys);
-    v_ = spread(v_, keys, y_.dims.back());
-    mask_ =
-        spread(op.mask ? frame.view(op.mask) : View::of(const_cast<float*>(&kNoMask), TENON_F32, {}), queries_, keys);
+    mask_ = or_zero(op.mask, TENON_F32);
+    first_positions_ = or_zero(op.first_position, TENON_I64);
+    if (op.shares_heads) {
+      const int64_t shared = k_.dims[1];
+      for (View* view : {&q_, &k_, &v_, &y_, &mask_, &first_positions_}) split_heads(*view, shared);
+    }
+    const auto spread = [&](View& view, int64_t rows, int64_t columns) {
+      Dims dims = DimsView(y_.dims).first(y_.dims.size() - 2);
+      dims.append(Dims{rows, columns});
+      view = view.broadcast_to(dims);
+    };
+    spread(q_, queries_, depth);
+    spread(k_, depth, keys);
+    spread(v_, keys, y_.dims.back());
+    spread(mask_, queries_, keys);
+    spread(first_positions_, 1, 1);
     keys_ = shape_of(k_);
     values_ = shape_of(v_);
     const int64_t most = keys > 512 ? kTileRows : kMostQueries;
@@ -75,12 +83,7 @@ class Attention {
     const DimsView batch = DimsView(y_.dims).first(batch_rank);
     const Dims order = sdk::dense_strides(batch);
     const Loop inputs(batch, {order, q_.strides, k_.strides, v_.strides});
-    const Loop others(batch, {order, mask_.strides, y_.strides});
-    float scale = 1;
-    for (size_t i = 0; i < op_.scalings.size(); ++i) {
-      const float by = *frame_.data<float>(op_.scalings[i]);
-      scale = op_.form.scalings[i].divides ? scale / by : scale * by;
-    }
+    const Loop others(batch, {order, mask_.strides, y_.strides, first_positions_.strides});
     std::fill_n(heads_held_, frame_.worker_count(), -1);
     const int64_t blocks = ceil_div(queries_, block_);
     const double cost =
@@ -97,14 +100,24 @@ class Attention {
         const auto row_at = [&](const View& view, int64_t offset) {
           return view.as<float>() + offset + top * view.strides[batch_rank];
         };
-        attend(row_at(q_, from[1]), row_at(mask_, other[1]), row_at(y_, other[2]), std::min(block_, queries_ - top),
-               scale, worker);
+        attend({row_at(q_, from[1]), row_at(mask_, other[1]), row_at(y_, other[2]), std::min(block_, queries_ - top),
+                first_positions_.as<int64_t>()[other[3]] + top},
+               worker);
       }
     });
   }
 
  private:
-  static constexpr float kNoMask = 0;
+  static constexpr int64_t kZero = 0;
+
+  // Neighbouring queries of one head.
+  struct Block {
+    const float* q;
+    const float* mask;
+    float* y;
+    int64_t count;
+    int64_t position;  // of the first, among the keys
+  };
 
   struct Shares {
     float* data = nullptr;
@@ -115,9 +128,24 @@ class Attention {
 
   static int64_t row_stride(const View& view) { return view.strides[view.strides.size() - 2]; }
 
+  // The third axis from the end becomes two: the head of keys, and the head of queries among those that share it.
+  static void split_heads(View& view, int64_t shared) {
+    if (view.dims.size() < 3) return;
+    const size_t axis = view.dims.size() - 3;
+    const int64_t outer = view.dims[axis] == 1 ? 1 : shared;
+    const int64_t inner = view.dims[axis] / outer;
+    const auto split = [&](DimsView list, int64_t first, int64_t second) {
+      Dims longer = list.first(axis);
+      longer.append(Dims{first, second, list[axis + 1], list[axis + 2]});
+      return longer;
+    };
+    view.dims = split(view.dims, outer, inner);
+    view.strides = split(view.strides, view.strides[axis] * inner, view.strides[axis]);
+  }
+
   View factor(size_t index) const {
     View view = frame_.view(op_.factors[index]);
-    const std::vector<NodeView>& transposes = op_.form.factors[index].transposes;
+    const std::vector<NodeView>& transposes = op_.sources[index].transposes;
     for (size_t i = transposes.size(); i-- > 0;) {
       const Dims order = sdk::permutation(transposes[i].integers("perm"), view.dims.size());
       view.dims = sdk::permute(view.dims, order);
@@ -129,7 +157,7 @@ class Attention {
   View target() const {
     View view = frame_.view(op_.y);
     const Dims strides = view.strides;
-    view.dims = frame_.dims(op_.form.result);
+    view.dims = frame_.dims(op_.result);
     for (size_t i = 0; i < op_.y_order.size(); ++i) view.strides[static_cast<size_t>(op_.y_order[i])] = strides[i];
     return view;
   }
@@ -151,31 +179,69 @@ class Attention {
     }
   }
 
-  void attend(const float* q, const float* mask, float* y, int64_t count, float scale, int64_t worker) const {
+  // The keys that the windows leave to a query.
+  std::pair<int64_t, int64_t> visible_range(int64_t position) const {
+    const int64_t keys = keys_.columns;
+    const auto reach = [&](int64_t window) { return std::min(window, sdk::kMaxElements); };
+    position = std::clamp(position, -sdk::kMaxElements, sdk::kMaxElements);
+    const int64_t begin = op_.left_window < 0 ? 0 : std::clamp<int64_t>(position - reach(op_.left_window), 0, keys);
+    return {begin, op_.right_window < 0 ? keys : std::clamp(position + reach(op_.right_window) + 1, begin, keys)};
+  }
+
+  // Caps the scores and applies the windows. Returns the part of the scale that is still to be applied.
+  float shape_scores(const Block& block, float* scores) const {
+    const float scale = frame_.number<float>(op_.scale, 1);
+    const bool is_capped = op_.softcap > 0;
+    if (!is_capped && std::max(op_.left_window, op_.right_window) < 0) return scale;
+    const int64_t keys = keys_.columns;
+    const float factor = is_capped ? scale / op_.softcap : scale;
+    frame_.kernels().arithmetic(Arithmetic::kMultiply, {scores, 1}, {&factor, 0}, scores, {1, block.count * keys});
+    if (is_capped) frame_.kernels().activate({Activation::Kind::kTanh}, scores, scores, block.count * keys);
+    for (int64_t i = 0; i < block.count; ++i, scores += keys) {
+      const auto [begin, end] = visible_range(block.position + i);
+      std::fill(scores, scores + begin, kHidden);
+      std::fill(scores + end, scores + keys, kHidden);
+    }
+    return is_capped ? op_.softcap : 1;
+  }
+
+  // For a query whose weights are NaN.
+  bool gives_zeros(const Block& block, int64_t query) const {
+    if (op_.zeros_for != "blind") return op_.zeros_for == "nan";
+    const auto [begin, end] = visible_range(block.position + query);
+    for (int64_t key = begin; key < end; ++key) {
+      if (block.mask[query * row_stride(mask_) + key * mask_.strides.back()] != kHidden) return false;
+    }
+    return true;
+  }
+
+  void attend(const Block& block, int64_t worker) const {
     const Kernels& kernels = frame_.kernels();
     const int64_t keys = keys_.columns;
     float* scores = scores_.of(worker);
     std::array<const float*, kMostQueries> starts{};
     std::array<float, kMostQueries> factors{};
-    const std::span<const float* const> rows(starts.data(), static_cast<size_t>(count));
-    for (int64_t i = 0; i < count; ++i) {
-      starts[i] = q + i * row_stride(q_);
+    const std::span<const float* const> rows(starts.data(), static_cast<size_t>(block.count));
+    for (int64_t i = 0; i < block.count; ++i) {
+      starts[i] = block.q + i * row_stride(q_);
       if (q_.strides.back() == 1) continue;
       float* row = rows_.of(worker) + i * keys_.channels;
       for (int64_t k = 0; k < keys_.channels; ++k) row[k] = starts[i][k * q_.strides.back()];
       starts[i] = row;
     }
     multiply_here(frame_, rows, keys_, packed_keys_.of(worker), {scores}, keys);
-    kernels.weigh_scores(scores, {count, keys}, scale, {mask, mask_.strides.back(), row_stride(mask_)}, factors.data());
-    for (int64_t i = 0; i < count; ++i) {
-      starts[i] = scores + i * keys;
-      if (keys != 0 && !(op_.form.zeroes_nan && std::isnan(factors[i]))) continue;
-      std::fill_n(scores + i * keys, keys, 0.0F);
-      factors[i] = 1;
+    kernels.weigh_scores(scores, {block.count, keys}, shape_scores(block, scores),
+                         {block.mask, mask_.strides.back(), row_stride(mask_)}, factors.data());
+    for (int64_t i = 0; i < block.count; ++i) starts[i] = scores + i * keys;
+    multiply_here(frame_, rows, values_, packed_values_.of(worker), {block.y}, row_stride(y_));
+    for (int64_t i = 0; i < block.count; ++i) {
+      float* y = block.y + i * row_stride(y_);
+      if (keys == 0 || (std::isnan(factors[i]) && gives_zeros(block, i))) {
+        std::fill_n(y, values_.columns, 0.0F);
+      } else {
+        kernels.arithmetic(Arithmetic::kMultiply, {y, 1}, {&factors[i], 0}, y, {1, values_.columns});
+      }
     }
-    multiply_here(frame_, rows, values_, packed_values_.of(worker), {y}, row_stride(y_));
-    for (int64_t i = 0; i < count; ++i, y += row_stride(y_))
-      kernels.arithmetic(Arithmetic::kMultiply, {y, 1}, {&factors[i], 0}, y, {1, values_.columns});
   }
 
   const Operands& op_;
@@ -185,6 +251,7 @@ class Attention {
   View v_;
   View y_;
   View mask_;
+  View first_positions_;
   WeightShape keys_;
   WeightShape values_;
   int64_t queries_;
@@ -196,11 +263,19 @@ class Attention {
   int64_t* heads_held_;  // by worker: whose keys and values it has packed
 };
 
-void build(Builder& builder, const Form& form) {
-  Operands op{.form = form, .mask = builder.read(form.mask)};
-  for (size_t i = 0; i < op.factors.size(); ++i) op.factors[i] = builder.read_as_is(form.factors[i].value);
-  for (const Scaling& scaling : form.scalings) op.scalings.push_back(builder.read(scaling.by));
-  ValueId result = form.result;
+void build(Builder& builder, NodeView node, const Factors& sources) {
+  Operands op{.sources = sources,
+              .mask = builder.read(node.input(kMask)),
+              .scale = builder.read(node.input(kScale)),
+              .first_position = builder.read(node.input(kFirstPosition)),
+              .result = node.output(),
+              .left_window = node.integer("left_window_size"),
+              .right_window = node.integer("right_window_size"),
+              .softcap = node.real("softcap"),
+              .shares_heads = node.integer("shares_heads") != 0,
+              .zeros_for = node.text("zeros_for")};
+  for (size_t i = 0; i < op.factors.size(); ++i) op.factors[i] = builder.read_as_is(sources[i].value);
+  ValueId result = node.output();
   if (const auto next = builder.fusion().sole_reader(result); next && next->op() == "Transpose") {
     const DimsView order = next->integers("perm");
     if (!order.empty() && order.back() + 1 == std::ssize(order) && std::ranges::min(order) == 0) {
@@ -212,89 +287,24 @@ void build(Builder& builder, const Form& form) {
   builder.add_job<Attention>(std::move(op));
 }
 
-class Matcher {
- public:
-  explicit Matcher(const sdk::Fusion& fusion) : fusion_(fusion), graph_(fusion.graph()) {}
-
-  std::optional<Form> match(NodeView last) {
-    form_.result = last.output();
-    ValueId weights = last.input(0);
-    if (const auto where = inner(weights, "Where")) {
-      const auto test = inner(where->input(0), "IsNaN");
-      weights = where->input(2);
-      form_.zeroes_nan = test && test->input(0) == weights && graph_.is_constant(where->input(1)) &&
-                         is_single(graph_, where->input(1)) && graph_.constant_at<float>(where->input(1)) == 0;
-      if (!form_.zeroes_nan) return std::nullopt;
-    }
-    const auto softmax = inner(weights, "Softmax", form_.zeroes_nan ? 2 : 1);
-    if (!softmax) return std::nullopt;
-    std::optional<NodeView> scores = scaled_product(softmax->input(0));
-    if (const auto add = inner(softmax->input(0), "Add")) {
-      for (size_t side = 0; side < 2 && !scores; ++side) {
-        scores = scaled_product(add->input(side));
-        form_.mask = add->input(1 - side);
-      }
-    }
-    if (!scores || std::ranges::min(
-                       {graph_.rank(scores->input(0)), graph_.rank(scores->input(1)), graph_.rank(last.input(1))}) < 2)
-      return std::nullopt;
-    form_.factors = {source_of(scores->input(0), true), source_of(scores->input(1), true),
-                     source_of(last.input(1), false)};
-    return form_;
-  }
-
- private:
-  // The writer of a value that only the pattern reads.
-  std::optional<NodeView> inner(ValueId value, std::string_view op, size_t reads = 1) const {
-    return fusion_.read_count(value) == reads ? fusion_.writer(value, op) : std::nullopt;
-  }
-
-  // If `value` is a multiple of another, notes the factor and moves to that one.
-  bool unscale(ValueId& value) {
-    for (const auto& [op, side] : {std::pair("Mul", 0U), {"Mul", 1U}, {"Div", 1U}}) {
-      const auto node = inner(value, op);
-      if (!node || !is_single(graph_, node->input(side))) continue;
-      form_.scalings.push_back({node->input(side), node->op() == "Div"});
-      value = node->input(1 - side);
-      return true;
-    }
-    return false;
-  }
-
-  std::optional<NodeView> scaled_product(ValueId value) {
-    form_.scalings.clear();
-    while (unscale(value)) {
-    }
-    return inner(value, "MatMul");
-  }
-
-  Transposed source_of(ValueId value, bool may_scale) {
-    Transposed source{value};
-    for (;;) {
-      if (const auto transpose = fusion_.writer(source.value, "Transpose")) {
-        source.transposes.push_back(*transpose);
-        source.value = transpose->input(0);
-      } else if (!may_scale || !unscale(source.value)) {
-        return source;
-      }
-    }
-  }
-
-  const sdk::Fusion& fusion_;
-  GraphView graph_;
-  Form form_;
-};
-
 }  // namespace
 
-std::optional<Match> match_attention(const sdk::Fusion& fusion, NodeView last) {
-  if (last.op() != "MatMul" || fusion.graph().dtype(last.output()) != TENON_F32) return std::nullopt;
-  const std::optional<Form> form = Matcher(fusion).match(last);
-  if (!form) return std::nullopt;
-  std::vector<ValueId> inputs{form->mask};
-  for (const Transposed& factor : form->factors) inputs.push_back(factor.value);
-  for (const Scaling& scaling : form->scalings) inputs.push_back(scaling.by);
-  return Match{inputs, [form](Builder& builder) { build(builder, *form); }};
+std::optional<Match> match_transposes_into_attention(const sdk::Fusion& fusion, NodeView last) {
+  if (last.op() != "ScaledDotProductAttention") return std::nullopt;
+  std::vector<ValueId> inputs{last.input(kMask), last.input(kScale), last.input(kFirstPosition)};
+  Factors sources;
+  for (size_t i = 0; i < sources.size(); ++i) {
+    Transposed& source = sources[i] = {last.input(i)};
+    while (const auto transpose = fusion.writer(source.value, "Transpose")) {
+      source.transposes.push_back(*transpose);
+      source.value = transpose->input(0);
+    }
+    inputs.push_back(source.value);
+  }
+  return Match{inputs, [=](Builder& builder) { build(builder, last, sources); }};
 }
+
+// The match above always builds it.
+void add_attention_ops(OpTable& table) { table["tenon.ScaledDotProductAttention"] = {1, only_f32, nullptr}; }
 
 }  // namespace tenon::cpu

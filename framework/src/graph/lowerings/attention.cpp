@@ -1,4 +1,4 @@
-// Attention as matrix products and a Softmax, and rotary embedding.
+// ONNX's Attention as Tenon's own, that as matrix products and a Softmax, and rotary embedding.
 #include "graph/lowerings/parts.hpp"
 
 namespace tenon::core::lowerings {
@@ -13,37 +13,66 @@ Term for_each_head(const Term& q, const Term& x) {
   return x.unsqueezed({2}).expanded({repeats, 1, 1}).reshaped({x.dim(0), q.dim(1), x.dim(2), x.dim(3)});
 }
 
-// Whether each query sees each key, going by their positions alone. Absent if all see all.
-Term visible_keys(Rewriter& r, const Term& queries, const Term& keys) {
-  const Term counts = r.input(kKeyCounts) ? r.input(kKeyCounts).reshaped({-1, 1, 1, 1}) : Term();
-  const Term first = r.input(kPastKey) ? r.input(kPastKey).dim(2) : counts ? counts - queries : Term();
-  const Term own = plus(r.range(queries).unsqueezed({1}), first);
-  const Term key = r.range(keys);
-  Term visible = counts ? below(key, counts) : Term();
-  const auto require = [&](const Term& condition) { visible = visible ? both(visible, condition) : condition; };
-  const int64_t left = r.integer("left_window_size");
-  const int64_t right = r.flag("is_causal") ? 0 : r.integer("right_window_size");
-  if (std::min(left, right) < -1) invalid("a window's size is ", std::min(left, right), "; expected at least -1");
-  if (left >= 0) require(at_most(own - key, real_of(left)));
-  if (right >= 0) require(at_most(key - own, real_of(right)));
-  return visible;
-}
+// As tenon.ScaledDotProductAttention has it.
+struct Scoring {
+  Term mask;
+  Term scale;
+  Term first_position;
+  int64_t left_window = -1;
+  int64_t right_window = -1;
+  float softcap = 0;
+  std::string_view zeros_for;
+  tenon_dtype softmax_dtype = TENON_DTYPE_NONE;  // if it isn't that of the scores
+};
 
 // What is added to the scores: minus infinity for a hidden key. It may be absent.
-Term bias_of(Rewriter& r, const Term& q, const Term& k) {
-  Term bias = r.input(kMask);
-  if (bias) {
-    bias = bias.dtype() == TENON_BOOL ? where(bias, q.scalar(0), -kInfinity) : bias.cast(q.dtype());
-    bias = bias.padded(-1, 0, k.dim(2) - bias.dim(-1), -kInfinity);
-  }
-  const Term visible = visible_keys(r, q.dim(2), k.dim(2));
-  return visible ? where(visible, bias ? bias : q.scalar(0), -kInfinity) : bias;
+Term bias_of(const Scoring& how, const Term& q, const Term& k) {
+  if (std::max(how.left_window, how.right_window) < 0) return how.mask;
+  Rewriter& r = q.rewriter();
+  const Term ahead = r.range(k.dim(-1)) - plus(r.range(q.dim(-2)).unsqueezed({1}), how.first_position);
+  Term visible;
+  const auto require = [&](const Term& condition) { visible = visible ? both(visible, condition) : condition; };
+  if (how.left_window >= 0) require(at_most(-real_of(how.left_window), ahead));
+  if (how.right_window >= 0) require(at_most(ahead, real_of(how.right_window)));
+  return where(visible, how.mask ? how.mask : q.scalar(0), -kInfinity);
 }
 
-// Whether a query sees no key at all. The bias tells that, and not a NaN among the weights, which may be the data's.
-Term sees_nothing(Rewriter& r, const Term& bias) {
-  const bool can_happen = r.input(kMask) || r.input(kKeyCounts) || r.integer("left_window_size") >= 0;
-  return can_happen ? equal(bias.folded("ReduceMax", {-1}), -kInfinity) : Term();
+// The result, and the scores at each stage that qk_matmul_output_mode names. `k` has its keys as columns.
+std::pair<Term, Terms> spelled_out(const Scoring& how, const Term& q, const Term& k, const Term& v) {
+  const Term scaled = product(how.scale ? q * how.scale : q, k);
+  const Term capped = how.softcap > 0 ? (scaled / how.softcap).op("Tanh") * how.softcap : scaled;
+  const Term bias = bias_of(how, q, k);
+  const Term masked = plus(capped, bias);
+  Term weights = how.softmax_dtype != TENON_DTYPE_NONE ? masked.cast(how.softmax_dtype).op("Softmax").cast(q.dtype())
+                                                       : masked.op("Softmax");
+  if (how.zeros_for == "nan") weights = where(weights.op("IsNaN"), 0, weights);
+  // The bias tells whether a query sees no key, and not a NaN among the weights, which may be the data's.
+  const Term is_blind = bias && how.zeros_for == "blind" ? equal(bias.folded("ReduceMax", {-1}), -kInfinity) : Term();
+  const auto unless_blind = [&](const Term& x) { return is_blind ? where(is_blind, 0, x) : x; };
+  return {unless_blind(product(weights, v)), {scaled, capped, masked, unless_blind(weights)}};
+}
+
+// Of ONNX's Attention. `q` and `k` have their heads apart.
+Scoring scoring_of(Rewriter& r, const Term& q, const Term& k) {
+  Scoring how{.left_window = r.integer("left_window_size"),
+              .right_window = r.flag("is_causal") ? 0 : r.integer("right_window_size"),
+              .softcap = r.real("softcap")};
+  if (std::min(how.left_window, how.right_window) < -1)
+    invalid("a window's size is ", std::min(how.left_window, how.right_window), "; expected at least -1");
+  how.scale =
+      r.node().has("scale") ? q.scalar(r.real("scale")) : (1 / q.dim(3).cast(TENON_F64).op("Sqrt")).cast(q.dtype());
+  if (const Term mask = r.input(kMask)) {
+    how.mask = mask.dtype() == TENON_BOOL ? where(mask, q.scalar(0), -kInfinity) : mask.cast(q.dtype());
+    how.mask = how.mask.padded(-1, 0, k.dim(2) - how.mask.dim(-1), -kInfinity);
+  }
+  const Term counts = r.input(kKeyCounts) ? r.input(kKeyCounts).reshaped({-1, 1, 1, 1}) : Term();
+  if (counts) how.mask = where(below(r.range(k.dim(2)), counts), how.mask ? how.mask : q.scalar(0), -kInfinity);
+  if (std::max(how.left_window, how.right_window) >= 0)
+    how.first_position = r.input(kPastKey) ? r.input(kPastKey).dim(2) : counts ? counts - q.dim(2) : Term();
+  how.zeros_for = how.mask || how.left_window >= 0 ? "blind" : "none";
+  // Softmax in less than the scores' precision would only lose accuracy.
+  if (r.node().has("softmax_precision") && r.integer("softmax_precision") == TENON_F64) how.softmax_dtype = TENON_F64;
+  return how;
 }
 
 }  // namespace
@@ -65,26 +94,35 @@ void attention(Rewriter& r) {
     const Term past = input == kQuery ? Term() : r.input(input + kPastKey - kKey);
     return past ? join({past, x}, 2) : x;
   };
-  const auto report = [&](int64_t mode, const Term& scores) {
-    return r.integer("qk_matmul_output_mode") == mode ? r.result(scores, 3) : scores;
-  };
   const Term q = heads_of(kQuery);
-  const Term k = for_each_head(q, r.result(heads_of(kKey), 1));
-  const Term v = for_each_head(q, r.result(heads_of(kValue), 2));
-  const Term scale =
-      r.node().has("scale") ? q.scalar(r.real("scale")) : (1 / q.dim(3).cast(TENON_F64).op("Sqrt")).cast(q.dtype());
-  Term scores = report(0, product(q * scale, k.transposed({0, 1, 3, 2})));
-  if (r.real("softcap") > 0) scores = (scores / r.real("softcap")).op("Tanh") * r.real("softcap");
-  const Term bias = bias_of(r, q, k);
-  scores = report(2, plus(report(1, scores), bias));
-  // Softmax in less than the scores' precision would only lose accuracy.
-  const bool widens = r.node().has("softmax_precision") && r.integer("softmax_precision") == TENON_F64;
-  const Term weights = scores.cast(widens ? TENON_F64 : q.dtype()).op("Softmax").cast(q.dtype());
-  const Term is_blind = sees_nothing(r, bias);
-  const auto unless_blind = [&](const Term& x) { return is_blind ? where(is_blind, 0, x) : x; };
-  report(3, unless_blind(weights));
-  const Term y = unless_blind(product(weights, v.cast(q.dtype())));
+  const Term k = r.result(heads_of(kKey), 1);
+  const Term v = r.result(heads_of(kValue), 2).cast(q.dtype());
+  const Scoring how = scoring_of(r, q, k);
+  Term y;
+  if (r.wants(3) || how.softmax_dtype != TENON_DTYPE_NONE) {
+    const auto [result, scores] =
+        spelled_out(how, q, for_each_head(q, k).transposed({0, 1, 3, 2}), for_each_head(q, v));
+    r.result(scores[static_cast<size_t>(r.integer("qk_matmul_output_mode"))], 3);
+    y = result;
+  } else {
+    y = r.op("tenon.ScaledDotProductAttention",
+             {q, k.transposed({0, 1, 3, 2}), v, how.mask, how.scale, how.first_position},
+             {Attribute::of_integer("left_window_size", how.left_window),
+              Attribute::of_integer("right_window_size", how.right_window), Attribute::of_integer("shares_heads", 1),
+              Attribute::of_real("softcap", how.softcap), Attribute::of_text("zeros_for", std::string(how.zeros_for))});
+  }
   r.result(is_packed ? merge_heads(y) : y);
+}
+
+void scaled_attention(Rewriter& r) {
+  const Term q = r.input(kQuery);
+  const auto unshared = [&](Input input) {
+    return r.flag("shares_heads") ? for_each_head(q, r.input(input)) : r.input(input);
+  };
+  const Scoring how{
+      r.input(kMask),    r.input(4),         r.input(5), r.integer("left_window_size"), r.integer("right_window_size"),
+      r.real("softcap"), r.text("zeros_for")};
+  r.result(spelled_out(how, q, unshared(kKey), unshared(kValue)).first);
 }
 
 void rotary_embedding(Rewriter& r) {

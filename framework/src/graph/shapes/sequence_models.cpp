@@ -120,6 +120,38 @@ void group_query_attention(ShapeContext& context) {
   context.set(Dims{batch, shared, capacity, width}, 2);
 }
 
+void scaled_attention(ShapeContext& context) {
+  enum : size_t { kScale = 4, kFirstPosition };
+  const DimsView q = context.dims(kQuery, 2);
+  Dims k = context.dims(kKey, 2);
+  Dims v = context.dims(kValue, 2);
+  if (context.node().integer("shares_heads") != 0) {
+    const int64_t heads = context.size(kQuery, 1, 4);
+    const int64_t shared = context.size(kKey, 1, 4);
+    context.expect_shape(kValue, {kUnknown, shared, kUnknown, kUnknown});
+    if (heads != kUnknown && shared != kUnknown && (shared == 0 || heads % shared != 0))
+      context.reject(kKey, concat("a number of heads that divides ", heads));
+    context.expect_broadcasts_to(kMask, Dims{kUnknown, heads, kUnknown, kUnknown});
+    k[1] = v[1] = heads;
+  }
+  if (std::min(context.node().integer("left_window_size"), context.node().integer("right_window_size")) < -1)
+    invalid("a window's size is below -1");
+  const auto leading = [](DimsView dims) { return dims.first(dims.size() - 2); };
+  if (!sdk::may_equal(q.back(), k[k.size() - 2])) context.reject(kKey, "keys for " + sdk::shape_text(q));
+  Dims scores = sdk::broadcast_shape(leading(q), leading(k));
+  scores.append(Dims{q[q.size() - 2], k.back()});
+  if (context.has(kMask)) scores = sdk::broadcast_shape(scores, context.dims(kMask));
+  if (!sdk::may_equal(scores.back(), v[v.size() - 2])) context.reject(kValue, "values for " + sdk::shape_text(k));
+  context.expect_count(kScale, 1);
+  if (context.has(kScale) && context.dims(kScale).size() > 1) context.reject(kScale, "at most one axis");
+  Dims result = leading(scores);
+  result.append(Dims{1, 1});
+  context.expect_broadcasts_to(kFirstPosition, result);
+  result = sdk::broadcast_shape(leading(scores), leading(v));
+  result.append(Dims{scores[scores.size() - 2], v.back()});
+  context.set(result);
+}
+
 void linear_attention(ShapeContext& context) {
   enum : size_t { kPast = 3, kDecay, kBeta };
   const Node& node = context.node();

@@ -50,6 +50,10 @@ typedef struct tenon_value {
 
   /* Within one host, constants with the same id have the same bytes, so an upload or a packing can be shared. */
   uint64_t constant_id;
+
+  /* The type that the model gave it, if the host has widened it to f32, and otherwise TENON_DTYPE_NONE. A plugin may
+   * keep it that narrow, as long as no finite result becomes infinite. Hosts before 1.1 end the struct above. */
+  tenon_dtype declared_dtype;
 } tenon_value;
 
 #define TENON_ALIGNED_CONSTANT_BYTES 4096

@@ -1,6 +1,7 @@
 // Read-only views of the ABI's graph. They are as cheap as pointers, and live as long as the graph.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -90,6 +91,10 @@ class GraphView {
   std::span<const ValueId> outputs() const { return {graph_->outputs, graph_->output_count}; }
 
   tenon_dtype dtype(ValueId id) const { return value(id).dtype; }
+  tenon_dtype declared_dtype(ValueId id) const {
+    const bool is_told = value(id).struct_size > offsetof(tenon_value, declared_dtype);
+    return is_told && value(id).declared_dtype != TENON_DTYPE_NONE ? value(id).declared_dtype : dtype(id);
+  }
   int64_t rank(ValueId id) const { return value(id).shape.rank; }
   DimsView dims(ValueId id) const { return dims_of(value(id).shape); }
   bool is_constant(ValueId id) const { return id != kNoValue && value(id).kind == TENON_VALUE_CONSTANT; }

@@ -1,39 +1,49 @@
-set(list "")
-foreach(name IN LISTS gpu_variants)
-  string(APPEND list "{\"${name}\", \"${gpu_definitions_${name}}\"},\n")
-endforeach()
-file(CONFIGURE OUTPUT variant_list.inc CONTENT "${list}")
-
 add_library(tenon_gpu_common STATIC
   backend.cpp
-  buffers.cpp
-  builder.cpp
-  chain.cpp
-  constants.cpp
-  execution.cpp
-  folds.cpp
-  gpu.cpp
-  guards.cpp
-  manifests.cpp
-  op_table.cpp
+  device/buffers.cpp
+  device/gpu.cpp
+  device/imports.cpp
+  device/manifests.cpp
+  device/options.cpp
+  device/tuner.cpp
+  device/weights.cpp
+  gpu_device.cpp
+  kernels/attention.cpp
+  kernels/chain.cpp
+  kernels/folds.cpp
+  kernels/layer.cpp
+  kernels/lines.cpp
+  kernels/product.cpp
+  kernels/product_tiles.cpp
+  kernels/product_tuning.cpp
+  kernels/resample.cpp
+  kernels/vectorize.cpp
+  ops/attention.cpp
   ops/complex.cpp
+  ops/convolution.cpp
   ops/elementwise.cpp
   ops/generation.cpp
   ops/indexing.cpp
-  ops/linear.cpp
+  ops/layer_tail.cpp
+  ops/layer_weights.cpp
+  ops/mat_mul.cpp
   ops/movement.cpp
   ops/normalization.cpp
+  ops/op_table.cpp
+  ops/recurrent.cpp
   ops/reduction.cpp
   ops/resize.cpp
-  player.cpp
-  product.cpp
-  program.cpp
-  recorder.cpp
-  tensor.cpp
-  tuning.cpp
-  variants.cpp
-  weights.cpp)
-target_include_directories(tenon_gpu_common PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+  plan/arena.cpp
+  plan/builder.cpp
+  plan/execution.cpp
+  plan/frame.cpp
+  plan/guards.cpp
+  plan/launch.cpp
+  plan/recorder.cpp
+  plan/replay.cpp
+  plan/script.cpp
+  plan/tensor.cpp)
+target_include_directories(tenon_gpu_common PUBLIC .)
 target_compile_definitions(tenon_gpu_common PUBLIC TENON_GPU_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tenon_gpu_common PUBLIC tenon_plugin_api)
 tenon_precompile_standard_headers(tenon_gpu_common)

@@ -1,5 +1,7 @@
 #include "backend.hpp"
 
+#include "kernels/product_tiles.hpp"
+
 namespace tenon::gpu {
 
 std::string vendor_name(uint32_t id) {
@@ -26,6 +28,8 @@ std::string hexadecimal(uint32_t number, size_t digits) {
                          std::to_chars(letters.data(), letters.data() + letters.size(), number, 16).ptr);
   return std::string(digits - std::min(digits, text.size()), '0') + text;
 }
+
+GpuBackend::GpuBackend(sdk::Services services) : services_(services), options_(declared_options(tile_names())) {}
 
 const std::vector<FoundDevice>& GpuBackend::found() {
   const std::lock_guard lock(mutex_);

@@ -1,8 +1,8 @@
 // The part of a backend that is the same for each GPU API.
 #pragma once
 
-#include "manifests.hpp"
-#include "program.hpp"
+#include "device/manifests.hpp"
+#include "gpu_device.hpp"
 
 namespace tenon::gpu {
 
@@ -22,7 +22,7 @@ class GpuBackend : public sdk::Backend {
  public:
   static constexpr bool kHasBuffers = true;
 
-  explicit GpuBackend(sdk::Services services) : services_(services) {}
+  explicit GpuBackend(sdk::Services services);
 
   std::vector<sdk::DeviceInfo> list_devices() final;
   std::unique_ptr<sdk::Device> open_device(const sdk::OpenArgs& args) final;
@@ -54,7 +54,7 @@ class GpuBackend : public sdk::Backend {
   const std::vector<FoundDevice>& found();
 
   sdk::Services services_;
-  sdk::OptionTable options_{declared_options()};
+  sdk::OptionTable options_;
   const tenon_native_context* lent_ = nullptr;
   std::mutex mutex_;
   std::optional<std::vector<FoundDevice>> found_;

@@ -6,6 +6,7 @@
 #include <array>
 #include <csignal>
 #include <memory>
+#include <mutex>
 
 #include "tenon/sdk/error.hpp"
 
@@ -48,24 +49,31 @@ struct Releaser {
 template <class Handle, auto Release>
 using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Releaser<Release>>;
 
-// PoCL and its compiler install signal handlers, after which the app's 7 / 0 gives 7. This puts the app's back.
+// PoCL and its compiler install signal handlers, after which the app's 7 / 0 gives 7. When the last of
+// these has gone, the app's are back.
 #if defined(_WIN32)
 struct [[maybe_unused]] KeptSignals {};
 #else
 class KeptSignals {
  public:
   KeptSignals() {
-    for (int signal = 1; signal < kCount; ++signal) sigaction(signal, nullptr, &before_.at(signal));
+    const std::lock_guard lock(mutex_);
+    for (int signal = 1; keepers_ == 0 && signal < kCount; ++signal) sigaction(signal, nullptr, &before_.at(signal));
+    ++keepers_;
   }
   KeptSignals(const KeptSignals&) = delete;
   KeptSignals& operator=(const KeptSignals&) = delete;
   ~KeptSignals() {
-    for (int signal = 1; signal < kCount; ++signal) sigaction(signal, &before_.at(signal), nullptr);
+    const std::lock_guard lock(mutex_);
+    --keepers_;
+    for (int signal = 1; keepers_ == 0 && signal < kCount; ++signal) sigaction(signal, &before_.at(signal), nullptr);
   }
 
  private:
   static constexpr int kCount = 32;
-  std::array<struct sigaction, kCount> before_{};
+  static inline std::mutex mutex_;
+  static inline int keepers_ = 0;
+  static inline std::array<struct sigaction, kCount> before_{};
 };
 #endif
 

@@ -1,46 +1,33 @@
-// The dialect of gpu_common/kernels/, in OpenCL C 1.2. kernels/README.md describes it.
+// The dialect of gpu_common/kernels/, in OpenCL C 1.2. The README there describes it.
 typedef float4 vec4;
 typedef int2 ivec2;
+typedef int Int;
+#define STRUCT(name) typedef struct name name; struct __attribute__((aligned(16))) name
+#define LOCAL_STRUCT(name) typedef struct name name; struct name
 
-// BAKED comes as a build option. A program takes long to build, so hints stay variables, behind the parameters.
-#define P(i) parameters[i]
-#define HINT(i) parameters[255 + (i)]
-
-#define READ(name, i) name[i]
-#define READ4(name, i) ((__global const float4*)name)[i]
-#define WRITE(i, x) result[i] = (x)
-#define WRITE4(i, x) ((__global float4*)result)[i] = (x)
-#define REPORT(code) status[0] = (code)
+#define READ(name, i) name##_words[i]
+#define READ2(name, i) ((__global const int2*)name##_words)[i]
+#define READ4(name, i) ((__global const float4*)name##_words)[i]
+#define WRITE(name, i, x) name##_words[i] = (x)
+#define WRITE2(name, i, x) ((__global int2*)name##_words)[i] = (x)
+#define WRITE4(name, i, x) ((__global float4*)name##_words)[i] = (x)
+#define WRITE_NARROW(name, i, has_two_bytes, x)       \
+  if (has_two_bytes) {                                \
+    ((__global ushort*)name##_words)[i] = (ushort)(x); \
+  } else {                                            \
+    ((__global uchar*)name##_words)[i] = (uchar)(x);  \
+  }
 
 #ifdef __OPTIMIZE__
 #define FUNCTION static inline __attribute__((always_inline))
 #else
 #define FUNCTION static inline
 #endif
-#define ARGUMENTS(input, output) input parameters, input in0, input in1, input in2, input in3, output result, __global int* status,
-#define BUFFERS ARGUMENTS(__global const int*, __global int*)
-// oclgrind can't run an inlined function that has restrict pointers.
-#define KERNEL_BUFFERS ARGUMENTS(__global const int* restrict, __global int* restrict)
-#define PASS parameters, in0, in1, in2, in3, result, status,
-#define SHARED __local
-
-// A buffer holds many tensors, so each comes with an offset in words.
-#define KERNEL_SHARING(declarations)                                                                  \
-  __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void run(KERNEL_BUFFERS uint8 offsets) {\
-    declarations parameters += offsets.s0;                                                            \
-    in0 += offsets.s1;                                                                                \
-    in1 += offsets.s2;                                                                                \
-    in2 += offsets.s3;                                                                                \
-    in3 += offsets.s4;                                                                                \
-    result += offsets.s5;                                                                             \
-    status += offsets.s6;
-#define KERNEL KERNEL_SHARING()
-#define END_KERNEL }
 #define BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
 #define PRECISE  // only operations within one expression are ever fused
 #define UNROLL _Pragma("unroll")
+#define KEEP_LOOP _Pragma("unroll 1")
 #define LOCAL_ID ((int)get_local_id(0))
-#define GROUP_ID ((int)get_group_id(0) + P(0))
 
 #if defined(SUBGROUPS) && defined(cl_khr_subgroups)
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
@@ -61,12 +48,16 @@ typedef int2 ivec2;
 #define VEC4(x, y, z, w) ((float4)(x, y, z, w))
 #define IF_LESS4(a, b, then, otherwise) select(otherwise, then, isless(a, b))
 #define IF_NAN4(x, then, otherwise) select(otherwise, then, isnan(x))
-#define HALVES4(low, high) halves4(low, high)
+#define FROM_HALVES4 from_halves4
+#define TO_HALVES4 to_halves4
 
-// Loading halves needs no extension; only arithmetic on them does.
-FUNCTION float4 halves4(int low, int high) {
-  const int2 bits = (int2)(low, high);
-  return vload_half4(0, (const __private half*)&bits);
+// Loading and storing halves needs no extension; only arithmetic on them does.
+FUNCTION float4 from_halves4(int2 words) { return vload_half4(0, (const __private half*)&words); }
+
+FUNCTION int2 to_halves4(float4 x) {
+  int2 words;
+  vstore_half4_rte(x, 0, (__private half*)&words);
+  return words;
 }
 
 FUNCTION int high_product(int a, int b) { return (int)mul_hi((uint)a, (uint)b); }

@@ -7,8 +7,9 @@ namespace {
 
 std::string build_options(const gpu::Kernel& kernel, const std::string& language) {
   // Some drivers print their warnings.
-  std::string options = sdk::concat("-w -cl-std=", language, " -DBAKED=", kernel.constants[0], " -D");
-  for (const char letter : kernel.variant->definitions) options += letter == ' ' ? " -D" : std::string(1, letter);
+  std::string options = sdk::concat("-w -cl-std=", language, " -DIS_SPECIALIZED=", kernel.is_specialized ? 1 : 0);
+  for (size_t i = 0; i < kernel.constant_count; ++i)
+    options += sdk::concat(" -DCONSTANT_", i, '=', kernel.constants.at(i));
   return options;
 }
 
@@ -23,20 +24,27 @@ std::string binary_of(cl_program program) {
 
 }  // namespace
 
-cl_program Programs::get(const gpu::Kernel& kernel) {
+cl_program Programs::find(const gpu::Kernel& kernel) {
   const std::lock_guard lock(mutex_);
-  Program& program = programs_[{kernel.variant, kernel.constants[0]}];
-  if (program) return program.get();
+  const auto found = programs_.find(kernel);
+  return found != programs_.end() ? found->second.get() : nullptr;
+}
+
+void Programs::build(const gpu::Kernel& kernel) {
+  // Drivers for CPUs keep one compiler for a context, and gain nothing from a second thread.
+  const auto turn = is_cpu_ ? std::unique_lock(build_mutex_) : std::unique_lock<std::mutex>();
   const KeptSignals kept;
   const std::string options =
-      build_options(kernel, kernel.variant->number("SUBGROUPS") != 0 ? subgroup_language_ : "CL1.2");
-  const std::string key = sdk::concat("program ", kernel.variant->name, ' ', options, ' ', cache_key_);
+      build_options(kernel, kernel.variant.ends_with("_in_subgroups") ? subgroup_language_ : "CL1.2");
+  const std::string key = sdk::concat("program ", kernel.variant, ' ', options, ' ', cache_key_);
+  Program program;
   if (const std::optional<std::string> saved = services_.cache_get(key)) program = from_binary(*saved, options);
   if (!program) {
-    program = from_source(kernel.variant->name, options);
+    program = from_source(kernel.variant, options);
     if (const std::string binary = binary_of(program.get()); !binary.empty()) services_.cache_put(key, binary);
   }
-  return program.get();
+  const std::lock_guard lock(mutex_);
+  programs_.try_emplace(kernel, std::move(program));
 }
 
 // Empty if the driver turns the binary down.

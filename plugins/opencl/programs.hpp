@@ -14,10 +14,12 @@ class Programs {
         device_(physical.handle),
         cache_key_(physical.adapter.cache_key()),
         subgroup_language_(physical.subgroup_language),
+        is_cpu_(physical.adapter.limits.is_cpu),
         services_(services) {}
 
-  // Builds it on first use. The hints make no difference.
-  cl_program get(const gpu::Kernel& kernel);
+  // Null unless it has been built.
+  cl_program find(const gpu::Kernel& kernel);
+  void build(const gpu::Kernel& kernel);
 
  private:
   using Program = Owned<cl_program, clReleaseProgram>;
@@ -29,9 +31,11 @@ class Programs {
   cl_device_id device_;
   std::string cache_key_;
   std::string subgroup_language_;
+  bool is_cpu_;
   sdk::Services services_;
+  std::mutex build_mutex_;
   std::mutex mutex_;
-  std::map<std::pair<const gpu::Variant*, int32_t>, Program> programs_;
+  std::map<gpu::Kernel, Program> programs_;
 };
 
 }  // namespace tenon::opencl

@@ -60,6 +60,8 @@ struct Properties {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SM_BUILTINS_PROPERTIES_NV};
   VkPhysicalDeviceShaderCorePropertiesAMD amd{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CORE_PROPERTIES_AMD};
   VkPhysicalDeviceFloatControlsProperties floats{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES};
+  VkPhysicalDeviceExternalMemoryHostPropertiesEXT imports{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_MEMORY_HOST_PROPERTIES_EXT};
   VkPhysicalDeviceMemoryProperties2 memory{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2};
   VkPhysicalDeviceMemoryBudgetPropertiesEXT budget{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT};
   std::vector<VkExtensionProperties> extensions;
@@ -79,6 +81,7 @@ struct Properties {
     if (has(VK_NV_SHADER_SM_BUILTINS_EXTENSION_NAME)) ask(core, nvidia);
     if (has(VK_AMD_SHADER_CORE_PROPERTIES_EXTENSION_NAME)) ask(core, amd);
     if (has(VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME)) ask(core, floats);
+    if (has(VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME)) ask(core, imports);
     if (has(VK_EXT_MEMORY_BUDGET_EXTENSION_NAME)) ask(memory, budget);
     vkGetPhysicalDeviceProperties2(device, &core);
     vkGetPhysicalDeviceMemoryProperties2(device, &memory);
@@ -130,12 +133,16 @@ gpu::Limits limits_of(const Properties& all) {
       .alignment = std::max(given.minStorageBufferOffsetAlignment, given.minUniformBufferOffsetAlignment),
       .group_count = std::min<uint32_t>(given.maxComputeWorkGroupCount[0], INT32_MAX),
       .group_size = std::min(given.maxComputeWorkGroupInvocations, given.maxComputeWorkGroupSize[0]),
+      .shared_bytes = given.maxComputeSharedMemorySize,
       .compute_units = all.compute_units(),
+      // A software driver takes a good part of a second over a pipeline.
+      .least_specialized_flops = type == VK_PHYSICAL_DEVICE_TYPE_CPU ? 1e6 : 0,
       .is_cpu = type == VK_PHYSICAL_DEVICE_TYPE_CPU,
       .is_discrete = type == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU,
       .has_subgroups = (all.subgroups.supportedStages & VK_SHADER_STAGE_COMPUTE_BIT) != 0 &&
                        (all.subgroups.supportedOperations & VK_SUBGROUP_FEATURE_ARITHMETIC_BIT) != 0};
-  // The count only decides when a product is worth cutting up, so a guess serves.
+  limits.subgroup_size = all.subgroups.subgroupSize;
+  // The count only guides a first choice of tile, so a guess serves.
   if (limits.compute_units == 0) limits.compute_units = limits.is_discrete ? 32 : 8;
   if (limits.is_cpu) limits.compute_units = std::max(std::thread::hardware_concurrency(), 1U);
   return limits;
@@ -154,7 +161,8 @@ sdk::Properties facts_of(const Properties& all, const gpu::Limits& limits) {
                                                     VK_API_VERSION_PATCH(api))},
                         {"memory_mb", sdk::concat(all.heap().first >> 20)},
                         {"features", sdk::concat("fp16", limits.has_subgroups ? " subgroups" : "",
-                                                 limits.has_matrices ? " cooperative_matrix" : "",
+                                                 limits.matrices.empty() ? "" : " cooperative_matrix",
+                                                 all.imports.minImportedHostPointerAlignment != 0 ? " host_memory" : "",
                                                  limits.is_discrete ? "" : " unified_memory")}};
   if (all.driver.driverID != 0)
     facts.insert({{"driver_name", driver_name(all.driver.driverID)}, {"driver_info", all.driver.driverInfo}});
@@ -200,10 +208,11 @@ PhysicalDevice describe(VkInstance instance, VkPhysicalDevice device, bool allow
   found.is_integrated = all.is_integrated();
   found.location = all.location();
   found.preserves_specials = all.floats.shaderSignedZeroInfNanPreserveFloat32 == VK_TRUE;
-  if (allows_matrices && !shader_words("matrix_64x64").empty() &&
+  found.import_alignment = all.imports.minImportedHostPointerAlignment;
+  if (allows_matrices && !shader_words("product_matrix").empty() &&
+      (all.subgroups.supportedOperations & VK_SUBGROUP_FEATURE_SHUFFLE_BIT) != 0 &&
       std::ranges::all_of(kMatrixExtensions, [&](const char* name) { return all.has(name); })) {
-    found.matrices = find_matrix_sizes(instance, device, all.subgroups.subgroupSize);
-    found.adapter.limits.has_matrices = found.matrices.has_value();
+    found.adapter.limits.matrices = find_matrix_shapes(instance, device);
   }
   found.adapter.info.facts = facts_of(all, found.adapter.limits);
 
@@ -213,8 +222,8 @@ PhysicalDevice describe(VkInstance instance, VkPhysicalDevice device, bool allow
   if (all.has(VK_EXT_PCI_BUS_INFO_EXTENSION_NAME)) id += sdk::concat("-bus", all.pci.pciBus);
   if (all.driver.driverID != 0) id += '-' + driver_name(all.driver.driverID);
 
-  if (core.limits.maxPerStageDescriptorStorageBuffers < gpu::kBindings - 1)
-    found.problem = "a shader can't have six buffers";
+  if (core.limits.maxPerStageDescriptorStorageBuffers < gpu::kMostBindings - 1)
+    found.problem = "a shader can't have eight buffers";
   if (!family) found.problem = "the device has no compute queue";
   if (core.apiVersion < VK_API_VERSION_1_1) found.problem = "the device has Vulkan 1.0, and Tenon needs 1.1";
   return found;
@@ -234,6 +243,7 @@ PhysicalDevice describe_lent(const tenon_native_context& lent, const tenon_vulka
       describe(static_cast<VkInstance>(handles.instance), static_cast<VkPhysicalDevice>(handles.physical_device),
                is_enabled("cooperative_matrix"));
   found.preserves_specials &= is_enabled("float_controls");
+  found.import_alignment = 0;
   const auto families = families_of(found.handle);
   if (handles.queue_family >= families.size() ||
       (families[handles.queue_family].queueFlags & VK_QUEUE_COMPUTE_BIT) == 0)

@@ -11,12 +11,12 @@ struct PhysicalDevice {
   VkPhysicalDevice handle = VK_NULL_HANDLE;
   uint32_t queue_family = 0;
   bool is_portability_subset = false;
-  std::optional<MatrixSizes> matrices;
   gpu::Adapter adapter;
   std::string problem;
   bool is_integrated = false;       // any heap will do for it
   std::string location;             // in the machine; empty if it is unknown
   bool preserves_specials = false;  // if a kernel asks it to
+  uint64_t import_alignment = 0;    // of host memory; 0 if it can import none
 
   // If the app has lent it.
   const tenon_native_context* lent = nullptr;

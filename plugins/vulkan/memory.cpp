@@ -4,85 +4,89 @@ namespace tenon::vulkan {
 namespace {
 
 constexpr VkMemoryPropertyFlags kMappable = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-
-// Any other flag, such as protected or AMD's device-coherent, needs a feature that isn't enabled.
-constexpr VkMemoryPropertyFlags kKnown =
-    kMappable | VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+constexpr VkMemoryPropertyFlags kLocal = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
 
 // Reading memory that the host doesn't cache is many times slower than copying it first.
-VkMemoryPropertyFlags host_access(gpu::Use use) {
-  return use == gpu::Use::kDownload ? kMappable | VK_MEMORY_PROPERTY_HOST_CACHED_BIT : kMappable;
-}
+constexpr VkMemoryPropertyFlags kCached = VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+
+// Any other flag, such as protected or AMD's device-coherent, needs a feature that isn't enabled.
+constexpr VkMemoryPropertyFlags kKnown = kMappable | kLocal | kCached;
+
+constexpr VkExternalMemoryHandleTypeFlagBits kHostPages = VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT;
 
 // The best first. All of an integrated GPU's memory is the same, whichever part of it the driver calls local.
 std::vector<VkMemoryPropertyFlags> choices_for(const Device& device, gpu::Use use) {
-  constexpr VkMemoryPropertyFlags kLocal = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
-  const VkMemoryPropertyFlags direct = device.has_unified_memory() ? host_access(use) : 0;
+  if (use != gpu::Use::kDevice) {
+    const VkMemoryPropertyFlags best = use == gpu::Use::kDownload ? kMappable | kCached : kMappable;
+    return {device.needs_staging() ? best : best | kLocal, best, kMappable};
+  }
+  const VkMemoryPropertyFlags direct = device.needs_staging() ? 0 : kMappable;
   if (!device.physical().is_integrated) return {kLocal | direct, kLocal};
   return {kLocal | direct, kLocal, direct, 0};
 }
 
 }  // namespace
 
-Buffer::Buffer(Device& device, uint64_t bytes, std::span<const VkMemoryPropertyFlags> choices)
-    : device_(device.get()), counted_(device.count_allocation()) {
+Memory::Memory(Device& device, uint64_t bytes, gpu::Use use) : counted_(device.count_allocation()) {
+  const VkMemoryPropertyFlags flags =
+      allocate(device, create_buffer(device, bytes, nullptr), choices_for(device, use), nullptr);
+  if ((flags & kMappable) != kMappable || (use == gpu::Use::kDevice && device.needs_staging())) return;
+  void* mapped = nullptr;
+  TENON_CHECK(vkMapMemory, device.get(), memory_.get(), 0, VK_WHOLE_SIZE, 0, &mapped);
+  mapped_ = static_cast<std::byte*>(mapped);
+  is_quick_to_read_ = use == gpu::Use::kDownload || (flags & kCached) != 0;
+}
+
+Memory::Memory(Device& device, void* pages, uint64_t bytes) : counted_(device.count_allocation()) {
+  const auto get_kinds = reinterpret_cast<PFN_vkGetMemoryHostPointerPropertiesEXT>(
+      vkGetDeviceProcAddr(device.get(), "vkGetMemoryHostPointerPropertiesEXT"));
+  VkMemoryHostPointerPropertiesEXT kinds{VK_STRUCTURE_TYPE_MEMORY_HOST_POINTER_PROPERTIES_EXT};
+  if (get_kinds != nullptr) TENON_CHECK(get_kinds, device.get(), kHostPages, pages, &kinds);
+  const VkExternalMemoryBufferCreateInfo external{VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO, nullptr,
+                                                  kHostPages};
+  const VkMemoryRequirements needs = create_buffer(device, bytes, &external);
+  if (needs.size > bytes) sdk::unsupported("the buffer needs more than its pages");
+  const VkImportMemoryHostPointerInfoEXT imported{VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT, nullptr,
+                                                  kHostPages, pages};
+  allocate(device, {bytes, needs.alignment, needs.memoryTypeBits & kinds.memoryTypeBits}, std::array{kMappable},
+           &imported);
+}
+
+VkMemoryRequirements Memory::create_buffer(Device& device, uint64_t bytes, const void* next) {
   const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                                .pNext = next,
                                 .size = bytes,
                                 .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
                                          VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
-  buffer_ = TENON_CREATE(device_, vkCreateBuffer, info);
-  VkMemoryRequirements requirements{};
-  vkGetBufferMemoryRequirements(device_, get(), &requirements);
+  buffer_ = TENON_CREATE(device.get(), vkCreateBuffer, info);
+  handle_ = buffer_.get();
+  VkMemoryRequirements needs{};
+  vkGetBufferMemoryRequirements(device.get(), handle_, &needs);
+  return needs;
+}
+
+VkMemoryPropertyFlags Memory::allocate(Device& device, const VkMemoryRequirements& needs,
+                                       std::span<const VkMemoryPropertyFlags> choices, const void* next) {
   VkPhysicalDeviceMemoryProperties kinds{};
   vkGetPhysicalDeviceMemoryProperties(device.physical().handle, &kinds);
-
   // Drivers list the plainest and quickest kinds first. A small heap that fills up leaves the next kind to try.
-  for (const VkMemoryPropertyFlags flags : choices) {
+  for (const VkMemoryPropertyFlags wanted : choices) {
     for (uint32_t kind = 0; kind < kinds.memoryTypeCount; ++kind) {
-      flags_ = kinds.memoryTypes[kind].propertyFlags;
-      if ((requirements.memoryTypeBits >> kind & 1) == 0 || (flags_ & flags) != flags) continue;
-      if ((flags_ & ~kKnown) != 0 || requirements.size > kinds.memoryHeaps[kinds.memoryTypes[kind].heapIndex].size)
-        continue;
+      const auto [flags, heap] = kinds.memoryTypes[kind];
+      if ((needs.memoryTypeBits >> kind & 1) == 0 || (flags & wanted) != wanted) continue;
+      if ((flags & ~kKnown) != 0 || needs.size > kinds.memoryHeaps[heap].size) continue;
       try {
-        const VkMemoryAllocateInfo allocation{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, requirements.size, kind};
-        memory_ = TENON_CREATE(device_, vkAllocateMemory, allocation);
+        const VkMemoryAllocateInfo allocation{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, next, needs.size, kind};
+        memory_ = TENON_CREATE(device.get(), vkAllocateMemory, allocation);
       } catch (const sdk::Error& error) {
         if (error.status() == TENON_OUT_OF_MEMORY) continue;
         throw;
       }
-      TENON_CHECK(vkBindBufferMemory, device_, get(), memory_.get(), 0);
-      return;
+      TENON_CHECK(vkBindBufferMemory, device.get(), handle_, memory_.get(), 0);
+      return flags;
     }
   }
-  sdk::fail(TENON_OUT_OF_MEMORY, "the device has no room for ", bytes, " bytes");
-}
-
-std::byte* Buffer::map() {
-  if (mapped_ == nullptr) TENON_CHECK(vkMapMemory, device_, memory_.get(), 0, VK_WHOLE_SIZE, 0, &mapped_);
-  return static_cast<std::byte*>(mapped_);
-}
-
-Memory::Memory(Device& device, uint64_t bytes, gpu::Use use)
-    : device_(device),
-      buffer_(device, bytes, choices_for(device, use)),
-      is_direct_(device.has_unified_memory() && (buffer_.flags() & host_access(use)) == host_access(use)) {
-  set_buffer(buffer_.get());
-  if (!is_direct_ && use != gpu::Use::kDevice) twin_.emplace(device, bytes, std::array{host_access(use), kMappable});
-}
-
-void Memory::write(uint64_t offset, uint64_t bytes, const std::function<void(std::byte*)>& fill) {
-  if (is_direct_ || twin_) return fill((twin_ ? *twin_ : buffer_).map() + offset);
-  Buffer staging(device_, bytes, std::array{kMappable});
-  fill(staging.map());
-  CommandBuffers once(device_);
-  once.reset(1);
-  const VkBufferCopy range{0, offset, bytes};
-  once.record(0, [&](VkCommandBuffer commands) { vkCmdCopyBuffer(commands, staging.get(), buffer(), 1, &range); });
-  once.run(std::array{once.at(0)});
-}
-
-void Memory::read(uint64_t /*bytes*/, const std::function<void(const std::byte*)>& take) {
-  take((twin_ ? *twin_ : buffer_).map());
+  sdk::fail(TENON_OUT_OF_MEMORY, "the device has no room for ", needs.size, " bytes");
 }
 
 // Past the limit a driver may do anything, and many on Windows allow only 4096.
@@ -98,7 +102,17 @@ std::unique_ptr<gpu::Memory> Device::allocate(uint64_t bytes, gpu::Use use) {
 }
 
 std::unique_ptr<gpu::Memory> Device::borrow(const tenon_native_buffer& native) {
-  return std::make_unique<AnyMemory>(std::bit_cast<VkBuffer>(native.handle));
+  return std::make_unique<Memory>(std::bit_cast<VkBuffer>(native.handle));
+}
+
+// Drivers decline pages for reasons of their own, such as that they are shared or read-only, and with any error.
+std::unique_ptr<gpu::Memory> Device::import(void* data, uint64_t bytes) {
+  const uint64_t alignment = physical_.import_alignment;
+  std::unique_ptr<gpu::Memory> memory;
+  if (alignment != 0 && (reinterpret_cast<uintptr_t>(data) | bytes) % alignment == 0 &&
+      bytes <= physical_.adapter.limits.allocation_bytes)
+    sdk::catch_all([&] { memory = std::make_unique<Memory>(*this, data, bytes); }, [](tenon_status, const char*) {});
+  return memory;
 }
 
 }  // namespace tenon::vulkan

@@ -1,66 +1,40 @@
-// Device memory. Where the host can't reach it cheaply, transfers go through a second buffer that it can.
+// A buffer with memory of its own, or with pages of the host's, or one of the app's.
 #pragma once
 
 #include "device.hpp"
 
 namespace tenon::vulkan {
 
-class Buffer {
- public:
-  // The memory has all the flags of the first choice for which there is room.
-  Buffer(Device& device, uint64_t bytes, std::span<const VkMemoryPropertyFlags> choices);
-
-  VkBuffer get() const { return buffer_.get(); }
-  VkMemoryPropertyFlags flags() const { return flags_; }
-  std::byte* map();
-
- private:
-  VkDevice device_;
-  Device::Counted counted_;
-  Owned<VkDeviceMemory, vkFreeMemory> memory_;
-  Owned<VkBuffer, vkDestroyBuffer> buffer_;
-  VkMemoryPropertyFlags flags_ = 0;
-  void* mapped_ = nullptr;
-};
-
-// As it is, a buffer of the app's, which only commands can reach.
-class AnyMemory : public gpu::Memory {
- public:
-  explicit AnyMemory(VkBuffer buffer = VK_NULL_HANDLE) : handle_(buffer) {}
-
-  static VkBuffer buffer_of(const gpu::Region& region) { return static_cast<AnyMemory&>(*region.memory).handle_; }
-
-  void write(uint64_t /*offset*/, uint64_t /*bytes*/, const std::function<void(std::byte*)>& /*fill*/) override {
-    refuse();
-  }
-  void read(uint64_t /*bytes*/, const std::function<void(const std::byte*)>& /*take*/) override { refuse(); }
-
- protected:
-  void set_buffer(VkBuffer buffer) { handle_ = buffer; }
-
- private:
-  [[noreturn]] static void refuse() { sdk::fail(TENON_FAILED, "a buffer of the app's can't be mapped"); }
-
-  VkBuffer handle_;
-};
-
-class Memory final : public AnyMemory {
+class Memory final : public gpu::Memory {
  public:
   Memory(Device& device, uint64_t bytes, gpu::Use use);
+  Memory(Device& device, void* pages, uint64_t bytes);
+
+  // The app only promises that its buffer serves for transfers.
+  explicit Memory(VkBuffer lent) : handle_(lent) {}
 
   static Memory& of(const gpu::Region& region) { return static_cast<Memory&>(*region.memory); }
 
-  void write(uint64_t offset, uint64_t bytes, const std::function<void(std::byte*)>& fill) override;
-  void read(uint64_t bytes, const std::function<void(const std::byte*)>& take) override;
+  bool host_can_write() const override { return mapped_ != nullptr; }
+  bool host_can_read() const override { return mapped_ != nullptr && is_quick_to_read_; }
+  bool is_bindable() const override { return buffer_.get() != VK_NULL_HANDLE; }
 
-  VkBuffer buffer() const { return buffer_.get(); }
-  VkBuffer twin() const { return twin_ ? twin_->get() : VK_NULL_HANDLE; }
+  VkBuffer buffer() const { return handle_; }
+  std::byte* mapped() const { return mapped_; }
 
  private:
-  Device& device_;
-  Buffer buffer_;
-  bool is_direct_;
-  std::optional<Buffer> twin_;
+  VkMemoryRequirements create_buffer(Device& device, uint64_t bytes, const void* next);
+
+  // It takes a kind with all the flags of the first choice for which there is room. Returns the kind's flags.
+  VkMemoryPropertyFlags allocate(Device& device, const VkMemoryRequirements& needs,
+                                 std::span<const VkMemoryPropertyFlags> choices, const void* next);
+
+  Device::Counted counted_;
+  Owned<VkDeviceMemory, vkFreeMemory> memory_;
+  Owned<VkBuffer, vkDestroyBuffer> buffer_;
+  VkBuffer handle_ = VK_NULL_HANDLE;
+  std::byte* mapped_ = nullptr;
+  bool is_quick_to_read_ = false;
 };
 
 }  // namespace tenon::vulkan

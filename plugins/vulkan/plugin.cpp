@@ -70,7 +70,8 @@ class VulkanBackend final : public gpu::GpuBackend {
   gpu::FoundDevice found_device(const PhysicalDevice& physical) const {
     const auto open = [physical, host = services()](const sdk::OpenArgs& args) {
       PhysicalDevice allowed = physical;
-      if (!args.allows("cooperative_matrix")) allowed.matrices.reset();
+      if (!args.allows("cooperative_matrix")) allowed.adapter.limits.matrices.clear();
+      if (!args.allows("host_memory")) allowed.import_alignment = 0;
       return std::make_unique<Device>(allowed, host,
                                       !physical.adapter.limits.is_discrete && args.allows("unified_memory"));
     };

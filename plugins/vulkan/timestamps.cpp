@@ -2,22 +2,14 @@
 
 namespace tenon::vulkan {
 
-uint32_t Timestamps::valid_bits() const {
-  const PhysicalDevice& physical = device_.physical();
-  const auto families = list_of<VkQueueFamilyProperties>([&](uint32_t* count, VkQueueFamilyProperties* list) {
-    vkGetPhysicalDeviceQueueFamilyProperties(physical.handle, count, list);
-  });
-  return families.at(physical.queue_family).timestampValidBits;
-}
-
-void Timestamps::reserve(const gpu::Script& script) {
+void Timestamps::reserve(std::span<const gpu::Submission> submissions) {
   VkPhysicalDeviceProperties properties{};
   vkGetPhysicalDeviceProperties(device_.physical().handle, &properties);
   tick_seconds_ = properties.limits.timestampPeriod * 1e-9;
-  mask_ = UINT64_MAX >> (64 - valid_bits());
+  mask_ = UINT64_MAX >> (64 - device_.timestamp_bits());
   starts_ = {0};
-  for (const auto& submission : script.submissions)
-    starts_.push_back(starts_.back() + 1 + static_cast<uint32_t>(submission.size()));
+  for (const auto& submission : submissions)
+    starts_.push_back(starts_.back() + 1 + static_cast<uint32_t>(submission.dispatches.size()));
   const VkQueryPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                    .queryType = VK_QUERY_TYPE_TIMESTAMP,
                                    .queryCount = starts_.back()};

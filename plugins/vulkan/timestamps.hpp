@@ -9,10 +9,7 @@ class Timestamps {
  public:
   explicit Timestamps(Device& device) : device_(device) {}
 
-  // Whether the device's queue has them.
-  bool exist() const { return valid_bits() != 0; }
-
-  void reserve(const gpu::Script& script);
+  void reserve(std::span<const gpu::Submission> submissions);
 
   // These record: one before a submission's dispatches, and one after each.
   void begin(VkCommandBuffer commands, size_t submission);
@@ -22,8 +19,6 @@ class Timestamps {
   std::vector<double> read(size_t submission) const;
 
  private:
-  uint32_t valid_bits() const;
-
   Device& device_;
   Owned<VkQueryPool, vkDestroyQueryPool> pool_;
   std::vector<uint32_t> starts_;  // of each submission's queries, and the end of the last

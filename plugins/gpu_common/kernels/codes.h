@@ -19,75 +19,92 @@
 #define OP_GELU 7
 #define OP_GELU_TANH 8
 #define OP_ERF 9
-#define OP_LAST_ACTIVATION 9
+#define OP_SWISH 10
+#define OP_ELU 11
+#define OP_LAST_ACTIVATION 11
 
-#define OP_EXP 10
-#define OP_LOG 11
-#define OP_SQRT 12
-#define OP_RECIPROCAL 13
-#define OP_FLOOR 14
-#define OP_CEIL 15
-#define OP_ROUND 16
-#define OP_SIN 17
-#define OP_COS 18
-#define OP_ABS 19
-#define OP_NEG 20
-#define OP_SIGN 21
-#define OP_ADD 22
-#define OP_SUB 23
-#define OP_MUL 24
-#define OP_DIV 25
-#define OP_REMAINDER 26
-#define OP_MODULO 27
-#define OP_POW 28
-#define OP_MIN 29
-#define OP_MAX 30
-#define OP_LESS 31
-#define OP_LESS_EQUAL 32
-#define OP_EQUAL 33
-#define OP_UNEQUAL 34
-#define OP_SAME 35    /* equal, or both NaN */
-#define OP_ONE_HOT 36 /* a == b, or a + c == b */
-#define OP_WHERE 37
-#define OP_TO_F32 38
-#define OP_TO_I32 39
-#define OP_TO_I64 40
-#define OP_ATAN 41
-#define OP_EXPM1 42
-#define OP_LOG1P 43
-#define OP_AND 44
-#define OP_OR 45
-#define OP_XOR 46
-#define OP_SHIFT_LEFT 47 /* by 64 or more gives 0 */
-#define OP_SHIFT_RIGHT 48
-#define OP_WRAP 49         /* to the bits in b, of which c is the sign's or 0 */
-#define OP_RANDOM 50       /* the fraction at position a for the key b */
-#define OP_ZERO_OUTSIDE 51 /* a if it is from b to c, and else 0 */
-#define OP_FROM_F16 52
-#define OP_TO_F16 53
-#define OP_TO_BF16 54
+#define OP_EXP 12
+#define OP_LOG 13
+#define OP_SQRT 14
+#define OP_RECIPROCAL 15
+#define OP_FLOOR 16
+#define OP_CEIL 17
+#define OP_ROUND 18
+#define OP_SIN 19
+#define OP_COS 20
+#define OP_ABS 21
+#define OP_NEG 22
+#define OP_SIGN 23
+#define OP_ADD 24
+#define OP_SUB 25
+#define OP_MUL 26
+#define OP_DIV 27
+#define OP_REMAINDER 28
+#define OP_MODULO 29
+#define OP_POW 30
+#define OP_MIN 31
+#define OP_MAX 32
+#define OP_LESS 33
+#define OP_LESS_EQUAL 34
+#define OP_EQUAL 35
+#define OP_UNEQUAL 36
+#define OP_SAME 37    /* equal, or both NaN */
+#define OP_ONE_HOT 38 /* a == b, or a + c == b */
+#define OP_WHERE 39
+#define OP_TO_F32 40
+#define OP_TO_I32 41
+#define OP_TO_I64 42
+#define OP_ATAN 43
+#define OP_EXPM1 44
+#define OP_LOG1P 45
+#define OP_AND 46
+#define OP_OR 47
+#define OP_XOR 48
+#define OP_SHIFT_LEFT 49 /* by 64 or more gives 0 */
+#define OP_SHIFT_RIGHT 50
+#define OP_WRAP 51         /* to the bits in b, of which c is the sign's or 0 */
+#define OP_RANDOM 52       /* the fraction at position a for the key b */
+#define OP_ZERO_OUTSIDE 53 /* a if it is from b to c, and else 0 */
+#define OP_FROM_F16 54
+#define OP_TO_F16 55
+#define OP_TO_BF16 56
+#define OP_PRELU 57 /* a, or a * b where a is negative */
 
-/* An instruction of a chain is op | type << 6 | a << 8 | b << 11 | c << 14, where a, b and c are one of these. */
-#define FROM_INPUT 0   /* to 3 */
-#define FROM_LAST 4    /* the result of the instruction before */
-#define FROM_LITERAL 5 /* and 6 */
-#define MOST_INSTRUCTIONS 6
+/* With the activations, these are the ops of chain_vectors.kernel. */
+#define IS_BASIC_OP(op)                                                                                 \
+  ((op) == OP_CLAMP || (op) == OP_RECIPROCAL || (op) == OP_NEG || ((op) >= OP_ADD && (op) <= OP_DIV) || \
+   (op) == OP_MIN || (op) == OP_MAX || (op) == OP_PRELU)
 
-/* A walk turns an element's number into an offset for each of five operands. Its parameters are the offsets of the
- * first element, and then a size and five strides for each axis, from the innermost out. */
-#define WALK_START 8
-#define WALK_AXES 16
-#define WALK_AXIS_WORDS 8
-#define MOST_WALK_AXES 12
+/* A format tells how a tensor's elements lie in memory: their bits, and any of these flags. An element of under 8 bits
+ * has a byte to itself. The format of an absent tensor is 0. */
+#define FORMAT_BITS 127
+#define FORMAT_SIGNED 128
+#define FORMAT_HALF 256      /* an f32 that is kept as an f16 */
+#define FORMAT_UNCHECKED 512 /* ... and may become infinite by that */
+#define FORMAT_BOOL 1024
+#define FORMAT_POSITION 2048 /* it has no memory, and each element is its own offset */
+#define FORMAT_SPREAD 4096   /* where a kernel takes four elements at a time, one stands for all four */
 
-/* A kernel's own parameters start here. */
-#define OWN 112
-
+/* The words in which kernels report to the host. An error is 4 times the node's number, plus its code. */
+#define STATUS_ERROR 0
+#define STATUS_OVERFLOW 1
 #define ERROR_INDEX 1
 #define ERROR_DIVISION 2
 
-#define WINDOW_DEPTHWISE 0
-#define WINDOW_MAX 1
-#define WINDOW_MEAN 2
+/* A walk turns an element's number into an offset for each of six operands. */
+#define MOST_WALK_AXES 12
+STRUCT(Steps) {
+  Int size;
+  Int to;
+  Int a;
+  Int b;
+  Int c;
+  Int d;
+  Int e;
+};
+STRUCT(Walk) {
+  Steps start;                /* its size counts the elements */
+  Steps axes[MOST_WALK_AXES]; /* from the innermost out */
+};
 
 #endif

@@ -1,7 +1,7 @@
 // The parts of c64 tensors, which are views.
 #include "tenon/sdk/complex.hpp"
 
-#include "op_table.hpp"
+#include "ops/op_table.hpp"
 
 namespace tenon::gpu {
 namespace {

@@ -1,13 +1,13 @@
-// Elementwise ops. A run of them, each the only reader of the one before, becomes one chain.
+// Elementwise ops. Those whose results only serve one another become one chain.
 #include <utility>
 
-#include "op_table.hpp"
+#include "ops/op_table.hpp"
 #include "tenon/sdk/activation.hpp"
 
 namespace tenon::gpu {
 namespace {
 
-// A node in a chain. The input that the node before wrote is the empty operand.
+// A node in a chain.
 struct Link {
   Chain& chain;
   GraphView graph;
@@ -15,7 +15,8 @@ struct Link {
   std::span<const Operand> inputs;
 
   tenon_dtype type() const { return graph.dtype(node.input(0)); }
-  void then(int op, const Operand& a, const Operand& b = {}, const Operand& c = {}) const {
+  void then(int op, const Operand& a, const Operand& b = Operand::absent(),
+            const Operand& c = Operand::absent()) const {
     chain.then(op, type(), a, b, c);
   }
 };
@@ -37,16 +38,10 @@ void swapped(const Link& link) {
   link.then(Code, link.inputs[1], link.inputs[0]);
 }
 
-// The op commutes, so the chain's own value can go first, before the first instruction replaces it.
 template <int Code>
 void variadic(const Link& link) {
-  const auto own = std::ranges::find(link.inputs, Operand::Kind::kLast, &Operand::kind);
-  const Operand* first = own != link.inputs.end() ? &*own : link.inputs.data();
-  Operand so_far = *first;
-  if (link.inputs.size() == 1) link.then(OP_COPY, so_far);
-  for (const Operand& input : link.inputs) {
-    if (&input != first) link.then(Code, std::exchange(so_far, {}), input);
-  }
+  link.then(OP_COPY, link.inputs[0]);
+  for (const Operand& input : link.inputs.subspan(1)) link.then(Code, {}, input);
 }
 
 void activation(const Link& link) {
@@ -73,12 +68,19 @@ void cast(const Link& link) {
   tenon_dtype type = link.type();
   Operand x = link.inputs[0];
   if (type == to) return link.then(OP_COPY, x);
-  const auto then = [&](int op, tenon_dtype result, const Operand& b = {}, const Operand& c = {}) {
+  const auto then = [&](int op, tenon_dtype result, const Operand& b = Operand::absent(),
+                        const Operand& c = Operand::absent()) {
     // The bits of a float are changed by integer ops.
     const bool on_bits = op == OP_SHIFT_LEFT || op >= OP_FROM_F16;
     link.chain.then(op, on_bits ? TENON_I32 : type, std::exchange(x, {}), b, c);
     type = result;
   };
+  // Reading a tensor of f16 widens it, and so does writing one from f32 round it.
+  if (type == TENON_F16 && x.tensor) {
+    x.tensor.type = ElementType::real(true);
+    type = TENON_F32;
+  }
+  if (type == TENON_F32 && (to == TENON_F32 || to == TENON_F16)) return link.then(OP_COPY, x);
   if (sdk::is_half(type)) then(type == TENON_F16 ? OP_FROM_F16 : OP_SHIFT_LEFT, TENON_F32, Operand::whole(16));
   if (to == TENON_BOOL) return then(OP_UNEQUAL, to, Operand::whole(0));
   if (sdk::is_float(to) && type != TENON_F32) then(OP_TO_F32, TENON_F32);
@@ -92,7 +94,7 @@ void cast(const Link& link) {
     then(sdk::is_small(to) ? OP_ZERO_OUTSIDE : OP_CLAMP, to, Operand::whole(least), Operand::whole(least + span - 1));
 }
 
-// An element of under 32 bits has a word to itself, and arithmetic may have spilled into the rest of that.
+// In registers an element of under 32 bits has a whole word, and arithmetic may have spilled into the rest of that.
 void wrap(Chain& chain, tenon_dtype dtype, bool is_bit_cast) {
   if (sdk::dtype_size(dtype) >= 4 || !(sdk::is_integer(dtype) || is_bit_cast)) return;
   const int64_t span = int64_t{1} << sdk::dtype_bits(dtype);
@@ -164,6 +166,7 @@ constexpr auto kEntries = std::to_array<Entry>({
     {"Clip", 13, computable, clip},
     {"Cos", 22, only_f32, unary<OP_COS>},
     {"Div", 14, check_division, binary<OP_DIV>},
+    {"Elu", 22, only_f32, activation},
     {"Equal", 19, signless, binary<OP_EQUAL>},
     {"Erf", 13, only_f32, activation},
     {"Exp", 13, only_f32, unary<OP_EXP>},
@@ -185,6 +188,7 @@ constexpr auto kEntries = std::to_array<Entry>({
     {"Neg", 13, computable, unary<OP_NEG>},
     {"Not", 1, any_type, logical_not},
     {"Or", 7, any_type, binary<OP_MAX>},
+    {"PRelu", 16, only_f32, binary<OP_PRELU>},
     {"Pow", 15, check_power, power},
     {"Reciprocal", 13, only_f32, unary<OP_RECIPROCAL>},
     {"Relu", 14, computable, relu},
@@ -195,6 +199,7 @@ constexpr auto kEntries = std::to_array<Entry>({
     {"Sqrt", 13, only_f32, unary<OP_SQRT>},
     {"Sub", 14, signless, binary<OP_SUB>},
     {"Sum", 13, only_f32, variadic<OP_ADD>},
+    {"Swish", 24, only_f32, activation},
     {"Tanh", 13, only_f32, activation},
     {"Where", 16, any_type, where},
     {"Xor", 7, any_type, binary<OP_UNEQUAL>},
@@ -207,59 +212,88 @@ const Entry* entry_of(NodeView node) {
   return found != kEntries.end() ? found : nullptr;
 }
 
-// A node that can fail starts a chain, so that an error names it.
-bool can_follow(const Builder& builder, NodeView node, ValueId last) {
-  if (entry_of(node) == nullptr ||
-      (entry_of(node)->why_not == check_division && builder.graph().dtype(node.output()) != TENON_F32))
-    return false;
-  return std::ranges::all_of(
-      node.inputs(), [&](ValueId input) { return input == last || input == kNoValue || builder.is_ready(input); });
+bool rounds_to_f16(GraphView graph, NodeView node) {
+  return node.op() == "Cast" && graph.dtype(node.input(0)) == TENON_F32 && graph.dtype(node.output()) == TENON_F16;
 }
 
-void build_chain(Builder& builder, NodeView first) {
-  std::vector<NodeView> nodes{first};
-  for (auto next = builder.fusion().sole_reader(first.output());
-       next && can_follow(builder, *next, nodes.back().output());
-       next = builder.fusion().sole_reader(builder.fusion().absorb(*next))) {
-    nodes.push_back(*next);
+// The last node, and the deferred ones that only it and they read, each after those that it reads from.
+std::vector<NodeView> take_members(Builder& builder, NodeView last) {
+  std::vector<NodeView> nodes{last};
+  std::map<ValueId, size_t> reads;
+  for (size_t i = 0; i < nodes.size(); ++i) {
+    for (const ValueId input : nodes[i].inputs()) {
+      const std::optional<NodeView> writer = builder.deferred_writer(input);
+      if (!writer || ++reads[input] < builder.fusion().read_count(input)) continue;
+      builder.take_over(*writer);
+      nodes.push_back(*writer);
+    }
   }
-  std::vector<Emit> emits;
+  std::ranges::reverse(nodes);
+  return nodes;
+}
+
+Tensor record_chain(Frame& frame, std::span<const NodeView> nodes) {
+  const GraphView graph = frame.graph();
+  const ValueId result = nodes.back().output();
+  Chain chain(frame, frame.dims(result));
+  std::map<ValueId, Operand> computed{{kNoValue, Operand::absent()}};
   for (const NodeView node : nodes) {
-    emits.push_back(entry_of(node)->emit);
+    sdk::SmallVector<Operand, 3> inputs;
+    for (const ValueId input : node.inputs()) {
+      const auto found = computed.find(input);
+      inputs.push_back(found != computed.end() ? found->second : operand_of(frame, input));
+      // Clip's bounds have one element, in any number of axes.
+      if (Tensor& tensor = inputs.back().tensor; tensor && tensor.count() == 1) tensor = tensor.viewed_as({}).value();
+    }
+    entry_of(node)->emit({chain, graph, node, inputs});
+    wrap(chain, graph.dtype(node.output()), node.op() == "BitCast");
+    computed[node.output()] = chain.last();
+  }
+  const bool rounds = rounds_to_f16(graph, nodes.back());
+  const Tensor& unchanged = chain.last().tensor;
+  const bool is_view = unchanged && unchanged.count() == element_count(frame.dims(result)) &&
+                       (rounds ? unchanged.type.is_half : unchanged.dtype() == graph.dtype(result));
+  Tensor y = is_view  ? unchanged.viewed_as(frame.dims(result)).value()
+             : rounds ? chain.finish(ElementType::real(true), FORMAT_UNCHECKED)
+                      : chain.finish(frame.type_for(result, chain.reads_halves()));
+  if (rounds) y.type = TENON_F16;
+  return y;
+}
+
+void build_chain(Builder& builder, NodeView last) {
+  const std::vector<NodeView> nodes = take_members(builder, last);
+  for (const NodeView node : nodes) {
     for (const ValueId input : node.inputs()) builder.read(input);
   }
-  const ValueId result = nodes.back().output();
-  builder.compute(result, [=](Frame& frame) {
-    Chain chain(frame, frame.dims(result));
-    ValueId last = kNoValue;
-    for (size_t i = 0; i < nodes.size(); ++i) {
-      const NodeView node = nodes[i];
-      sdk::SmallVector<Operand, 3> inputs;
-      for (const ValueId input : node.inputs()) {
-        inputs.push_back(input == last || input == kNoValue ? Operand() : frame.operand(input));
-        // Clip's bounds have one element, in any number of axes.
-        if (Tensor& tensor = inputs.back().tensor; tensor && tensor.count() == 1) tensor = tensor.viewed_as({}).value();
-      }
-      emits[i]({chain, frame.graph(), node, inputs});
-      wrap(chain, frame.graph().dtype(node.output()), node.op() == "BitCast");
-      last = node.output();
-    }
-    return chain.finish(frame.graph().dtype(result));
-  });
+  builder.compute(last.output(), [=](Frame& frame) { return record_chain(frame, nodes); });
+}
+
+// A node that can fail ends a chain, so that an error names it. So does one that changes how its result is stored.
+void build_or_defer(Builder& builder, NodeView node) {
+  const bool may_fail = entry_of(node)->why_not == check_division && builder.graph().dtype(node.output()) != TENON_F32;
+  if (may_fail || rounds_to_f16(builder.graph(), node) || node.op() == "BitCast") return build_chain(builder, node);
+  builder.defer(node, build_chain);
 }
 
 }  // namespace
 
 std::optional<Activation> fusible_activation(GraphView graph, NodeView node) {
-  // The codes are in the order of the SDK's kinds.
-  static_assert(static_cast<int>(sdk::Activation::Kind::kErf) == OP_LAST_ACTIVATION);
+  using Kind = sdk::Activation::Kind;
+  if (node.op() == "PRelu" && graph.is_constant_scalar(node.input(1)) && graph.dtype(node.output()) == TENON_F32 &&
+      graph.rank(node.input(1)) <= graph.rank(node.input(0)))
+    return Activation{OP_LEAKY_RELU, graph.constant_at<float>(node.input(1))};
   const std::optional<sdk::Activation> found = sdk::activation_of(graph, node);
-  if (!found || found->kind > sdk::Activation::Kind::kErf) return std::nullopt;
-  return Activation{static_cast<int>(found->kind), found->alpha, found->beta};
+  if (!found) return std::nullopt;
+  // The first codes are in the order of the SDK's kinds.
+  static_assert(static_cast<int>(Kind::kErf) == OP_ERF);
+  if (found->kind <= Kind::kErf) return Activation{static_cast<int>(found->kind), found->alpha, found->beta};
+  if (found->kind == Kind::kSwish || found->kind == Kind::kElu)
+    return Activation{found->kind == Kind::kSwish ? OP_SWISH : OP_ELU, found->alpha};
+  return std::nullopt;
 }
 
 void add_elementwise_ops(OpTable& table) {
-  for (const Entry& entry : kEntries) table[entry.name] = {entry.version, entry.why_not, build_chain};
+  for (const Entry& entry : kEntries) table[entry.name] = {entry.version, entry.why_not, build_or_defer};
 }
 
 }  // namespace tenon::gpu

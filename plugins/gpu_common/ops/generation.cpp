@@ -1,5 +1,5 @@
 // Ops that fill new tensors.
-#include "op_table.hpp"
+#include "ops/op_table.hpp"
 
 namespace tenon::gpu {
 namespace {
@@ -17,8 +17,8 @@ void build_range(Builder& builder, NodeView node) {
     const tenon_dtype dtype = frame.graph().dtype(node.output());
     return Chain(frame, dims)
         .then(dtype == TENON_F32 ? OP_TO_F32 : OP_TO_I64, TENON_I64, Operand::position(dims, Dims{1}))
-        .then(OP_MUL, dtype, {}, frame.operand(node.input(2)))
-        .then(OP_ADD, dtype, {}, frame.operand(node.input(0)))
+        .then(OP_MUL, dtype, {}, operand_of(frame, node.input(2)))
+        .then(OP_ADD, dtype, {}, operand_of(frame, node.input(0)))
         .finish(dtype);
   });
 }
@@ -36,10 +36,10 @@ void build_one_hot(Builder& builder, NodeView node) {
     const Tensor indexes = reshape(frame, frame.get(node.input(0)), others);
     const Tensor values = reshape(frame, frame.get(node.input(2)), Dims{2});
     return Chain(frame, dims)
-        .then(OP_TO_I64, indexes.dtype, indexes)
+        .then(OP_TO_I64, indexes.dtype(), indexes)
         .then(OP_ONE_HOT, TENON_I64, {}, Operand::position(dims, along), Operand::whole(dims[axis]))
         .then(OP_WHERE, TENON_BOOL, {}, values.narrowed(0, 1, 1), values.narrowed(0, 0, 1))
-        .finish(values.dtype);
+        .finish(values.dtype());
   });
 }
 

@@ -1,10 +1,15 @@
 // The gathers, the scatter and TopK. The device checks each index, and a bad one fails the run.
 #include "tenon/sdk/indexing.hpp"
-#include "folds.hpp"
-#include "op_table.hpp"
+#include "kernels/folds.hpp"
+#include "ops/op_table.hpp"
 
 namespace tenon::gpu {
 namespace {
+
+#include "kernels/rank.h"
+#include "kernels/scatter.h"
+TENON_KERNEL_INTERFACE(RankKernel, RANK_BINDINGS, RANK_CONSTANTS, RankParameters);
+TENON_KERNEL_INTERFACE(ScatterKernel, SCATTER_BINDINGS, SCATTER_CONSTANTS, ScatterParameters);
 
 using Pick = Tensor (*)(Frame& frame, NodeView node, const Tensor& data, const Tensor& indexes);
 
@@ -23,7 +28,7 @@ Tensor slices(Frame& frame, NodeView node, const Tensor& data, const Tensor& ind
 Tensor elements(Frame& frame, NodeView node, const Tensor& data, const Tensor& indexes) {
   const size_t axis = sdk::normalize_axis(node.integer("axis"), data.rank());
   const Picked picked{data.dims[axis], data.strides[axis]};
-  Tensor from{data.storage, data.dtype, data.offset, indexes.dims, data.strides};
+  Tensor from{data.storage, data.type, data.offset, indexes.dims, data.strides};
   from.strides[axis] = 0;
   return gather(frame, from, indexes, {&picked, 1});
 }
@@ -35,10 +40,10 @@ Tensor tuples(Frame& frame, NodeView node, const Tensor& data, const Tensor& ind
   sdk::SmallVector<Picked> picked;
   for (size_t i = batch; i < rest; ++i) picked.push_back({data.dims[i], data.strides[i]});
 
-  Tensor from{data.storage, data.dtype, data.offset, frame.dims(node.output()), DimsView(data.strides).first(batch)};
+  Tensor from{data.storage, data.type, data.offset, frame.dims(node.output()), DimsView(data.strides).first(batch)};
   from.strides.resize(indexes.rank() - 1);
   from.strides.append(DimsView(data.strides).subspan(rest));
-  Tensor by{indexes.storage, indexes.dtype, indexes.offset, from.dims,
+  Tensor by{indexes.storage, indexes.type, indexes.offset, from.dims,
             DimsView(indexes.strides).first(indexes.rank() - 1)};
   by.strides.resize(from.rank());
   return gather(frame, from, by, picked, indexes.strides.back());
@@ -56,24 +61,30 @@ Track positions_along(size_t axis, size_t rank) {
 
 Tensor scatter_piece(Frame& frame, const Tensor& data, size_t axis, const Tensor& indexes, const Tensor& updates,
                      int op) {
-  Tensor y = frame.allocate(data.dtype, data.dims);
+  Tensor y = frame.allocate(data.dtype(), data.dims);
   copy(frame, data, y);
   const bool reduces = op != OP_COPY;
   const auto line_of = [&](const Tensor& tensor) { return tensor.narrowed(axis, 0, 1, 0); };
   Dims dims = indexes.dims;
   if (reduces) dims[axis] = data.dims[axis];
-  Launch launch(variant("scatter"));
+  const int64_t count = reduces ? indexes.dims[axis] : 1;
+  Launch<ScatterKernel> launch("scatter");
+  launch.bindings = {updates, indexes, data, y};
+  launch.constants = {.op = op,
+                      .type = type_code(data.dtype()).value_or(0),
+                      .update_format = format_of(updates),
+                      .index_format = format_of(indexes),
+                      .data_format = format_of(data),
+                      .result_format = format_of(y)};
+  launch.parameters = {.axis_size = data.dims[axis],
+                       .result_step = reduces ? 0 : y.strides[axis],
+                       .update_count = count,
+                       .update_step = updates.strides[axis],
+                       .index_step = indexes.strides[axis]};
+  launch.may_report = true;
   reduces ? launch.walk(dims, {y, line_of(updates), line_of(indexes), data, positions_along(axis, dims.size())})
           : launch.walk(dims, {line_of(y), updates, indexes});
-  const int64_t count = reduces ? indexes.dims[axis] : 1;
-  std::ranges::copy(std::array{words_of(data.dtype), words_of(indexes.dtype), op, type_code(data.dtype).value_or(0)},
-                    launch.kernel.constants.begin() + 2);
-  launch.set(OWN,
-             {data.dims[axis], reduces ? 0 : y.strides[axis], count, updates.strides[axis], indexes.strides[axis]});
-  launch.inputs = {updates.storage, indexes.storage, data.storage, kNoStorage};
-  launch.result = y.storage;
-  launch.may_fail = true;
-  launch.cover_elements(kFlopsPerAccess * static_cast<double>(count + 2));
+  launch.cover_walk(kFlopsPerAccess * static_cast<double>(count + 2));
   frame.launch(launch);
   return y;
 }
@@ -114,15 +125,17 @@ void build_top_k(Builder& builder, NodeView node) {
     const size_t axis = sdk::normalize_axis(node.integer("axis"), x.rank());
     if (x.dims[axis] > kLongestSearch) sdk::unsupported("the axis has more than ", kLongestSearch, " elements");
     const Tensor indexes = frame.allocate(TENON_I64, frame.dims(node.output(1)));
-    Launch launch(variant("rank"));
+    Launch<RankKernel> launch("rank");
+    launch.bindings = {x, indexes};
+    launch.constants = {.type = type_code(x.dtype()).value(), .format = format_of(x)};
+    launch.parameters = {.axis_size = x.dims[axis],
+                         .x_step = x.strides[axis],
+                         .result_step = indexes.strides[axis],
+                         .wanted = indexes.dims[axis],
+                         .largest_wins = node.integer("largest") != 0 ? 1 : 0};
     launch.walk(x.dims,
                 {indexes.narrowed(axis, 0, 1, 0), x, x.narrowed(axis, 0, 1, 0), positions_along(axis, x.rank())});
-    launch.kernel.constants[2] = type_code(x.dtype).value();
-    launch.set(OWN, {x.dims[axis], x.strides[axis], indexes.strides[axis], indexes.dims[axis],
-                     node.integer("largest") != 0 ? 1 : 0});
-    launch.inputs[0] = x.storage;
-    launch.result = indexes.storage;
-    launch.cover_elements(kFlopsPerAccess * static_cast<double>(x.dims[axis]));
+    launch.cover_walk(kFlopsPerAccess * static_cast<double>(x.dims[axis]));
     frame.launch(launch);
     frame.set(node.output(0), elements(frame, node, x, indexes));
     frame.set(node.output(1), indexes);

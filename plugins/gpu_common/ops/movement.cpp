@@ -1,6 +1,7 @@
 // Ops that rearrange elements. Most only make a view, which the next kernel reads through.
-#include "folds.hpp"
-#include "op_table.hpp"
+#include "kernels/folds.hpp"
+#include "kernels/resample.hpp"
+#include "ops/op_table.hpp"
 #include "tenon/sdk/slice.hpp"
 
 namespace tenon::gpu {
@@ -33,7 +34,7 @@ Tensor sliced(Frame& frame, NodeView node, const Tensor& x) {
 // Each axis becomes two: the repeat, and the position within it.
 Tensor tiled(Frame& frame, NodeView node, const Tensor& x) {
   const DimsView dims = frame.dims(node.output());
-  Tensor repeated{x.storage, x.dtype, x.offset};
+  Tensor repeated{x.storage, x.type, x.offset};
   for (size_t i = 0; i < x.rank(); ++i) {
     repeated.dims.append(Dims{dims[i] / x.dims[i], x.dims[i]});
     repeated.strides.append(Dims{0, x.strides[i]});
@@ -50,20 +51,30 @@ Tensor padded(Frame& frame, NodeView node, const Tensor& x) {
     kept = kept.narrowed(i, cropped, std::max<int64_t>(x.dims[i] - cropped + std::min<int64_t>(pads[i].after, 0), 0));
   }
   const auto before = [&](size_t axis) { return std::max<int64_t>(pads[axis].before, 0); };
-  if (const std::string_view mode = node.text("mode"); mode != "constant") {
-    for (size_t i = 0; i < pads.size(); ++i) {
-      if (kept.dims[i] == dims[i]) continue;
-      std::vector<int32_t> sources(static_cast<size_t>(dims[i]));
-      for (int64_t at = 0; at < dims[i]; ++at) {
-        sources[static_cast<size_t>(at)] =
-            static_cast<int32_t>(sdk::padding_source(mode, at - before(i), kept.dims[i]));
-      }
-      kept = gather_along(frame, kept, i, frame.table(TENON_I32, dims.subspan(i, 1), sources.data()));
+  const std::string_view mode = node.text("mode");
+  const bool is_constant = mode == "constant";
+  Operand value = node.input(2) != kNoValue && is_constant ? operand_of(frame, node.input(2)) : Operand::whole(0);
+  std::vector<AxisTaps> axes;
+  for (size_t i = 0; i < pads.size(); ++i) {
+    if (kept.dims[i] == dims[i]) continue;
+    AxisTaps& taps =
+        axes.emplace_back(AxisTaps{.axis = i, .weights = std::vector<float>(static_cast<size_t>(dims[i]), 1)});
+    for (int64_t at = -before(i); at < dims[i] - before(i); ++at) {
+      const int64_t source = !is_constant                   ? sdk::padding_source(mode, at, kept.dims[i])
+                             : at >= 0 && at < kept.dims[i] ? at
+                                                            : -1;
+      taps.indexes.push_back(static_cast<int32_t>(source));
     }
+  }
+  if (axes.empty() || (x.dtype() == TENON_F32 && !value.tensor))
+    return resample(frame, kept, axes, std::bit_cast<float>(static_cast<int32_t>(value.bits)));
+  if (!is_constant) {
+    for (const AxisTaps& taps : axes)
+      kept =
+          gather_along(frame, kept, taps.axis, frame.table(TENON_I32, dims.subspan(taps.axis, 1), taps.indexes.data()));
     return kept;
   }
-  Tensor y = frame.allocate(x.dtype, dims, x.memory_order());
-  Operand value = node.input(2) != kNoValue ? frame.operand(node.input(2)) : Operand::whole(0);
+  Tensor y = frame.allocate(x.type, dims, x.memory_order());
   if (value.tensor) value.tensor = value.tensor.viewed_as({}).value();
   copy(frame, value, y);
   Tensor inside = y;
@@ -80,19 +91,25 @@ Tensor triangle(Frame& frame, NodeView node, const Tensor& x) {
   return Chain(frame, x.dims)
       .then(OP_LESS_EQUAL, TENON_I64, upper ? diagonal : above, upper ? above : diagonal)
       .then(OP_WHERE, TENON_BOOL, {}, x, Operand::whole(0))
-      .finish(x.dtype);
+      .finish(x.type);
 }
 
 void build_concat(Builder& builder, NodeView node) {
   for (const ValueId input : node.inputs()) builder.read(input);
   builder.compute(node.output(), [=](Frame& frame) {
-    const Tensor first = frame.get(node.input(0));
-    Tensor y = frame.allocate(first.dtype, frame.dims(node.output()), first.memory_order());
+    const auto is_half = [&](ValueId input) { return frame.get(input).type.is_half; };
+    // A convolution may have made it already, and written its own part there.
+    Tensor y = frame.has(node.output())
+                   ? frame.get(node.output())
+                   : frame.allocate(frame.type_for(node.output(), std::ranges::all_of(node.inputs(), is_half)),
+                                    frame.dims(node.output()), frame.get(node.input(0)).memory_order());
     const size_t axis = sdk::normalize_axis(node.integer("axis"), y.rank());
     int64_t start = 0;
     for (const ValueId input : node.inputs()) {
-      copy(frame, frame.get(input), y.narrowed(axis, start, frame.dims(input)[axis]));
-      start += frame.dims(input)[axis];
+      const Tensor from = frame.get(input);
+      const Tensor to = y.narrowed(axis, start, from.dims[axis]);
+      if (from.storage != to.storage || from.offset != to.offset) copy(frame, from, to);
+      start += from.dims[axis];
     }
     return y;
   });

@@ -1,6 +1,7 @@
 // Ops that fold axes, or scan one.
-#include "folds.hpp"
-#include "op_table.hpp"
+#include "kernels/folds.hpp"
+#include "kernels/lines.hpp"
+#include "ops/op_table.hpp"
 
 namespace tenon::gpu {
 namespace {
@@ -23,12 +24,17 @@ void build_reduce(Builder& builder, NodeView node) {
     const auto axes =
         sdk::reduced_axes(frame.integers(node.input(1)), x.rank(), node.integer("noop_with_empty_axes") != 0);
     if (x.count() == 0) {
-      const Operand nothing = IsMean ? std::numeric_limits<float>::quiet_NaN() : identity(Code, x.dtype);
-      return Chain(frame, dims).then(OP_COPY, x.dtype, nothing).finish(x.dtype);
+      const Operand nothing = IsMean ? std::numeric_limits<float>::quiet_NaN() : identity(Code, x.dtype());
+      return Chain(frame, dims).then(OP_COPY, x.dtype(), nothing).finish(x.dtype());
+    }
+    if (x.dtype() == TENON_F32 && x.count() > element_count(dims) && (Code == OP_ADD || Code == OP_MAX)) {
+      const int operation = Code == OP_MAX ? LINES_MAX : IsMean ? LINES_MEAN : LINES_SUM;
+      if (const std::optional<Tensor> y = reduce(frame, {operation, x, axes, TENON_F32}))
+        return reshape(frame, *y, dims);
     }
     Tensor y = reshape(frame, fold(frame, x, axes, Code), dims);
     const int64_t length = x.count() / y.count();
-    return IsMean ? Chain(frame, dims).then(OP_DIV, x.dtype, y, static_cast<float>(length)).finish(x.dtype) : y;
+    return IsMean ? Chain(frame, dims).then(OP_DIV, x.dtype(), y, static_cast<float>(length)).finish(x.dtype()) : y;
   });
 }
 
@@ -45,7 +51,7 @@ void build_arg(Builder& builder, NodeView node) {
     const Tensor extreme = fold(frame, x, axes, Code);
     const Tensor positions =
         Chain(frame, x.dims)
-            .then(OP_SAME, x.dtype, x, extreme)
+            .then(OP_SAME, x.dtype(), x, extreme)
             .then(OP_WHERE, TENON_BOOL, {}, Operand::position(x.dims, along), Operand::whole(last ? -1 : INT32_MAX))
             .finish(TENON_I32);
     const Tensor found =
@@ -63,7 +69,7 @@ void build_scan(Builder& builder, NodeView node) {
     const auto directed = [&](const Tensor& tensor) {
       return node.integer("reverse") != 0 ? tensor.narrowed(axis, x.dims[axis] - 1, x.dims[axis], -1) : tensor;
     };
-    Tensor y = frame.allocate(x.dtype, x.dims, x.memory_order());
+    Tensor y = frame.allocate(x.dtype(), x.dims, x.memory_order());
     scan(frame, directed(x), axis, Code, node.integer("exclusive") != 0, directed(y));
     return y;
   });

@@ -1,0 +1,45 @@
+// The ops that the GPU plugins run. Each file in ops/ adds its family.
+#pragma once
+
+#include <map>
+
+#include "kernels/chain.hpp"
+#include "plan/builder.hpp"
+
+namespace tenon::gpu {
+
+struct Op {
+  int32_t version;
+  std::string (*why_not)(GraphView graph, NodeView node);  // nothing if the node can run
+  BuildNode build;
+};
+
+using OpTable = std::map<std::string_view, Op>;
+
+// The usual checks. They look at the first input.
+std::string any_type(GraphView graph, NodeView node);
+std::string only_f32(GraphView graph, NodeView node);
+std::string foldable(GraphView graph, NodeView node);    // f32, i32, i64 or bool
+std::string computable(GraphView graph, NodeView node);  // those, and the integers of up to 32 bits
+std::string signless(GraphView graph, NodeView node);    // those and u64, for an op to which the sign is all the same
+
+// The activation that an f32 node applies to its first input, if it is one.
+std::optional<Activation> fusible_activation(GraphView graph, NodeView node);
+
+// A literal, where the value is one element that is known by now.
+Operand operand_of(Frame& frame, ValueId value);
+
+void add_attention_ops(OpTable& table);
+void add_complex_ops(OpTable& table);
+void add_convolution_ops(OpTable& table);
+void add_elementwise_ops(OpTable& table);
+void add_generation_ops(OpTable& table);
+void add_indexing_ops(OpTable& table);
+void add_mat_mul_ops(OpTable& table);
+void add_movement_ops(OpTable& table);
+void add_normalization_ops(OpTable& table);
+void add_recurrent_ops(OpTable& table);
+void add_reduction_ops(OpTable& table);
+void add_resize_ops(OpTable& table);
+
+}  // namespace tenon::gpu

@@ -1,0 +1,11 @@
+// A prepared graph, whose executions record its steps for each set of shapes, and run them.
+#pragma once
+
+#include "plan/builder.hpp"
+
+namespace tenon::gpu {
+
+// If the graph's shapes are fixed, its kernels are compiled now.
+std::unique_ptr<sdk::Program> make_program(Gpu& gpu, Tuner& tuner, GraphView graph, Schedule schedule);
+
+}  // namespace tenon::gpu

@@ -29,7 +29,7 @@ add_library(tenon_onnxruntime_shared STATIC
   shared/hosts.cpp
   shared/system_${tenon_system}.cpp)
 target_include_directories(tenon_onnxruntime_shared PUBLIC .)
-target_include_directories(tenon_onnxruntime_shared SYSTEM PUBLIC ${TENON_ONNXRUNTIME_INCLUDE_DIR})
+target_include_directories(tenon_onnxruntime_shared SYSTEM PUBLIC ${TENON_ONNXRUNTIME_INCLUDE_DIR} ${PROTOZERO_INCLUDE_DIR})
 target_link_libraries(tenon_onnxruntime_shared PUBLIC tenon Threads::Threads PRIVATE ${CMAKE_DL_LIBS})
 
 add_library(tenon_dropin SHARED
@@ -42,6 +42,7 @@ add_library(tenon_dropin SHARED
   library/memory_info.cpp
   library/metadata.cpp
   library/model_loading.cpp
+  library/ort_format.cpp
   library/pairs.cpp
   library/profile_file.cpp
   library/providers.cpp
@@ -71,7 +72,6 @@ add_library(tenon_provider MODULE
   provider/partition.cpp
   provider/provider.cpp)
 target_precompile_headers(tenon_provider PRIVATE provider/runtime.hpp)
-target_include_directories(tenon_provider SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
 set_target_properties(tenon_provider PROPERTIES OUTPUT_NAME onnxruntime_providers_tenon)
 tenon_export_only(tenon_provider ${CMAKE_CURRENT_SOURCE_DIR}/provider/provider.map)
 

@@ -2,8 +2,10 @@
 
 import numpy as np
 import onnx
+import onnxruntime
 from onnx import TensorProto, helper, numpy_helper
 
+from tests.cli.harness import DIGITS
 from tests.models import Graph
 
 WEIGHTS = np.array([1, 2, 3], "f")
@@ -58,10 +60,39 @@ def decoder():
     return graph.model(*graph.op("com.microsoft.GroupQueryAttention", query, token, token, *pasts, *counts, **settings))
 
 
+def varied():
+    """The digits' CNN, then a branch, and attributes of each kind."""
+    model, graph = onnx.load(DIGITS / "digits.onnx"), Graph(prefix="more_")
+    graph.op("Identity", "x", outputs=[model.graph.input[0].name])
+    model.graph.input[0].name = "x"
+    chances = model.graph.output[0].name
+    bodies = {}
+    for name, op in (("then_branch", "Sin"), ("else_branch", "Cos")):
+        body = Graph(prefix=name)
+        bodies[name] = body.body(body.op("Add", body.op(op, chances), body.constant(WEIGHTS[1])), dims=[None, 10])
+    chosen = graph.op("If", graph.op("Cast", graph.op("Size", chances), to=TensorProto.BOOL), **bodies)
+    halves = graph.op("ConstantOfShape", graph.op("Shape", chosen), value=numpy_helper.from_array(WEIGHTS[:1] / 2))
+    padded = graph.op("Pad", graph.op("Sub", halves, chosen), graph.ints([0, 1, 0, 0]), mode="edge")
+    graph.op("LeakyRelu", padded, alpha=0.25, outputs=["y"])
+    model.graph.node.insert(0, graph.nodes[0])
+    model.graph.node.extend(graph.nodes[1:])
+    model.graph.initializer.extend(graph.constants)
+    model.graph.output[0].CopyFrom(helper.make_empty_tensor_value_info("y"))
+    return model
+
+
+def save_in_the_ort_format(file):
+    options = onnxruntime.SessionOptions()
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
+    options.optimized_model_filepath = str(file.with_suffix(".ort"))
+    onnxruntime.InferenceSession(file, options, providers=["CPUExecutionProvider"])
+
+
 def write_models(folder):
     old = scale()
     old.ir_version, old.opset_import[0].version = 3, 8
     models = {"scale": scale(), "old": old, "pick": picker(), "slow": endless(), "decoder": decoder()}
+    models["varied"] = varied()
     models["mistyped"] = of_one_op("Sin", np.ones(1, "q"))
     models["foreign"] = of_one_op("org.example.Unheard", WEIGHTS)
     for number in set(range(1, 27)) - {TensorProto.COMPLEX64, TensorProto.COMPLEX128}:
@@ -69,6 +100,8 @@ def write_models(folder):
         models[f"transpose{number}"].opset_import[0].version = 21 if number <= TensorProto.INT4 else 25
     for name, model in models.items():
         onnx.save(model, folder / f"{name}.onnx")
+    for name in ("scale", "varied"):
+        save_in_the_ort_format(folder / f"{name}.onnx")
     (folder / "data").mkdir()
     external = {"save_as_external_data": True, "location": "weights", "size_threshold": 0}
     onnx.save(scale(is_overridable=False), folder / "data/external.onnx", **external)

@@ -45,6 +45,7 @@ void add_statuses(Api& api);
 void add_strings(Api& api);
 void add_tensors(Api& api);
 void add_type_info(Api& api);
+void add_type_makers(OrtModelEditorApi& api);
 
 // Never NULL, which would mean success.
 OrtStatus* ORT_API_CALL make_status(OrtErrorCode code, const char* message) noexcept;

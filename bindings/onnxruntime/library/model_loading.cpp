@@ -2,6 +2,8 @@
 
 #include <fstream>
 
+#include "library/ort_format.hpp"
+
 namespace tenon::ort {
 namespace {
 
@@ -15,7 +17,7 @@ Bytes bytes_of(const ModelSource& source) {
   const Path& path = std::get<Path>(source);
   std::error_code error;
   const uintmax_t size = file_size(path, error);
-  if (error) fail(ORT_NO_SUCHFILE, FilePath(path).c_str(), ": ", error.message());
+  if (error) fail(ORT_NO_SUCHFILE, "Load model from ", FilePath(path).c_str(), " failed: ", error.message());
   Bytes bytes(size);
   if (!std::ifstream(path, std::ios::binary).read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes)))
     fail(ORT_FAIL, FilePath(path).c_str(), " can't be read");
@@ -124,9 +126,21 @@ void save(const ModelSource& source, const OrtSessionOptions& options, const Con
     fail(ORT_FAIL, FilePath(target).c_str(), " can't be written");
 }
 
+// Nothing for a model that is in another format. As in ONNX Runtime, a file is known by its name or by a config entry.
+std::optional<std::string> translated(const ModelSource& source, const OrtSessionOptions& options) {
+  const Path* path = std::get_if<Path>(&source);
+  if (path != nullptr && path->extension() != ".ort" && options.entry("session.load_model_format") != "ORT") return {};
+  const Bytes file = path != nullptr ? bytes_of(source) : Bytes();
+  const std::span<const std::byte> bytes = path != nullptr ? file : std::get<std::span<const std::byte>>(source);
+  const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  return is_ort_format(text) ? std::optional(onnx_from_ort_format(text)) : std::nullopt;
+}
+
 }  // namespace
 
-Model load_model(const ModelSource& source, const OrtSessionOptions& options, const Config& config) {
+Model load_model(const ModelSource& given, const OrtSessionOptions& options, const Config& config) {
+  const std::optional<std::string> onnx = translated(given, options);
+  const ModelSource source = onnx ? std::as_bytes(std::span(*onnx)) : given;
   const Model model = read_or_explain(source, options, config);
   if (!options.saved_model.empty()) save(source, options, config);
   return with_sizes(model, options);

@@ -10,6 +10,6 @@ namespace tenon::ort {
 // The bytes are only borrowed for the call.
 using ModelSource = std::variant<std::filesystem::path, std::span<const std::byte>>;
 
-Model load_model(const ModelSource& source, const OrtSessionOptions& options, const Config& config);
+Model load_model(const ModelSource& given, const OrtSessionOptions& options, const Config& config);
 
 }  // namespace tenon::ort

@@ -53,25 +53,40 @@ Padded<Table> padded() {
   return table;
 }
 
-// Clients fetch these in ordinary runs, and may not check for NULL.
-#define TENON_REFUSING_TABLE(Table)          \
-  []() noexcept {                            \
-    static const Padded<Table> kWhole = [] { \
-      Padded<Table> whole = padded<Table>(); \
-      auto& table = whole.known;             \
-      TENON_SLOTS_OF_##Table(TENON_REFUSE);  \
-      return whole;                          \
-    }();                                     \
-    return &kWhole.known;                    \
+template <class Table>
+Padded<Table> refusing_table();
+
+#define TENON_DEFINE_REFUSING_TABLE(Table)             \
+  template <>                                          \
+  Padded<Table> refusing_table() {                     \
+    Padded<Table> whole = padded<Table>();             \
+    auto& table = whole.known;                         \
+    TENON_SLOTS_OF_##Table(TENON_REFUSE) return whole; \
   }
+
+TENON_DEFINE_REFUSING_TABLE(OrtCompileApi)
+TENON_DEFINE_REFUSING_TABLE(OrtEpApi)
+TENON_DEFINE_REFUSING_TABLE(OrtInteropApi)
+TENON_DEFINE_REFUSING_TABLE(OrtModelEditorApi)
+
+// Clients fetch these in ordinary runs, and may not check for NULL.
+template <class Table>
+const Table* ORT_API_CALL further_table() noexcept {
+  static const Padded<Table> kWhole = [] {
+    Padded<Table> whole = refusing_table<Table>();
+    if constexpr (std::is_same_v<Table, OrtModelEditorApi>) add_type_makers(whole.known);
+    return whole;
+  }();
+  return &kWhole.known;
+}
 
 Api refusing_api() {
   Api table{};
   TENON_SLOTS_OF_OrtApi(TENON_REFUSE);
-  table.GetCompileApi = TENON_REFUSING_TABLE(OrtCompileApi);
-  table.GetEpApi = TENON_REFUSING_TABLE(OrtEpApi);
-  table.GetInteropApi = TENON_REFUSING_TABLE(OrtInteropApi);
-  table.GetModelEditorApi = TENON_REFUSING_TABLE(OrtModelEditorApi);
+  table.GetCompileApi = further_table<OrtCompileApi>;
+  table.GetEpApi = further_table<OrtEpApi>;
+  table.GetInteropApi = further_table<OrtInteropApi>;
+  table.GetModelEditorApi = further_table<OrtModelEditorApi>;
   return table;
 }
 

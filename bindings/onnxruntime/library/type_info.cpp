@@ -13,6 +13,10 @@ struct OrtSequenceTypeInfo {
   std::shared_ptr<const OrtTypeInfo> item;
 };
 
+struct OrtOptionalTypeInfo {
+  std::shared_ptr<const OrtTypeInfo> content;
+};
+
 struct OrtMapTypeInfo {
   ONNXTensorElementDataType key;
   std::shared_ptr<const OrtTypeInfo> value;
@@ -20,9 +24,10 @@ struct OrtMapTypeInfo {
 
 struct OrtTypeInfo {
   ONNXType type = ONNX_TYPE_TENSOR;
-  OrtTensorTypeAndShapeInfo tensor{};  // of these three, the one that `type` names counts
+  OrtTensorTypeAndShapeInfo tensor{};  // of these four, the one that `type` names counts
   OrtSequenceTypeInfo sequence{};
   OrtMapTypeInfo map{};
+  OrtOptionalTypeInfo optional{};
   std::string denotation{};
 };
 
@@ -119,14 +124,33 @@ void add_type_info(Api& api) {
   });
   api.CastTypeInfoToMapTypeInfo =
       guarded([](Info info, const OrtMapTypeInfo*& out) { out = info.type == ONNX_TYPE_MAP ? &info.map : nullptr; });
-  api.CastTypeInfoToOptionalTypeInfo = guarded([](Info, const OrtOptionalTypeInfo*& out) { out = nullptr; });
+  api.CastTypeInfoToOptionalTypeInfo = guarded([](Info info, const OrtOptionalTypeInfo*& out) {
+    out = info.type == ONNX_TYPE_OPTIONAL ? &info.optional : nullptr;
+  });
 
   api.GetSequenceElementType =
       guarded([](const OrtSequenceTypeInfo& sequence, OrtTypeInfo*& out) { out = new OrtTypeInfo(*sequence.item); });
   api.GetMapKeyType = guarded([](const OrtMapTypeInfo& map, Type& out) { out = map.key; });
   api.GetMapValueType =
       guarded([](const OrtMapTypeInfo& map, OrtTypeInfo*& out) { out = new OrtTypeInfo(*map.value); });
+  api.GetOptionalContainedTypeInfo =
+      guarded([](const OrtOptionalTypeInfo& optional, OrtTypeInfo*& out) { out = new OrtTypeInfo(*optional.content); });
   add_shape_info(api);
+}
+
+void add_type_makers(OrtModelEditorApi& api) {
+  using Info = const OrtTypeInfo&;
+  api.CreateTensorTypeInfo = guarded(
+      [](const OrtTensorTypeAndShapeInfo& tensor, OrtTypeInfo*& out) { out = new OrtTypeInfo{.tensor = tensor}; });
+  api.CreateSequenceTypeInfo = guarded([](Info item, OrtTypeInfo*& out) {
+    out = new OrtTypeInfo{.type = ONNX_TYPE_SEQUENCE, .sequence = {std::make_shared<OrtTypeInfo>(item)}};
+  });
+  api.CreateMapTypeInfo = guarded([](Type key, Info value, OrtTypeInfo*& out) {
+    out = new OrtTypeInfo{.type = ONNX_TYPE_MAP, .map = {key, std::make_shared<OrtTypeInfo>(value)}};
+  });
+  api.CreateOptionalTypeInfo = guarded([](Info content, OrtTypeInfo*& out) {
+    out = new OrtTypeInfo{.type = ONNX_TYPE_OPTIONAL, .optional = {std::make_shared<OrtTypeInfo>(content)}};
+  });
 }
 
 }  // namespace tenon::ort

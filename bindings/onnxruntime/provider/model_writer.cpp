@@ -1,42 +1,11 @@
 #include "provider/model_writer.hpp"
 
 #include <deque>
-#include <protozero/pbf_writer.hpp>
+
+#include "shared/onnx_writing.hpp"
 
 namespace tenon::ort {
 namespace {
-
-using Message = protozero::pbf_writer;
-
-// Field numbers, from onnx.proto.
-namespace model_field {
-enum : uint32_t { kGraph = 7, kOpsetImport = 8 };
-}
-namespace graph_field {
-enum : uint32_t { kNode = 1, kInitializer = 5, kInput = 11, kOutput = 12 };
-}
-namespace node_field {
-enum : uint32_t { kInput = 1, kOutput = 2, kName = 3, kOpType = 4, kAttribute = 5, kDomain = 7 };
-}
-namespace tensor_field {
-enum : uint32_t { kDims = 1, kType = 2, kStrings = 6, kName = 8, kRaw = 9, kExternal = 13, kLocation = 14 };
-}
-namespace attribute_field {
-enum : uint32_t { kName = 1, kFloat, kInt, kString, kTensor, kGraph, kFloats, kInts, kStrings, kType = 20 };
-}
-
-void add_text(Message& message, uint32_t field, std::string_view text) {
-  message.add_bytes(field, text.data(), text.size());
-}
-
-// Unlike a nested writer, this keeps a message that is empty.
-template <class Write>
-void add_message(Message& outer, uint32_t field, const Write& write) {
-  std::string bytes;
-  Message inner(bytes);
-  write(inner);
-  outer.add_message(field, bytes);
-}
 
 // The first call fails, and tells the size.
 template <class T>
@@ -103,12 +72,7 @@ class ModelWriter {
     std::vector<const char*> domains(get<size_t>(api->Graph_GetNumOperatorSets, graph));
     std::vector<int64_t> versions(domains.size());
     check(api->Graph_GetOperatorSets(graph, domains.data(), versions.data(), domains.size()));
-    for (size_t i = 0; i < domains.size(); ++i) {
-      add_message(model, model_field::kOpsetImport, [&](Message& opset) {
-        add_text(opset, 1, domains[i]);
-        opset.add_int64(2, versions[i]);
-      });
-    }
+    for (size_t i = 0; i < domains.size(); ++i) add_opset(model, domains[i], versions[i]);
   }
 
   static Values initializers_of(const Subgraph& subgraph) {
@@ -154,10 +118,7 @@ class ModelWriter {
     const std::string location = concat(memory_.data_files.size());
     memory_.data_files[location] = std::as_bytes(std::span(bytes));
     tensor.add_enum(tensor_field::kLocation, 1);
-    add_message(tensor, tensor_field::kExternal, [&](Message& entry) {
-      add_text(entry, 1, "location");
-      add_text(entry, 2, location);
-    });
+    add_entry(tensor, tensor_field::kExternal, "location", location);
   }
 
   void write_node(Message& message, const OrtNode* node) {
@@ -178,10 +139,9 @@ class ModelWriter {
       add_message(message, node_field::kAttribute, [&](Message& inner) { write_body(inner, names[i], bodies[i]); });
   }
 
-  // ONNX numbers each type of attribute one below its field.
   static void begin_attribute(Message& message, const char* name, uint32_t field) {
     add_text(message, attribute_field::kName, name);
-    message.add_enum(attribute_field::kType, static_cast<int32_t>(field - 1));
+    message.add_enum(attribute_field::kType, attribute_field::type_of(field));
   }
 
   void write_body(Message& message, const char* name, const OrtGraph* body) {

@@ -1,4 +1,6 @@
 // Environments, options, loading, and what a session tells of its model.
+#include <random>
+
 #include "support.hpp"
 
 namespace tenon::test {
@@ -226,6 +228,35 @@ TEST_F(Sessions, ASavedModelGivesTheSameResults) {
   Ort::Session session = open("saved.onnx");
   EXPECT_THAT(elements_of(run(session, tensor({1, 1, 1}, {1, 3}))), ElementsAre(1, 2, 3));
   std::filesystem::remove("saved.onnx");
+}
+
+TEST_F(Sessions, ModelsInTheOrtFormatGiveTheSameResults) {
+  std::vector<float> pixels(128);
+  for (size_t i = 0; i < pixels.size(); ++i) pixels[i] = static_cast<float>(i * i % 17) / 16;
+  Ort::Session plain = open("varied.onnx");
+  const std::vector<float> expected = elements_of(run(plain, borrowed(pixels, {2, 1, 8, 8})));
+  const std::string bytes = bytes_of("varied.ort");
+  std::array sessions{open("varied.ort"), Ort::Session(environment_, bytes.data(), bytes.size(), options_)};
+  for (Ort::Session& session : sessions) {
+    EXPECT_THAT(elements_of(run(session, borrowed(pixels, {2, 1, 8, 8}))),
+                testing::Pointwise(testing::FloatNear(1e-5F), expected));
+    EXPECT_THAT(session.GetInputTypeInfo(0).GetTensorTypeAndShapeInfo().GetShape(), ElementsAre(-1, 1, 8, 8));
+  }
+  EXPECT_STREQ(open("scale.ort").GetModelMetadata().LookupCustomMetadataMapAllocated("rate", allocator_).get(),
+               "22050");
+}
+
+TEST_F(TenonSessions, ADamagedModelInTheOrtFormatIsAnErrorAtWorst) {
+  const std::string whole = bytes_of("scale.ort");
+  std::mt19937 random(1);
+  int refused = 0;
+  for (int round = 0; round < 500; ++round) {
+    std::string bytes = whole.substr(0, round % 10 == 0 ? 9 + random() % (whole.size() - 9) : whole.size());
+    for (int i = 0; i < 3; ++i) bytes[8 + random() % (bytes.size() - 8)] = static_cast<char>(random());
+    refused += error_of([&] { Ort::Session(environment_, bytes.data(), bytes.size(), options_); }).GetOrtErrorCode() ==
+               ORT_INVALID_PROTOBUF;
+  }
+  EXPECT_GT(refused, 100);
 }
 
 TEST_F(TenonSessions, WhatIsNotThereIsRefusedByName) {

@@ -135,6 +135,16 @@ TEST(Shapes, AreMadeAndRead) {
   EXPECT_CODE(Ort::TensorTypeAndShapeInfo(kFloat, {-2}), ORT_INVALID_ARGUMENT);
 }
 
+TEST(Shapes, NestInTypes) {
+  const Ort::TypeInfo tensor = Ort::TypeInfo::CreateTensorInfo(Ort::TensorTypeAndShapeInfo(kFloat, {2, 3}).GetConst());
+  const Ort::TypeInfo list = Ort::TypeInfo::CreateSequenceTypeInfo(tensor.GetConst());
+  const Ort::TypeInfo optional = Ort::TypeInfo::CreateOptionalTypeInfo(list.GetConst());
+  const Ort::TypeInfo content = optional.GetOptionalTypeInfo().GetOptionalElementType();
+  const Ort::TypeInfo item = content.GetSequenceTypeInfo().GetSequenceElementType();
+  EXPECT_THAT(item.GetTensorTypeAndShapeInfo().GetShape(), ElementsAre(2, 3));
+  EXPECT_EQ(Ort::TypeInfo::CreateMapTypeInfo(kString, tensor.GetConst()).GetMapTypeInfo().GetMapKeyType(), kString);
+}
+
 // The header says so, though ONNX Runtime 1.24 gives an error.
 TEST(TenonShapes, AFreeSizeGivesACountOfMinusOne) {
   EXPECT_EQ(Ort::TensorTypeAndShapeInfo(kFloat, {2, -1}).GetElementCount(), SIZE_MAX);

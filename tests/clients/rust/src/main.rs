@@ -17,7 +17,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("{:?}", session.run(ort::inputs![&images])?[0].try_extract_tensor::<f32>()?.1);
 
     let mut binding = session.create_binding()?;
-    binding.bind_input("images", &images)?;
+    binding.bind_input("images", &images.clone())?; // the crate clones by running a model in the ORT format
     binding.bind_output_to_device(session.outputs()[0].name(), &MemoryInfo::default())?;
     println!("{:?}", session.run_binding(&binding)?[0].try_extract_tensor::<f32>()?.1);
 

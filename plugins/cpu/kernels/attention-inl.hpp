@@ -3,31 +3,67 @@
 HWY_BEFORE_NAMESPACE();
 namespace tenon::cpu::HWY_NAMESPACE {
 
-// Two keys at a time, so that eight sums are in flight.
+// Two for each query, so that eight are in flight. The compiler only keeps them in registers if all that touches them
+// is unrolled and inlined.
 template <int64_t Queries>
-void score_keys_for(const CacheRows& keys, const float* queries, float* scores, int64_t stride) {
-  for (int64_t key = 0; key < keys.count; key += 2) {
-    const int64_t next = std::min(key + 1, keys.count - 1);
-    std::array<Vec, 2 * Queries> sums;
-    sums.fill(all(0));
-    const auto step = [&](int64_t i, int64_t lanes) HWY_ATTR {
-      const Vec first = load_some(keys.data + key * keys.size + i, lanes);
-      const Vec second = load_some(keys.data + next * keys.size + i, lanes);
-      HWY_UNROLL(4)
-      for (int64_t q = 0; q < Queries; ++q) {
-        const Vec query = load_some(queries + q * keys.size + i, lanes);
-        sums[2 * q] = hn::MulAdd(query, first, sums[2 * q]);
-        sums[2 * q + 1] = hn::MulAdd(query, second, sums[2 * q + 1]);
-      }
-    };
-    int64_t i = 0;
-    for (; i + kLanes <= keys.size; i += kLanes) step(i, kLanes);
-    if (i < keys.size) step(i, keys.size - i);
+struct SumPairs {
+  HWY_INLINE SumPairs() {  // NOLINT(*-member-init)
+    HWY_UNROLL(4)
+    for (int64_t q = 0; q < Queries; ++q) first[q] = second[q] = all(0);
+  }
+
+  // `factor_of(q)` times each of two vectors.
+  template <class FactorOf>
+  HWY_INLINE void add(Vec a, Vec b, const FactorOf& factor_of) {
     HWY_UNROLL(4)
     for (int64_t q = 0; q < Queries; ++q) {
-      scores[q * stride + key] = sum_of(sums[2 * q]);
-      scores[q * stride + next] = sum_of(sums[2 * q + 1]);
+      const Vec factor = factor_of(q);
+      first[q] = hn::MulAdd(factor, a, first[q]);
+      second[q] = hn::MulAdd(factor, b, second[q]);
     }
+  }
+
+  std::array<Vec, Queries> first;
+  std::array<Vec, Queries> second;
+};
+
+// Two keys at a time.
+template <int64_t Queries>
+void score_keys_for(const CacheRows& keys, const float* queries, float* scores, int64_t stride) {
+  const int64_t size = keys.size;
+  for (int64_t key = 0; key < keys.count; key += 2) {
+    const int64_t next = std::min(key + 1, keys.count - 1);
+    const float* a = keys.data + key * size;
+    const float* b = keys.data + next * size;
+    SumPairs<Queries> sums;
+    int64_t i = 0;
+    for (; i + kLanes <= size; i += kLanes)
+      sums.add(load(a + i), load(b + i), [=](int64_t q) HWY_ATTR { return load(queries + q * size + i); });
+    if (const int64_t lanes = size - i) {
+      sums.add(load_some(a + i, lanes), load_some(b + i, lanes),
+               [=](int64_t q) HWY_ATTR { return load_some(queries + q * size + i, lanes); });
+    }
+    HWY_UNROLL(4)
+    for (int64_t q = 0; q < Queries; ++q) {
+      scores[q * stride + key] = sum_of(sums.first[q]);
+      scores[q * stride + next] = sum_of(sums.second[q]);
+    }
+  }
+}
+
+// Adds two whole vectors of columns to `y`, or else `lanes` of one.
+template <int64_t Queries, bool IsWhole>
+HWY_INLINE void mix_columns(CacheRows values, int64_t lanes, const float* weights, int64_t stride, float* y) {
+  SumPairs<Queries> sums;
+  for (int64_t row = 0; row < values.count; ++row) {
+    const float* line = values.data + row * values.size;
+    sums.add(IsWhole ? load(line) : load_some(line, lanes), IsWhole ? load(line + kLanes) : all(0),
+             [=](int64_t q) HWY_ATTR { return all(weights[q * stride + row]); });
+  }
+  HWY_UNROLL(4)
+  for (int64_t q = 0; q < Queries; ++q, y += values.size) {
+    store_some(load_some(y, lanes) + sums.first[q], y, lanes);
+    if (IsWhole) store(load(y + kLanes) + sums.second[q], y + kLanes);
   }
 }
 
@@ -35,32 +71,17 @@ void score_keys_for(const CacheRows& keys, const float* queries, float* scores, 
 template <int64_t Queries>
 void mix_values_for(const CacheRows& values, const float* weights, int64_t stride, float* y) {
   constexpr int64_t kSpell = 32;
-  std::fill_n(y, Queries * values.size, 0.0F);
+  const int64_t size = values.size;
+  std::fill_n(y, Queries * size, 0.0F);
   for (int64_t top = 0; top < values.count; top += kSpell) {
-    const auto step = [&](int64_t i, int64_t lanes, int64_t more_lanes) HWY_ATTR {
-      std::array<Vec, 2 * Queries> sums;
-      sums.fill(all(0));
-      for (int64_t row = top; row < std::min(top + kSpell, values.count); ++row) {
-        const float* line = values.data + row * values.size + i;
-        const Vec first = load_some(line, lanes);
-        const Vec second = more_lanes != 0 ? load(line + kLanes) : all(0);
-        HWY_UNROLL(4)
-        for (int64_t q = 0; q < Queries; ++q) {
-          const Vec weight = all(weights[q * stride + row]);
-          sums[2 * q] = hn::MulAdd(weight, first, sums[2 * q]);
-          sums[2 * q + 1] = hn::MulAdd(weight, second, sums[2 * q + 1]);
-        }
-      }
-      HWY_UNROLL(4)
-      for (int64_t q = 0; q < Queries; ++q) {
-        float* sum = y + q * values.size + i;
-        store_some(load_some(sum, lanes) + sums[2 * q], sum, lanes);
-        if (more_lanes != 0) store(load(sum + kLanes) + sums[2 * q + 1], sum + kLanes);
-      }
+    const auto from = [&](int64_t i) {
+      return CacheRows{values.data + top * size + i, std::min(kSpell, values.count - top), size};
     };
     int64_t i = 0;
-    for (; i + 2 * kLanes <= values.size; i += 2 * kLanes) step(i, kLanes, kLanes);
-    for (; i < values.size; i += kLanes) step(i, std::min(kLanes, values.size - i), 0);
+    for (; i + 2 * kLanes <= size; i += 2 * kLanes)
+      mix_columns<Queries, true>(from(i), kLanes, weights + top, stride, y + i);
+    for (; i < size; i += kLanes)
+      mix_columns<Queries, false>(from(i), std::min(kLanes, size - i), weights + top, stride, y + i);
   }
 }
 

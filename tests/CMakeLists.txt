@@ -115,7 +115,7 @@ endforeach()
 tenon_add_tests(kernel_tests tenon_cpu_kernels plugins/cpu/kernels_test.cpp)
 set_source_files_properties(compatibility/v1/layout.c PROPERTIES COMPILE_OPTIONS -pedantic-errors)
 
-if(TARGET tenon_dropin)
+if(TARGET tenon_dropin AND (WIN32 OR NOT CMAKE_CROSSCOMPILING))
   add_subdirectory(dropin)
 endif()
 

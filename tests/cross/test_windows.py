@@ -1,6 +1,7 @@
 """The zip of `./dev build windows`, unpacked in a folder with an awkward name, under Wine."""
 
 import os
+import re
 import shutil
 import struct
 import subprocess
@@ -9,6 +10,7 @@ import zipfile
 import numpy as np
 
 from tests.cli.harness import DIGITS, CliTest
+from tests.dropin.contract_models import write_models
 from tests.models import Graph, assert_same, reference
 from tools.model_cache import model_path, sample_inputs
 
@@ -107,6 +109,19 @@ class Windows(CliTest):
         name = "/".join(["long" * 20] * 4) + "/módel.onnx"
         self.write(name, graph.model(graph.op("Neg", graph.input(np.float32([1, -2])))))
         self.run_model(self.folder / name, graph.feeds)
+
+    def test_the_drop_in_keeps_onnx_runtimes_contract_and_its_clients_ordinals(self):
+        drop_in = self.root / "lib/tenon/onnxruntime/onnxruntime.dll"
+        listing = subprocess.check_output(["x86_64-w64-mingw32-objdump", "-p", drop_in], text=True)
+        ordinals = {int(index) + 1: name for index, name in re.findall(r"\[ *(\d+)\] (Ort\w+)", listing)}
+        # The jar imports 1 and 2, and Node's addon 1 and 4.
+        self.assertEqual([ordinals[i].rpartition("_")[2] for i in (1, 2, 4)], ["OrtGetApiBase", "CPU", "DML"])
+        for file in (drop_in, WINDOWS / "tests/dropin/contract_tests.exe"):
+            shutil.copy(file, self.root / "bin")
+        write_models(self.folder)
+        no_gpus = "backends: {vulkan: {enabled: no}, opencl: {enabled: no}}"
+        self.env["TENON_CONFIG"] = self.write("my.yaml", f"cache_dir: cache\n{no_gpus}")
+        self.assertRegex(self.tenon("--gtest_brief=1", program="contract_tests.exe").stdout, r"PASSED  \] \d\d tests")
 
     def test_it_needs_only_the_systems_dlls(self):
         own = {"tenon_vulkan.dll": {"vulkan-1.dll"}, "tenon_opencl.dll": {"opencl.dll"}}

@@ -15,7 +15,9 @@ add_library(tenon_base STATIC
   src/platform/fork_${tenon_system}.cpp
   src/platform/handle_${tenon_system}.cpp
   src/platform/pages_${tenon_system}.cpp
+  src/platform/shared_memory_${tenon_system}.cpp
   src/resources/ledger.cpp
+  src/resources/shared_blocks.cpp
   src/resources/tensor.cpp)
 target_include_directories(tenon_base PUBLIC src)
 target_link_libraries(tenon_base PUBLIC tenon_plugin_api PRIVATE yaml-cpp Threads::Threads)
@@ -124,7 +126,6 @@ add_library(tenon_core STATIC
   src/platform/machine_${tenon_system}.cpp
   src/platform/process_${tenon_system}.cpp
   src/platform/processors_${tenon_system}.cpp
-  src/platform/shared_memory_${tenon_system}.cpp
   src/platform/system.cpp
   src/platform/system_${tenon_system}.cpp
   src/platform/usage_${tenon_system}.cpp
@@ -138,6 +139,7 @@ add_library(tenon_core STATIC
   src/registry/roster.cpp
   src/registry/settings.cpp
   src/registry/verdicts.cpp
+  src/remote/attachments.cpp
   src/remote/graph_transfer.cpp
   src/remote/lane.cpp
   src/remote/plugin_check.cpp

@@ -61,7 +61,7 @@ void Execution::encode_strings(std::string& results) const {
   }
 }
 
-void Execution::run(const RunRequest& request, std::span<const std::shared_ptr<Buffer>> buffers, std::string& results) {
+void Execution::run(const RunRequest& request, std::span<const Holder> holders, std::string& results) {
   if (!is_bound_ || !memory_) fail(TENON_FAILED, "the execution has not been bound");
   signals().is_binding = 0;
   const std::vector<OperandPlace>& places = request.operands;
@@ -69,8 +69,10 @@ void Execution::run(const RunRequest& request, std::span<const std::shared_ptr<B
   operands_.clear();
   allocated_.clear();
   for (size_t i = 0; i < places.size(); ++i) {
-    operands_.push_back({buffers[i] ? buffers[i]->handle.get() : nullptr,
-                         places[i].offset != 0 ? memory_->data() + places[i].offset : nullptr});
+    const auto& [buffer, block] = holders[i];
+    std::byte* const start = block ? static_cast<std::byte*>(block->data) : memory_->data();
+    operands_.push_back(
+        {buffer ? buffer->handle.get() : nullptr, block || places[i].offset != 0 ? start + places[i].offset : nullptr});
   }
   texts_.clear();
   const std::span<const sdk::ValueId> inputs = sdk::GraphView(program_->graph.abi()).inputs();

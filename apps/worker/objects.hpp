@@ -3,6 +3,7 @@
 
 #include <variant>
 
+#include "extensions.hpp"
 #include "remote/graph_transfer.hpp"
 #include "remote/protocol.hpp"
 
@@ -23,6 +24,12 @@ struct Program {
   Owned<tenon_program> handle;
 };
 
+// What an operand lies in, if not the execution's own memory.
+struct Holder {
+  std::shared_ptr<Buffer> buffer;
+  std::shared_ptr<Block> block;
+};
+
 class Execution {
  public:
   explicit Execution(std::shared_ptr<const Program> program);
@@ -30,8 +37,8 @@ class Execution {
   void use_memory(const Handle& handle) { memory_.emplace(handle, true); }
   void bind(Decoder& message);
 
-  // `buffers` has an entry for each operand. Appends what the reply holds.
-  void run(const RunRequest& request, std::span<const std::shared_ptr<Buffer>> buffers, std::string& results);
+  // `holders` has an entry for each operand. Appends what the reply holds.
+  void run(const RunRequest& request, std::span<const Holder> holders, std::string& results);
 
  private:
   RunSignals& signals() const { return *reinterpret_cast<RunSignals*>(memory_->data()); }
@@ -60,6 +67,7 @@ class Execution {
   Owned<tenon_execution> handle_;
 };
 
-using Object = std::variant<std::shared_ptr<Buffer>, std::shared_ptr<Program>, std::shared_ptr<Execution>>;
+using Object =
+    std::variant<std::shared_ptr<Block>, std::shared_ptr<Buffer>, std::shared_ptr<Program>, std::shared_ptr<Execution>>;
 
 }  // namespace tenon::worker

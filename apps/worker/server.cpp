@@ -38,7 +38,10 @@ void Server::serve(Channel channel) noexcept {
       own.results.clear();
       outcome.status = sdk::catch_all([&] { answer(call, request, own); },
                                       [&](tenon_status, const char* text) { outcome.message = text; });
-      own.buffers.clear();
+      for (const Holder& holder : own.holders) {
+        if (holder.block) holder.block->end_run();
+      }
+      own.holders.clear();
       outcome.memory_change = memory_change;
       if (call == Call::kRelease) continue;
       {
@@ -67,6 +70,10 @@ void Server::answer(Call call, Decoder& request, Conversation& own) {
       return add(id, std::make_shared<Program>(locked(link_), request, own.lane));
     }
     case Call::kRun: return run(request, own);
+    case Call::kAttach: {
+      const auto id = request.read<ObjectId>();
+      return add(id, Block::map(own.lane.take_handle(), request.read<bool>()));
+    }
     case Call::kRelease:
       for (const ObjectId id : request.read<std::vector<ObjectId>>()) release(id);
       return;
@@ -85,8 +92,9 @@ void Server::load(Decoder& request, std::string& results) {
   const tenon_plugin* table = load_plugin_table(path_from_utf8(given.file));
   if (content_id(path_from_utf8(given.file)) != given.build) fail(TENON_NOT_FOUND, "the plugin's file has changed");
   const auto plugin = std::make_shared<const Plugin>(
-      table, std::make_unique<LentServices>(given.name, pool, log,
-                                            FileCache(path_from_utf8(given.cache_folder), given.build), count_memory));
+      table,
+      std::make_unique<LentServices>(given.name, pool, log, FileCache(path_from_utf8(given.cache_folder), given.build),
+                                     count_memory, find_extension));
   const sdk::DriverList drivers = plugin->list_drivers();
   encode(results, LoadReply{plugin->info(), drivers.names, drivers.watched_paths, drivers.watched_variables});
   const std::lock_guard lock(mutex_);
@@ -122,12 +130,16 @@ void Server::run(Decoder& request, Conversation& own) {
   }
   if (memory) execution->use_memory(memory);
   for (const OperandPlace& place : own.run.operands) {
-    own.buffers.push_back(place.buffer != 0 ? find<Buffer>(place.buffer) : nullptr);
-    if (place.buffer != 0 && !own.buffers.back()) fail(TENON_FAILED, "the buffer has been released");
+    const auto& [buffer, block] =
+        own.holders.emplace_back(Holder{place.buffer != 0 ? find<Buffer>(place.buffer) : nullptr,
+                                        place.block != 0 ? find<Block>(place.block) : nullptr});
+    if ((place.buffer != 0 && !buffer) || (place.block != 0 && !block))
+      fail(TENON_FAILED, "an operand's memory has been released");
+    if (block) block->begin_run();
   }
   const ThreadPool::Run keep_workers_awake(*locked(pool_));
   if (own.run.binds) execution->bind(request);
-  execution->run(own.run, own.buffers, own.results);
+  execution->run(own.run, own.holders, own.results);
 }
 
 void Server::use_buffer(Call call, Decoder& request, Conversation& own) {

@@ -18,7 +18,7 @@ class Server {
     Lane lane;
     std::string results;
     RunRequest run;
-    std::vector<std::shared_ptr<Buffer>> buffers;
+    std::vector<Holder> holders;
   };
 
   void answer(Call call, Decoder& request, Conversation& own);

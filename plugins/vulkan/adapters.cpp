@@ -209,6 +209,8 @@ PhysicalDevice describe(VkInstance instance, VkPhysicalDevice device, bool allow
   found.location = all.location();
   found.preserves_specials = all.floats.shaderSignedZeroInfNanPreserveFloat32 == VK_TRUE;
   found.import_alignment = all.imports.minImportedHostPointerAlignment;
+  // Intel's kernel drivers only pin pages at a submission, where a refusal would lose the device.
+  found.may_import_inputs = all.driver.driverID != VK_DRIVER_ID_INTEL_OPEN_SOURCE_MESA;
   if (allows_matrices && !shader_words("product_matrix").empty() &&
       (all.subgroups.supportedOperations & VK_SUBGROUP_FEATURE_SHUFFLE_BIT) != 0 &&
       std::ranges::all_of(kMatrixExtensions, [&](const char* name) { return all.has(name); })) {

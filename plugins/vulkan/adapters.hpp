@@ -17,6 +17,7 @@ struct PhysicalDevice {
   std::string location;             // in the machine; empty if it is unknown
   bool preserves_specials = false;  // if a kernel asks it to
   uint64_t import_alignment = 0;    // of host memory; 0 if it can import none
+  bool may_import_inputs = true;    // whose pages are read-only
 
   // If the app has lent it.
   const tenon_native_context* lent = nullptr;

@@ -20,7 +20,7 @@ class Device final : public gpu::Driver {
 
   std::unique_ptr<gpu::Memory> allocate(uint64_t bytes, gpu::Use use) override;
   std::unique_ptr<gpu::Memory> borrow(const tenon_native_buffer& native) override;
-  std::unique_ptr<gpu::Memory> import(void* data, uint64_t bytes) override;
+  std::unique_ptr<gpu::Memory> import(void* data, uint64_t bytes, bool is_writable) override;
   bool needs_staging() const override { return !unified_memory_; }
 
   bool has_compiled(const gpu::Kernel& kernel) override { return pipelines_.find(kernel) != VK_NULL_HANDLE; }

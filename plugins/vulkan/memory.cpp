@@ -106,8 +106,8 @@ std::unique_ptr<gpu::Memory> Device::borrow(const tenon_native_buffer& native) {
 }
 
 // Drivers decline pages for reasons of their own, such as that they are shared or read-only, and with any error.
-std::unique_ptr<gpu::Memory> Device::import(void* data, uint64_t bytes) {
-  const uint64_t alignment = physical_.import_alignment;
+std::unique_ptr<gpu::Memory> Device::import(void* data, uint64_t bytes, bool is_writable) {
+  const uint64_t alignment = is_writable || physical_.may_import_inputs ? physical_.import_alignment : 0;
   std::unique_ptr<gpu::Memory> memory;
   if (alignment != 0 && (reinterpret_cast<uintptr_t>(data) | bytes) % alignment == 0 &&
       bytes <= physical_.adapter.limits.allocation_bytes)

@@ -40,7 +40,7 @@ void isolation(const std::string& name, const Model& model, int runs_per_turn, s
     runs.at(i) = [session, inputs = zeros_for(model)] { session.run(inputs); };
   }
   const auto [near, far] = in_turns(runs, 20, runs_per_turn, pause);
-  std::printf("%-28s %12.1f %12.1f %+10.1f %10.1f\n", name.c_str(), near, far, far - near, std::max(50.0, near / 20));
+  std::printf("%-28s %12.1f %12.1f %+10.1f %+9.1f%%\n", name.c_str(), near, far, far - near, 100 * (far / near - 1));
 }
 
 void warm_start() {
@@ -136,7 +136,7 @@ void rules() {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  std::printf("%-28s %12s %12s %10s %10s\n", "MICROSECONDS, ON THE CPU", "IN-PROCESS", "ISOLATED", "ADDED", "ALLOWED");
+  std::printf("%-28s %12s %12s %10s %10s\n", "MICROSECONDS, ON THE CPU", "IN-PROCESS", "ISOLATED", "ADDED", "SHARE");
   for (const int64_t side : {16, 128, 256, 512}) isolation("product " + std::to_string(side), small_model(side), 50);
   isolation("product 16, after a pause", small_model(16), 3, std::chrono::milliseconds(20));
   for (const std::filesystem::path file : std::span(argv + 1, argv + argc))

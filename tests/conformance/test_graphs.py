@@ -20,6 +20,19 @@ def spelled_layer_norm(graph, x, width, rng):
     return graph.op("Add", scaled, graph.constant(rng.standard_normal(width), "f"))
 
 
+def spelled_rms_norm(case, x, width, squared=None):
+    mean = case.op("ReduceMean", case.op("Pow", squared or x, case.constant(2, "f")), axes=[-1])
+    factor = case.op("Div", case.constant(1, "f"), case.op("Sqrt", case.op("Add", mean, case.constant(1e-2, "f"))))
+    return case.op("Mul", case.constant(case.array([width])), case.op("Mul", x, factor))
+
+
+def spelled_group_norm(case, x, channels, groups, first_axis=0, first_scale=1):
+    plain = [case.constant(np.full(groups, value), "f") for value in (first_scale, 0)]
+    normal = case.op("InstanceNormalization", case.op("Reshape", x, case.ints([first_axis, groups, -1])), *plain)
+    scale, bias = (case.constant(case.array([channels, 1, 1])) for _ in range(2))
+    return case.op("Add", case.op("Mul", case.op("Reshape", normal, case.op("Shape", x)), scale), bias)
+
+
 def spelled_gelu(graph, x, root=2**0.5):
     gate = graph.op("Add", graph.op("Erf", graph.op("Div", x, graph.constant(root, "f"))), graph.constant(1, "f"))
     return graph.op("Mul", graph.op("Mul", x, gate), graph.constant(0.5, "f"))
@@ -113,6 +126,14 @@ class Rewriting(Comparison):
     def test_a_lookalike_is_not_taken_for_gelu(self):
         case = Case(0)
         self.compare(case, spelled_gelu(case, case.input(case.array([50])), root=1.4))
+
+    def test_spelled_out_norms_and_their_lookalikes(self):
+        for dims in ([2, 6, 3, 5], [None, 6, None, 5]):
+            case = Case(0, 17)
+            x, other = (case.input(case.array([2, 6, 3, 5]), dims=dims) for _ in range(2))
+            outputs = [spelled_rms_norm(case, x, 5, squared) for squared in (x, other)]
+            outputs += [spelled_group_norm(case, x, 6, 3, *firsts) for firsts in [(0, 1), (1, 1), (0, 2)]]
+            self.compare(case, outputs)
 
     def test_outputs_that_no_device_computes(self):
         case = Case(0)

@@ -6,6 +6,7 @@
 // Modes: crash, exit, hang, leak, print, garble (writes nonsense to the host), lost, full, fail, cancel (though nobody
 // did), and at `run` also spin (hangs, while asking if it is cancelled), crawl (slow, with progress), lie, nan, and
 // lie_if_fancy and crash_if_fancy (unless that feature is masked).
+// Also at `run`: scribble writes to its first input, and relapse to the first output of the run before.
 // At any call, slow sleeps with no look at the cancel flag, and starve aborts as a driver does that gets no memory.
 #include <cerrno>
 #include <cmath>
@@ -112,6 +113,9 @@ struct Execution final : sdk::Execution {
     if (mode == "crash_if_fancy" && is_fancy) crash();
     for (; mode == "spin"; sleep_for(1ms)) control.throw_if_cancelled();
     for (int i = 0; i < 30 && mode == "crawl"; ++i) control.step(0, [] { sleep_for(50ms); });
+    if (mode == "scribble") *static_cast<volatile char*>(inputs[0].data) = 1;
+    if (mode == "relapse") *last_output = 1;
+    last_output = static_cast<char*>(outputs[0].data);
     const std::vector<tenon_operand> results = in_host_memory({outputs, graph.outputs().size()});
     real->run(in_host_memory({inputs, graph.inputs().size()}).data(), results.data(), control);
     if (results[0].data == nullptr || graph.dtype(graph.outputs()[0]) != TENON_F32) return;
@@ -132,6 +136,7 @@ struct Execution final : sdk::Execution {
   std::unique_ptr<sdk::Execution> real;
   sdk::GraphView graph;
   bool is_fancy;
+  volatile char* last_output = nullptr;
 };
 
 struct Program final : sdk::Program {

@@ -1,5 +1,6 @@
 #include "api/handles.hpp"
 #include "formats/tensor_file.hpp"
+#include "resources/shared_blocks.hpp"
 
 using namespace tenon;
 using namespace tenon::core;
@@ -54,7 +55,7 @@ size_t TENON_CALL tenon_dtype_size(tenon_dtype dtype) { return sdk::dtype_size(d
 tenon_status TENON_CALL tenon_tensor_create(tenon_dtype dtype, tenon_shape shape, tenon_tensor** out_tensor,
                                             tenon_error** error) {
   return api_create(out_tensor, error, [&] {
-    const Tensor tensor = Tensor::allocate(dtype, checked_dims(dtype, shape));
+    const Tensor tensor = allocate_shared(Sharing::kAlways, dtype, checked_dims(dtype, shape));
     std::fill_n(tensor.data, tensor.bytes(), std::byte{0});
     return std::make_unique<tenon_tensor>(tensor);
   });

@@ -4,6 +4,8 @@
 #include <cstring>
 #include <random>
 
+#include "resources/shared_blocks.hpp"
+
 namespace tenon::core {
 namespace {
 
@@ -81,7 +83,7 @@ constexpr int64_t kPeriod = 97;
 template <class Element>
 Tensor repeating(const Dims& dims, const Element& element) {
   const Tensor first = tabulated({kPeriod * (dims.size() > 1 ? dims.back() : 1)}, element);
-  Tensor tensor = Tensor::allocate(TENON_F32, dims);
+  Tensor tensor = allocate_shared(Sharing::kWithWorkers, TENON_F32, dims);
   for (size_t done = 0; done < tensor.bytes(); done += first.bytes())
     std::memcpy(tensor.data + done, first.data, std::min(first.bytes(), tensor.bytes() - done));
   return tensor;
@@ -169,6 +171,53 @@ KnownAnswer quotients() {
   return {"Div", {dividends, divisors}, {}, {}, repeating({kManyRows}, quotient), true};
 }
 
+// The keys have their last two axes swapped.
+KnownAnswer attention() {
+  constexpr int64_t kQueries = 21;
+  constexpr int64_t kKeys = 45;
+  constexpr int64_t kSize = 12;
+  constexpr double kScale = 0.125;
+  const Tensor q = scattered({kQueries, kSize}, 15);
+  const Tensor k = scattered({kSize, kKeys}, 16);
+  const Tensor v = tabulated({kKeys, kSize}, [](int64_t i) { return 1 + static_cast<double>(i * i % 13) / 4; });
+  const Tensor weights = tabulated({kQueries, kKeys}, [&](int64_t i) {
+    const auto term = [&](int64_t d) { return at(q, i / kKeys * kSize + d) * at(k, d * kKeys + i % kKeys); };
+    return std::exp(kScale * sum_of(kSize, term));
+  });
+  const auto element = [&](int64_t i) {
+    const auto weight = [&](int64_t key) { return at(weights, i / kSize * kKeys + key); };
+    return sum_of(kKeys, [&](int64_t key) { return weight(key) * at(v, key * kSize + i % kSize); }) /
+           sum_of(kKeys, weight);
+  };
+  return {"tenon.ScaledDotProductAttention",
+          {q, k, v},
+          {{}, Tensor::scalar(TENON_F32, kScale)},
+          {},
+          tabulated(q.dims, element)};
+}
+
+KnownAnswer recurrence() {
+  constexpr int64_t kTimes = 5;
+  constexpr int64_t kUnits = 9;
+  const Tensor x = scattered({kTimes, 1, 1}, 17);
+  const Tensor w = scattered({1, kUnits, 1}, 18);
+  const Tensor r = tabulated({1, kUnits, kUnits}, [](int64_t i) { return static_cast<double>(i * i % 5 - 2) / 16; });
+  std::vector<double> states(kUnits);
+  const auto element = [&](int64_t i) {
+    const auto term = [&](int64_t k) {
+      return at(r, i % kUnits * kUnits + k) * states[static_cast<size_t>(i / kUnits * kUnits + k)];
+    };
+    return states.emplace_back(std::tanh(at(x, i / kUnits) * at(w, i % kUnits) + sum_of(kUnits, term)));
+  };
+  return {
+      "RNN", {x}, {w, r}, {Attribute::of_integer("hidden_size", kUnits)}, tabulated({kTimes, 1, 1, kUnits}, element)};
+}
+
+KnownAnswer declared_half(KnownAnswer test) {
+  test.is_declared_half = true;
+  return test;
+}
+
 KnownAnswer unary(const char* op, double (*plain)(double)) {
   const Tensor x = repeating({kManyRows}, [](int64_t i) { return static_cast<double>(1 + i) / 8; });
   return {op, {x}, {}, {}, repeating(x.dims, [&](int64_t i) { return plain(at(x, i)); })};
@@ -190,6 +239,10 @@ std::vector<KnownAnswer> demanding_known_answers() {
       reversal(false),
       reversal(true),
       quotients(),
+      attention(),
+      recurrence(),
+      declared_half(product()),
+      declared_half(attention()),
       unary("Sqrt", [](double x) { return std::sqrt(x); }),
       unary("Log", [](double x) { return std::log(x); })};
 }

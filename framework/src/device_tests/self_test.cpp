@@ -27,6 +27,7 @@ Graph graph_of(const KnownAnswer& test) {
   graph.outputs = {{.value = node.outputs[0]}};
   graph.nodes = {node};
   simplify(graph);
+  if (test.is_declared_half) graph.values[graph.outputs[0].value].declared_dtype = TENON_F16;
   return graph;
 }
 
@@ -41,6 +42,8 @@ void run_case(const KnownAnswer& test, const DevicePtr& device, const LinkPtr& l
   std::array<Tensor, 1> result;
   try {
     const Plan plan(std::move(routed));
+    // The device has no kernel for it, and the host would drive the steps.
+    if (std::ranges::any_of(plan.graph().nodes, &Node::is_control)) return;
     Execution(plan, nullptr).run(inputs, result, {});
   } catch (const Refused& refused) {
     // A device may turn a size down as late as this. A model would move on, and get no wrong answer.

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "resources/shared_blocks.hpp"
 #include "tenon/sdk/strings.hpp"
 
 namespace tenon::core {
@@ -146,7 +147,7 @@ Tensor read_npy(std::string_view bytes) {
   }
   const Tensor strings = dtype == TENON_STRING ? read_strings(data, descriptor, dims) : Tensor();
   if (strings) data = {reinterpret_cast<const char*>(strings.data), strings.bytes()};
-  Tensor tensor = Tensor::allocate(dtype, dims);
+  Tensor tensor = allocate_shared(Sharing::kAlways, dtype, dims);
   if (text_after_key(header, "fortran_order").starts_with("True")) {
     copy_from_fortran_order(data.data(), tensor);
   } else {

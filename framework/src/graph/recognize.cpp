@@ -77,6 +77,49 @@ class Matcher {
                                Attribute::of_real("epsilon", static_cast<float>(*added))}};
   }
 
+  // x / sqrt(mean(x * x) + epsilon) * scale, over the last axes.
+  std::optional<Node> rms_normalization(const Node& last) const {
+    if (last.op != "Mul") return std::nullopt;
+    const auto [normalized, scale] = with_constant(&last);
+    const auto [x, root] = dividend_and_divisor(normalized);
+    const auto [mean_square, epsilon] = with_constant(made_by(operand(made_by(root, "Sqrt"), 0), "Add"));
+    const Node* mean = made_by(mean_square, "ReduceMean");
+    if (mean == nullptr || squared(mean->inputs[0]) != x || value(x).dtype != TENON_F32) return std::nullopt;
+    const size_t count = trailing_axes(*mean);
+    const std::optional<double> added = scalar(epsilon, x);
+    if (count == 0 || !added || !spans(scale, DimsView(value(x).dims).last(count))) return std::nullopt;
+    return Node{.op = "RMSNormalization",
+                .inputs = {x, scale},
+                .attributes = {Attribute::of_integer("axis", -static_cast<int64_t>(count)),
+                               Attribute::of_real("epsilon", static_cast<float>(*added))}};
+  }
+
+  // PyTorch spells it as a plain InstanceNormalization of [batch, group, rest], and then a scale and a bias for each
+  // channel. The result has those two as they are, with an axis of 1 for each of space.
+  std::optional<Node> group_normalization(const Node& last) const {
+    if (last.op != "Add") return std::nullopt;
+    const auto [product, bias] = with_constant(&last);
+    const auto [normalized, scale] = with_constant(made_by(product, "Mul"));
+    const Node* back = made_by(normalized, "Reshape");
+    const Node* norm = made_by(operand(back, 0), "InstanceNormalization");
+    const Node* split = made_by(operand(norm, 0), "Reshape");
+    if (split == nullptr || !is_all(norm->inputs[1], 1) || !is_all(norm->inputs[2], 0)) return std::nullopt;
+    const ValueId x = split->inputs[0];
+    const DimsView dims = value(x).dims;
+    const DimsView grouped = value(split->output()).dims;
+    if (value(x).dtype != TENON_F32 || dims.size() < 3 || grouped.size() != 3 || dims[1] < 1 || grouped[1] < 1 ||
+        dims[1] % grouped[1] != 0 || !keeps_first_axis(*split) || !restores_shape(*back, x)) {
+      return std::nullopt;
+    }
+    Dims spread(dims.size() - 1, 1);
+    spread[0] = dims[1];
+    if (!spans(scale, spread) || !spans(bias, spread)) return std::nullopt;
+    return Node{.op = "GroupNormalization",
+                .inputs = {x, scale, bias},
+                .attributes = {Attribute::of_integer("num_groups", grouped[1]),
+                               Attribute::of_real("epsilon", norm->real("epsilon"))}};
+  }
+
   // PyTorch spells atan2(y, x) as x < 0 ? (y > 0 ? a + pi : a - pi) : a, where a is atan(y / x). For y = 0 that gives
   // -pi, where PyTorch itself gives pi, and for a real signal y is 0 throughout the first and the last bin of its
   // spectra.
@@ -146,6 +189,42 @@ class Matcher {
     return number && std::abs(*number - wanted) <= wanted * 1e-7;
   }
 
+  bool is_all(ValueId id, float wanted) const {
+    const Tensor& tensor = value(id).constant;
+    for (size_t i = 0; tensor && i < sdk::byte_count(TENON_U8, tensor.dims); ++i) {
+      if (sdk::load_as<float>(tensor.dtype, tensor.data, i) != wanted) return false;
+    }
+    return static_cast<bool>(tensor);
+  }
+
+  bool keeps_first_axis(const Node& reshape) const {
+    const int64_t size = value(reshape.inputs[0]).dims[0];
+    const Tensor& shape = value(reshape.inputs[1]).constant;
+    return (size != kUnknown && size == value(reshape.output()).dims[0]) ||
+           (shape && sdk::load<int64_t>(shape.data, 0) == 0 && reshape.integer("allowzero") == 0);
+  }
+
+  bool restores_shape(const Node& reshape, ValueId x) const {
+    const Node* shape = made_by(reshape.inputs[1], "Shape");
+    return (value(x).has_shape() && spans(reshape.output(), value(x).dims)) ||
+           (operand(shape, 0) == x && value(reshape.output()).dims.size() == value(x).dims.size());
+  }
+
+  // Of a quotient, or of a product with a reciprocal.
+  std::pair<ValueId, ValueId> dividend_and_divisor(ValueId id) const {
+    if (const Node* divide = made_by(id, "Div")) return {divide->inputs[0], divide->inputs[1]};
+    const Node* product = made_by(id, "Mul");
+    for (size_t side = 0; product != nullptr && side < 2; ++side) {
+      const ValueId factor = product->inputs[side];
+      const Node* inverse = made_by(factor, "Div");
+      const ValueId divisor = inverse != nullptr && is_scalar(inverse->inputs[0], 1, inverse->inputs[1])
+                                  ? inverse->inputs[1]
+                                  : operand(made_by(factor, "Reciprocal"), 0);
+      if (divisor != kNoValue) return {product->inputs[1 - side], divisor};
+    }
+    return {kNoValue, kNoValue};
+  }
+
   bool is_erf_gate(ValueId gate, ValueId x) const {
     const auto [erf, one] = with_constant(made_by(gate, "Add"));
     const ValueId argument = operand(made_by(erf, "Erf"), 0);
@@ -192,9 +271,16 @@ void recognize_composites(Graph& graph) {
     std::optional<Node> composite = matcher.gelu(node);
     if (!composite) composite = matcher.swish(node);
     if (!composite) composite = matcher.layer_normalization(node);
+    if (!composite) composite = matcher.rms_normalization(node);
+    if (!composite) composite = matcher.group_normalization(node);
     if (!composite) composite = matcher.log_probability(node);
     if (!composite) composite = matcher.phase(node);
     if (!composite) continue;
+    for (size_t i = 1; composite->op == "GroupNormalization" && i < composite->inputs.size(); ++i) {
+      Tensor list = graph.values[composite->inputs[i]].constant;
+      list.dims.resize(1);
+      composite->inputs[i] = graph.add_constant(list);
+    }
     composite->name = node.name;
     composite->outputs = node.outputs;
     node = std::move(*composite);

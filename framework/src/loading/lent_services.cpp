@@ -19,12 +19,13 @@ tenon_status quietly(const Body& body) noexcept {
 }  // namespace
 
 LentServices::LentServices(std::string backend, std::shared_ptr<ThreadPool> pool, Log log, FileCache cache,
-                           Counter count)
+                           Counter count, MoreExtensions more)
     : backend_(std::move(backend)),
       pool_(std::move(pool)),
       log_(std::move(log)),
       cache_(std::move(cache)),
-      count_(std::move(count)) {
+      count_(std::move(count)),
+      more_(more) {
   table_.struct_size = sizeof(tenon_services);
   table_.context = this;
   table_.worker_count = pool_->worker_count();
@@ -37,7 +38,7 @@ LentServices::LentServices(std::string backend, std::shared_ptr<ThreadPool> pool
   table_.get_extension = get_extension;
 }
 
-const void* LentServices::get_extension(void* /*context*/, const char* name, uint32_t revision) {
+const void* LentServices::get_extension(void* context, const char* name, uint32_t revision) {
   static constexpr tenon_cache kCache{
       .struct_size = sizeof(tenon_cache),
       .get = [](void* context, const char* key, tenon_cache_reader reader, void* reader_context) -> tenon_status {
@@ -83,7 +84,7 @@ const void* LentServices::get_extension(void* /*context*/, const char* name, uin
   if (wanted == TENON_PAGES_EXTENSION && revision <= TENON_PAGES_REVISION) return &kPages;
   if (wanted == TENON_MEMORY_EXTENSION && revision <= TENON_MEMORY_REVISION) return &kMemory;
   if (wanted == TENON_PREPARATION_EXTENSION && revision <= TENON_PREPARATION_REVISION) return &kPreparation;
-  return nullptr;
+  return of(context).more_ != nullptr ? of(context).more_(wanted, revision) : nullptr;
 }
 
 }  // namespace tenon::core

@@ -15,7 +15,11 @@ class LentServices {
   // Hears of each change in a device's memory, and throws to refuse one.
   using Counter = std::function<void(const char* device_id, int64_t bytes)>;
 
-  LentServices(std::string backend, std::shared_ptr<ThreadPool> pool, Log log, FileCache cache, Counter count);
+  // Gives a table that only some hosts have, or NULL.
+  using MoreExtensions = const void* (*)(std::string_view name, uint32_t revision);
+
+  LentServices(std::string backend, std::shared_ptr<ThreadPool> pool, Log log, FileCache cache, Counter count,
+               MoreExtensions more = nullptr);
   LentServices(const LentServices&) = delete;
   LentServices& operator=(const LentServices&) = delete;
 
@@ -30,6 +34,7 @@ class LentServices {
   Log log_;
   FileCache cache_;
   Counter count_;
+  MoreExtensions more_;
   tenon_services table_{};
 };
 

@@ -21,4 +21,7 @@ class ForkMark {
 // Guards the tables that all hosts of a process share. A fork waits for it, so a child finds them whole.
 std::mutex& process_mutex();
 
+// `prepare` is called before each fork, with that mutex held. So is this, and it replaces any earlier one.
+void call_before_fork(void (*prepare)() noexcept);
+
 }  // namespace tenon::core

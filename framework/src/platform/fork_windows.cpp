@@ -11,4 +11,6 @@ std::mutex& process_mutex() {
   return *mutex;
 }
 
+void call_before_fork(void (* /*prepare*/)() noexcept) {}
+
 }  // namespace tenon::core

@@ -10,6 +10,13 @@ namespace tenon::core {
 
 class SharedMemory {
  public:
+  // Whether the system has make_private(), and start_afresh().
+  static const bool kCanBeMadePrivate;
+  static const bool kCanStartAfresh;
+
+  // How many a process can keep open with no harm to the app.
+  static size_t most_at_once();
+
   // Filled with zeros. The other process can't make it shorter.
   explicit SharedMemory(size_t bytes);
 
@@ -28,6 +35,17 @@ class SharedMemory {
 
   // Stops counting the pages against this process. They come back when they are next read.
   void release_pages() const { drop_pages(data_, size_); }
+
+  // Commits every page now. Otherwise a system that has run out would raise a signal at some later write.
+  void commit() const;
+
+  void set_writable(bool writable) const;
+
+  // What this process writes from now on, no other sees. Its address and its contents stay.
+  void make_private() const noexcept;
+
+  // Nor does this one see what another writes. Its address stays, and its contents are lost.
+  void start_afresh() const noexcept;
 
  private:
   void map(const Handle& handle, bool writable);

@@ -29,6 +29,19 @@ Handle create_unnamed() {
 
 }  // namespace
 
+// macOS can't map such memory privately.
+#if defined(TENON_LINUX_CALLS)
+const bool SharedMemory::kCanBeMadePrivate = true;
+#else
+const bool SharedMemory::kCanBeMadePrivate = false;
+#endif
+const bool SharedMemory::kCanStartAfresh = true;
+
+size_t SharedMemory::most_at_once() {
+  rlimit limit{};
+  return ::getrlimit(RLIMIT_NOFILE, &limit) == 0 ? std::min<rlim_t>(limit.rlim_cur / 8, 256) : 0;
+}
+
 SharedMemory::SharedMemory(size_t bytes) : handle_(create_unnamed()), size_(std::max<size_t>(bytes, 1)) {
   // Passing the limit on a file's size would raise a signal.
   rlimit limit{};
@@ -48,6 +61,27 @@ SharedMemory::SharedMemory(const Handle& handle, bool writable) {
 }
 
 SharedMemory::~SharedMemory() { ::munmap(data_, size_); }
+
+void SharedMemory::commit() const {
+#if defined(TENON_LINUX_CALLS)
+  if (const int code = ::posix_fallocate(fd(handle_), 0, static_cast<off_t>(size_)); code != 0) fail_to(kAction, code);
+#endif
+}
+
+void SharedMemory::set_writable(bool writable) const {
+  if (::mprotect(data_, size_, PROT_READ | (writable ? PROT_WRITE : 0)) != 0) fail_to("protect shared memory", errno);
+}
+
+// Each of these replaces one mapping by another of the same size, which needs nothing that could run out.
+void SharedMemory::make_private() const noexcept {
+  static_cast<void>(
+      ::mmap(data_, size_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, fd(handle_), 0));
+}
+
+void SharedMemory::start_afresh() const noexcept {
+  static_cast<void>(
+      ::mmap(data_, size_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE | MAP_ANONYMOUS, -1, 0));
+}
 
 void SharedMemory::map(const Handle& handle, bool writable) {
   void* address = ::mmap(nullptr, size_, PROT_READ | (writable ? PROT_WRITE : 0), MAP_SHARED, fd(handle), 0);

@@ -11,6 +11,7 @@
 #include "registry/feature_masking.hpp"
 #include "remote/proven_source.hpp"
 #include "remote/remote_source.hpp"
+#include "resources/shared_blocks.hpp"
 
 namespace tenon::core {
 namespace {
@@ -33,6 +34,7 @@ Host::Host(HostSetup setup)
       pool_(std::make_shared<ThreadPool>(config().threads > 0 ? static_cast<size_t>(config().threads)
                                                               : usual_thread_count())),
       own_memory_(ledger().account(Ledger::kHostMemory)),
+      idle_blocks_(SharedBlock::keep_idle()),
       roster_(std::make_shared<Roster>()) {
   check_app_flags(config());
   if (setup_.retests) HealthRecord::clear(config().cache_dir);

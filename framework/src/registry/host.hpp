@@ -104,6 +104,7 @@ class Host final : public Connector, public std::enable_shared_from_this<Host> {
   HostSetup setup_;
   std::shared_ptr<ThreadPool> pool_;
   AccountPtr own_memory_;
+  std::shared_ptr<const void> idle_blocks_;
   Verdicts verdicts_{config().cache_dir};
 
   mutable std::mutex mutex_;

@@ -12,7 +12,7 @@ namespace tenon::core {
 using ObjectId = uint64_t;
 
 // A worker is only ever paired with the library that it was built with. Raise this with any change here.
-inline constexpr uint32_t kProtocol = 5;
+inline constexpr uint32_t kProtocol = 6;
 
 enum class Call : uint32_t {
   kLoad,          // kProtocol, LoadRequest -> LoadReply
@@ -24,6 +24,7 @@ enum class Call : uint32_t {
   kCreateBuffer,  // id, bytes
   kUpload,        // id, count, and a handle to shared memory that has the bytes
   kDownload,      // the same, for the worker to fill
+  kAttach,        // id, whether runs may write it, and a handle to a block of shared memory
   kRelease,       // ids that no unanswered call uses. It has no reply, so a worker that hangs holds nobody up.
 };
 
@@ -66,11 +67,12 @@ struct Binding {
   TENON_FIELDS(shapes, contents, words)
 };
 
-// In a buffer, or if that is 0 in the execution's shared memory. A dynamic output is in neither.
+// In a buffer, an attached block, or if both are 0 the execution's shared memory. A dynamic output is in none.
 struct OperandPlace {
   ObjectId buffer = 0;
+  ObjectId block = 0;
   uint64_t offset = 0;
-  TENON_FIELDS(buffer, offset)
+  TENON_FIELDS(buffer, block, offset)
 };
 
 // One request creates the execution if it is new, binds it, runs it and waits for it.

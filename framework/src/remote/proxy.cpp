@@ -1,5 +1,6 @@
 #include "remote/proxy.hpp"
 
+#include "remote/attachments.hpp"
 #include "remote/graph_transfer.hpp"
 #include "tenon/sdk/memory.hpp"
 #include "tenon/sdk/strings.hpp"
@@ -20,6 +21,7 @@ struct Connection {
   std::unique_ptr<Worker> worker;
   Milliseconds timeout;
   AccountPtr account;
+  std::unique_ptr<Attachments> attachments = std::make_unique<Attachments>(*worker, timeout);
 };
 
 // Something in the worker, which goes when this does.
@@ -89,6 +91,7 @@ class ProxyExecution final : public sdk::Execution {
       : program_(program), graph_(graph), memory_charge_(program.connection().account) {
     request_.program = program.id();
     request_.operands.resize(graph.inputs().size() + graph.outputs().size());
+    blocks_.resize(request_.operands.size());
   }
 
   void bind(const tenon_bind_args& args) override {
@@ -117,12 +120,23 @@ class ProxyExecution final : public sdk::Execution {
   }
 
   void run(const tenon_operand* inputs, const tenon_operand* outputs, sdk::RunControl control) override {
+    try {
+      exchange(inputs, outputs, control);
+    } catch (...) {
+      std::ranges::fill(blocks_, nullptr);
+      throw;
+    }
+    std::ranges::fill(blocks_, nullptr);
+  }
+
+ private:
+  void exchange(const tenon_operand* inputs, const tenon_operand* outputs, sdk::RunControl control) {
     const size_t input_count = graph_.inputs().size();
     if (!remote_) request_.execution = remote_.emplace(program_.connection()).id();
     place_operands(inputs, outputs);
     request_.strings.clear();
     for (size_t i = 0; i < input_count; ++i) {
-      if (inputs[i].data != nullptr) std::memcpy(shared(i), inputs[i].data, sizes_[i]);
+      if (is_staged(i)) std::memcpy(staged(i), inputs[i].data, sizes_[i]);
       for (const tenon_string element : strings_in(graph_.inputs()[i], inputs[i].data, sizes_[i]))
         request_.strings.emplace_back(sdk::text_of(element));
     }
@@ -132,22 +146,50 @@ class ProxyExecution final : public sdk::Execution {
     try {
       send(control);
     } catch (const Abandoned&) {
-      // The worker may still be using both. The next run makes another execution, which has never been bound.
+      // The worker may still be using all these. The next run makes another execution, which has never been bound.
+      withdraw_blocks();
       remote_.reset();
       memory_.reset();
       request_.binds = true;
+      throw;
+    } catch (const Error& error) {
+      // A device may go on writing after its worker has been told to end.
+      if (error.status() == TENON_DEVICE_LOST) withdraw_blocks();
       throw;
     }
     request_.binds = false;
     memory_is_new_ = false;
     for (size_t i = input_count; i < sizes_.size(); ++i) {
       void* to = outputs[i - input_count].data;
-      if (to != nullptr && made_strings_[i - input_count].empty()) std::memcpy(to, shared(i), sizes_[i]);
+      if (is_staged(i) && made_strings_[i - input_count].empty()) std::memcpy(to, staged(i), sizes_[i]);
     }
   }
 
- private:
-  std::byte* shared(size_t operand) const { return memory_->data() + request_.operands[operand].offset; }
+  bool is_staged(size_t operand) const {
+    return request_.operands[operand].block == 0 && request_.operands[operand].offset != 0;
+  }
+  std::byte* staged(size_t operand) const { return memory_->data() + request_.operands[operand].offset; }
+
+  void withdraw_blocks() {
+    for (size_t i = 0; i < blocks_.size(); ++i) {
+      if (blocks_[i]) blocks_[i]->withdraw(i >= graph_.inputs().size());
+    }
+  }
+
+  // Nothing unless the worker can reach the operand where it lies. An output has its block to itself.
+  OperandPlace place_in_block(size_t operand, void* data) {
+    const bool is_output = operand >= graph_.inputs().size();
+    const sdk::ValueId value =
+        is_output ? graph_.outputs()[operand - graph_.inputs().size()] : graph_.inputs()[operand];
+    std::shared_ptr<SharedBlock> block = SharedBlock::find(data, sizes_[operand]);
+    if (!block || graph_.dtype(value) == TENON_STRING) return {};
+    if (is_output && (!block->suits_output(data, sizes_[operand]) || std::ranges::count(blocks_, block) != 0))
+      return {};
+    const OperandPlace place{.block = program_.connection().attachments->attach(*block, is_output),
+                             .offset = static_cast<uint64_t>(static_cast<std::byte*>(data) - block->data())};
+    if (place.block != 0) blocks_[operand] = std::move(block);
+    return place;
+  }
 
   // Nothing for another type.
   std::span<tenon_string> strings_in(sdk::ValueId id, void* data, size_t bytes) const {
@@ -157,13 +199,18 @@ class ProxyExecution final : public sdk::Execution {
 
   void place_operands(const tenon_operand* inputs, const tenon_operand* outputs) {
     size_t end = sizeof(RunSignals);
+    size_t total = 0;
     objects_.assign({request_.program, request_.execution});
     for (size_t i = 0; i < sizes_.size(); ++i) {
       const tenon_operand& operand = i < graph_.inputs().size() ? inputs[i] : outputs[i - graph_.inputs().size()];
       const auto* buffer = static_cast<const ProxyBuffer*>(sdk::Buffer::of(operand));
-      request_.operands[i] = {buffer != nullptr ? buffer->id() : 0, operand.data != nullptr ? end : 0};
-      if (buffer != nullptr) objects_.push_back(buffer->id());
-      if (operand.data != nullptr) end += sdk::round_up(sizes_[i], sdk::kAlignment);
+      OperandPlace& place = request_.operands[i] = operand.data != nullptr
+                                                       ? place_in_block(i, operand.data)
+                                                       : OperandPlace{buffer != nullptr ? buffer->id() : 0};
+      if (place.buffer != 0 || place.block != 0) objects_.push_back(place.buffer + place.block);
+      if (operand.data == nullptr) continue;
+      total += sizes_[i];
+      if (place.block == 0) place.offset = std::exchange(end, end + sdk::round_up(sizes_[i], sdk::kAlignment));
     }
     if (end > touched_bytes_) memory_charge_.resize(end);
     touched_bytes_ = std::max(touched_bytes_, end);
@@ -174,7 +221,7 @@ class ProxyExecution final : public sdk::Execution {
       memory_is_new_ = true;
     }
     request_.brings_memory = memory_is_new_;
-    request_.spins = last_time_ < kLongestSpin && end <= kMostBytesToSpin;
+    request_.spins = last_time_ < kLongestSpin && total <= kMostBytesToSpin;
   }
 
   void send(sdk::RunControl control) {
@@ -234,6 +281,7 @@ class ProxyExecution final : public sdk::Execution {
   RunRequest request_;
   Binding binding_;
   std::vector<ObjectId> objects_;                      // that the run uses
+  std::vector<std::shared_ptr<SharedBlock>> blocks_;   // of the operands, during a run
   std::vector<size_t> sizes_;                          // of the operands
   std::vector<std::span<tenon_string>> made_strings_;  // by output
   Clock::duration last_time_{};

@@ -1,4 +1,5 @@
 #include "runtime/device_memory.hpp"
+#include "resources/shared_blocks.hpp"
 
 namespace tenon::core {
 
@@ -61,7 +62,7 @@ void DeviceMemory::transfer(const std::function<void()>& body) const {
 
 Tensor in_host_memory(const Tensor& tensor, const AccountPtr& account) {
   if (tensor.on_device == nullptr) return tensor;
-  Tensor copy = Tensor::allocate(tensor.dtype, tensor.dims, account);
+  Tensor copy = allocate_shared(Sharing::kWithWorkers, tensor.dtype, tensor.dims, account);
   tensor.on_device->download(copy.data);
   return copy;
 }
@@ -82,7 +83,7 @@ Tensor uploaded(Host& host, const DevicePtr& device, const Tensor& tensor) {
   try {
     copy = link->has_buffers() && fits_a_buffer(tensor.dtype, tensor.dims)
                ? DeviceMemory::allocate(host, device, link, tensor.dtype, tensor.dims)
-               : Tensor::allocate(tensor.dtype, tensor.dims, host.own_memory());
+               : allocate_shared(Sharing::kWithWorkers, tensor.dtype, tensor.dims, host.own_memory());
   } catch (const Error& error) {
     if (error.status() == TENON_DEVICE_LOST) host.report_loss(*device, *link, error.what());
     fail(error.status(), device->label(), ": ", error.what());

@@ -12,6 +12,8 @@ namespace tenon::core {
 Execution::Execution(const Plan& plan, BodyRunner* bodies)
     : plan_(plan),
       bodies_(bodies),
+      has_worker_(std::ranges::any_of(plan.stages(),
+                                      [](const Stage& each) { return each.device && each.device->is_isolated; })),
       values_(plan.graph().values),
       places_(values_.size()),
       states_(plan.stages().size()) {

@@ -4,6 +4,7 @@
 #include <memory_resource>
 
 #include "platform/blocks.hpp"
+#include "resources/shared_blocks.hpp"
 #include "runtime/control.hpp"
 #include "runtime/device_memory.hpp"
 #include "runtime/plan.hpp"
@@ -30,6 +31,7 @@ class Execution {
     tenon_operand operand{};
     DeviceMemory* on_device = nullptr;  // an input's or an output's own. `operand.data` may then be a copy.
     HostBytes memory;
+    std::shared_ptr<SharedBlock> shared;  // in place of that
     Owned<tenon_buffer> buffer;
     size_t room = 0;  // in that memory or that buffer
     std::unique_ptr<Charge> charge;
@@ -78,6 +80,7 @@ class Execution {
 
   const Plan& plan_;
   BodyRunner* bodies_;
+  bool has_worker_;
   std::vector<Value> values_;
   std::vector<Place> places_;
   std::vector<StageState> states_;

@@ -33,6 +33,14 @@ void* Execution::host_room(ValueId id) {
     place.charge->resize(bytes);
     place.room = bytes;
   }
+  if (has_worker_ && values_[id].dtype != TENON_STRING && (!place.shared || place.shared->used() != bytes)) {
+    place.shared = nullptr;
+    place.shared = SharedBlock::take(bytes);
+  }
+  if (place.shared) {
+    place.memory = {};
+    return place.shared->data();
+  }
   place.memory.reserve(bytes);
   return place.memory.data();
 }
@@ -92,7 +100,7 @@ Tensor& Execution::model_output(size_t index, const Stage* stage) {
     if (tensor.on_device != nullptr) with_context(name, [&] { tensor.on_device->require_alive(); });
     return tensor;
   }
-  if (!options_.is_outermost) return tensor = Tensor::allocate(value.dtype, value.dims);
+  if (!options_.is_outermost) return tensor = allocate_shared(Sharing::kWithWorkers, value.dtype, value.dims);
   if (tensor) {
     invalid(name(), ": the result is ", sdk::type_text(value.dtype, value.dims), ", but the tensor given for it is ",
             sdk::type_text(tensor.dtype, tensor.dims));
@@ -104,7 +112,8 @@ Tensor& Execution::model_output(size_t index, const Stage* stage) {
     plan_.on_device(
         *stage, [&] { tensor = DeviceMemory::allocate(host, stage->device, stage->link, value.dtype, value.dims); });
   } else {
-    with_context(name, [&] { tensor = Tensor::allocate(value.dtype, value.dims, host.own_memory()); });
+    with_context(name,
+                 [&] { tensor = allocate_shared(Sharing::kWithWorkers, value.dtype, value.dims, host.own_memory()); });
   }
   return tensor;
 }

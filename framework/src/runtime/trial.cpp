@@ -4,6 +4,7 @@
 
 #include "base/progress.hpp"
 #include "base/text.hpp"
+#include "resources/shared_blocks.hpp"
 #include "routing/cost.hpp"
 #include "runtime/comparison.hpp"
 
@@ -235,8 +236,11 @@ Sample Sample::of(InputList inputs, const RunOptions& options, bool outlives_the
       .options = {.repeatable_seed = options.repeatable_seed, .fresh_seed = options.fresh_seed, .host = options.host}};
   for (const Tensor* input : inputs) {
     const bool is_copied = outlives_the_run && input->on_device == nullptr && !is_container(input->dtype);
-    sample.inputs.push_back(is_copied ? Tensor::copy_of(input->dtype, input->dims, input->data)
-                                      : in_host_memory(*input));
+    Tensor& own = sample.inputs.emplace_back(is_copied ? allocate_shared(Sharing::kAlways, input->dtype, input->dims)
+                                                       : in_host_memory(*input));
+    if (!is_copied) continue;
+    copy_elements(*input, own);
+    own.own_text();
   }
   return sample;
 }

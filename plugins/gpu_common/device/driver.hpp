@@ -143,7 +143,7 @@ class Driver : public sdk::Pinned {
   virtual std::unique_ptr<Memory> borrow(const tenon_native_buffer& native) = 0;
 
   // Whole pages of the host's, which outlive the result. Empty if the driver can't reach them.
-  virtual std::unique_ptr<Memory> import(void* /*data*/, uint64_t /*bytes*/) { return nullptr; }
+  virtual std::unique_ptr<Memory> import(void* /*data*/, uint64_t /*bytes*/, bool /*is_writable*/) { return nullptr; }
 
   // Whether kernels are kept away from kUpload and kDownload memory, since it lies across a bus.
   virtual bool needs_staging() const = 0;

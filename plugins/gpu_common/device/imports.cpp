@@ -14,14 +14,13 @@ Region Imports::find(const void* data, uint64_t bytes, bool is_output) {
   void* const context = gpu_.services().abi()->context;
   const tenon_host_block* block = table_ != nullptr && bytes >= kLeastBytes ? table_->retain(context, data) : nullptr;
   if (block == nullptr) return {};
-  auto found = std::ranges::find_if(
-      imports_, [&](const Import& each) { return each.block.get() == block && each.is_output == is_output; });
+  auto found = std::ranges::find_if(imports_, [&](const Import& each) { return each.block.get() == block; });
   if (found != imports_.end()) {
     table_->release(context, block);
   } else {
     const auto release = [context, table = table_](const tenon_host_block* held) { table->release(context, held); };
-    Import fresh{{block, release}, is_output};
-    fresh.memory = gpu_.driver().import(block->data, block->bytes);
+    Import fresh{{block, release}};
+    fresh.memory = gpu_.driver().import(block->data, block->bytes, is_output);
     found = imports_.insert(imports_.end(), std::move(fresh));
   }
   found->last_run = run_;

@@ -23,7 +23,6 @@ class Imports {
  private:
   struct Import {
     std::shared_ptr<const tenon_host_block> block;
-    bool is_output = false;          // a driver may get no more access than the host had at the time
     std::unique_ptr<Memory> memory;  // empty if the driver declined
     uint64_t last_run = 0;
   };

@@ -78,6 +78,12 @@ int64_t shared_bytes(const Tiling& tiling) {
                        tiling.group_size / tiling.subgroup_size * tiling.matrix.rows * (tiling.matrix.columns / 4 + 1));
 }
 
+void drop_too_large(std::vector<Tiling>& tilings, const Limits& limits) {
+  std::erase_if(tilings, [&](const Tiling& each) {
+    return each.group_size > limits.group_size || shared_bytes(each) > limits.shared_bytes;
+  });
+}
+
 // A GPU's unit needs some hundreds of invocations at once to hide its memory's latency.
 int64_t groups_to_fill(const Limits& limits, const Tiling& tiling) {
   return limits.compute_units * (limits.is_cpu ? 1 : ceil_div<int64_t>(256, tiling.group_size));
@@ -110,9 +116,7 @@ std::string tile_names() {
   return names;
 }
 
-std::vector<Tiling> likely_tilings(const Limits& limits, const ProductSizes& sizes, bool allows_matrices) {
-  constexpr size_t kMostTried = 4;
-  constexpr int64_t kShortestPass = 32;
+std::vector<Tiling> suitable_tilings(const Limits& limits, bool allows_matrices) {
   std::vector<Tiling> all;
   for (const auto& [suits, tiling] : kPlainTiles) {
     if (limits.is_cpu ? suits == Suits::kCpus : suits == Suits::kGpus || (suits == Suits::kCards && limits.is_discrete))
@@ -121,11 +125,15 @@ std::vector<Tiling> likely_tilings(const Limits& limits, const ProductSizes& siz
   const bool has_matrices = allows_matrices && !limits.is_cpu && !limits.matrices.empty();
   for (const MatrixTile& tile : std::span(kMatrixTiles).first(has_matrices ? kMatrixTiles.size() : 0))
     all.push_back(on_matrices(tile, limits.matrices[0], limits.subgroup_size));
-  const auto is_too_large = [&](const Tiling& each) {
-    return each.group_size > limits.group_size || shared_bytes(each) > limits.shared_bytes;
-  };
-  std::erase_if(all, is_too_large);
-  if (all.empty()) return {named_tiling(limits, kFallback, false)};
+  drop_too_large(all, limits);
+  if (all.empty()) all.push_back(named_tiling(limits, kFallback, false));
+  return all;
+}
+
+std::vector<Tiling> likely_tilings(const Limits& limits, const ProductSizes& sizes, bool allows_matrices) {
+  constexpr size_t kMostTried = 4;
+  constexpr int64_t kShortestPass = 32;
+  std::vector<Tiling> all = suitable_tilings(limits, allows_matrices);
   std::ranges::stable_sort(all, {}, [&](const Tiling& each) { return predicted_time(limits, each, sizes); });
   all.resize(std::min(all.size(), kMostTried));
 
@@ -138,7 +146,7 @@ std::vector<Tiling> likely_tilings(const Limits& limits, const ProductSizes& siz
     all.push_back(on_matrices(*std::ranges::find(kMatrixTiles, best.name, &MatrixTile::name), limits.matrices[i],
                               best.subgroup_size));
   }
-  std::erase_if(all, is_too_large);
+  drop_too_large(all, limits);
   return all;
 }
 

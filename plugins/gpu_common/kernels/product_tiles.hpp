@@ -38,7 +38,10 @@ struct Tiling {
 // With spaces between.
 std::string tile_names();
 
-// Those that are worth trying on such a device, the likeliest first.
+// All that such a device may get, with the first of its shapes of matrix.
+std::vector<Tiling> suitable_tilings(const Limits& limits, bool allows_matrices);
+
+// Those that are worth trying for these sizes, the likeliest first.
 std::vector<Tiling> likely_tilings(const Limits& limits, const ProductSizes& sizes, bool allows_matrices);
 
 // Whether or not it suits the device. Where it needs matrices and has none, a plain one stands in.

@@ -54,11 +54,11 @@ void main() {
   const Row row = row_at(tile, row_index);
 
   MATRIX_A queries[DEPTH_MATRICES];
-  EACH(d, DEPTH_MATRICES) {
+  KEEP_LOOP for (int d = 0; d < DEPTH_MATRICES; ++d) {
     for (int i = part; i < matrix_depth / 8; i += SHARERS)
       staged[my_weights + i] = EIGHT(q, row.q, d * matrix_depth / 4 + 2 * i, p.step_count, HINT(q_format));
     subgroupBarrier();
-    coopMatLoad(queries[d], staged, weights_start, WEIGHT_PITCH, BY_ROWS);
+    ONLY(k, DEPTH_MATRICES, d) coopMatLoad(queries[k], staged, weights_start, WEIGHT_PITCH, BY_ROWS);
     subgroupBarrier();
   }
   MATRIX_SUMS totals[vectors];
@@ -120,9 +120,9 @@ void main() {
   }
 
   weight = over_sharers(weight, false);
-  EACH(i, vectors) {
+  KEEP_LOOP for (int i = 0; i < vectors; ++i) {
     subgroupBarrier();
-    coopMatStore(totals[i], staged, scores_start, SCORE_PITCH, BY_ROWS);
+    ONLY(k, vectors, i) coopMatStore(totals[k], staged, scores_start, SCORE_PITCH, BY_ROWS);
     subgroupBarrier();
     KEEP_LOOP for (int k = part; k < matrix_columns / 4 && tile.top + row_index < p.row_count; k += SHARERS)
       write_mean(tile, row, i * matrix_columns / 4 + k, uintBitsToFloat(staged[my_scores + k]), weight);

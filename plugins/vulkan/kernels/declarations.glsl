@@ -8,7 +8,8 @@ layout(constant_id = 63) const int is_specialized = 0;
 #define DECLARE_FIELD(id, name) int name;
 CONSTANTS(DECLARE_FIXED, DECLARE_HINT)
 struct Hints { CONSTANTS(DECLARE_FIELD, DECLARE_FIELD) };
-#define HINT(name) (is_specialized != 0 ? fixed_##name : hints.name)
+#define IS_SPECIALIZED is_specialized
+#define HINT(name) (IS_SPECIALIZED != 0 ? fixed_##name : hints.name)
 
 layout(push_constant) uniform Dispatch { int first_group; int node; } dispatch;
 layout(binding = 0, std140) uniform Block { Hints hints; PARAMETERS p; };

@@ -8,6 +8,10 @@
 #define BY_COLUMNS gl_CooperativeMatrixLayoutColumnMajor
 #define LANE int(gl_SubgroupInvocationID)
 
+// `k` equals `i`, and is a constant. A compiler may decline to unroll a long loop, and an array that such a loop indexes
+// would leave the registers.
+#define ONLY(k, count, i) EACH(k, count) if (k == (i))
+
 uvec2 narrowed(vec4 x) {
   check_range(x, FORMAT_HALF);
   return uvec2(to_halves4(x));

@@ -104,8 +104,10 @@ void main() {
   // The sums leave through the memory that staged the factors.
   const int slot = subgroup * SUM_UNITS;
   const int row_vectors = matrix_columns / 4;
-  EACH(r, rows) EACH(v, vectors) {
-    coopMatStore(sums[r * vectors + v], staged, slot, SUM_PITCH, BY_ROWS);
+  KEEP_LOOP for (int i = 0; i < rows * vectors; ++i) {
+    const int r = i / vectors;
+    const int v = i % vectors;
+    ONLY(k, rows * vectors, i) coopMatStore(sums[k], staged, slot, SUM_PITCH, BY_ROWS);
     sync_teams();
     KEEP_LOOP for (int place = LANE; team == 0 && place < matrix_rows * row_vectors; place += subgroup_size) {
       const int from = slot + place / row_vectors * SUM_PITCH + place % row_vectors;

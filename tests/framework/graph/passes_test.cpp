@@ -33,6 +33,20 @@ TEST(Passes, ASpelledOutLayerNormalizationIsRecognised) {
               ElementsAre("LayerNormalization@cpu"));
 }
 
+TEST(Passes, SpelledOutRmsAndGroupNormalizationsAreRecognised) {
+  OnnxBuilder b;
+  const auto x = b.input("x", {-1, 4, -1});
+  const auto grouped = b.op("Reshape", {x, b.integers({3}, {0, 2, -1})});
+  const auto plain = b.op("InstanceNormalization", {grouped, b.floats({2}, {1, 1}), b.floats({2}, {0, 0})});
+  const auto scaled = b.op("Mul", {b.op("Reshape", {plain, b.op("Shape", {x})}), b.floats({4, 1}, {1, 2, 3, 4})});
+  const auto y = b.input("y", {-1, 2});
+  const auto mean = b.op("ReduceMean", {b.op("Mul", {y, y})}, {{"axes", {-1}}});
+  const auto factor = b.op("Reciprocal", {b.op("Sqrt", {b.op("Add", {mean, b.floats({}, {1e-5F})})})});
+  EXPECT_THAT(remaining(b.finish({b.op("Add", {scaled, b.floats({4, 1}, {5, 6, 7, 8})}),
+                                  b.op("Mul", {b.floats({2}, {1, 2}), b.op("Mul", {y, factor})})})),
+              ElementsAre("GroupNormalization@cpu", "RMSNormalization@cpu"));
+}
+
 TEST(Passes, ShapeArithmeticNeverReachesADevice) {
   OnnxBuilder b;
   const auto x = b.input("x", {-1, 6});

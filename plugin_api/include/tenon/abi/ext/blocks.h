@@ -8,7 +8,7 @@
 #define TENON_BLOCKS_EXTENSION "tenon.blocks"
 #define TENON_BLOCKS_REVISION 1u
 
-/* Whole pages. They can only be written during a run that has an output in them. */
+/* Whole pages. Those of an input are read-only. Those of an output stay writable while they are retained. */
 typedef struct tenon_host_block {
   uint32_t struct_size;
   void* data;

@@ -19,6 +19,7 @@ add_library(tenon_gpu_common STATIC
   kernels/resample.cpp
   kernels/vectorize.cpp
   ops/attention.cpp
+  ops/channels_last.cpp
   ops/complex.cpp
   ops/convolution.cpp
   ops/elementwise.cpp

@@ -267,7 +267,9 @@ class Matcher {
 
 void recognize_composites(Graph& graph) {
   const Matcher matcher(graph);
-  for (Node& node : graph.nodes) {
+  // From the end, since a LayerNormalization holds an RMSNormalization.
+  for (size_t index = graph.nodes.size(); index-- > 0;) {
+    Node& node = graph.nodes[index];
     std::optional<Node> composite = matcher.gelu(node);
     if (!composite) composite = matcher.swish(node);
     if (!composite) composite = matcher.layer_normalization(node);

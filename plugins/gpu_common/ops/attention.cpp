@@ -30,6 +30,7 @@ Tensor record_attention(Frame& frame, NodeView node, DimsView order) {
   const Tensor v = frame.get(node.input(kValue));
   const int64_t keys = v.dims[v.rank() - 2];
   if (keys == 0) return Chain(frame, dims).then(OP_COPY, TENON_F32, 0.0F).finish(TENON_F32);
+  if (order.size() != dims.size()) order = {};
   Dims padded = dims;
   padded.back() = sdk::round_up<int64_t>(padded.back(), 4);
   Tensor y =
@@ -69,9 +70,9 @@ Tensor record_attention(Frame& frame, NodeView node, DimsView order) {
 void build_attention(Builder& builder, NodeView node) {
   for (const ValueId input : node.inputs()) builder.read(input);
   // The result lies so that the Transpose which merges its heads gives a dense tensor.
-  DimsView order;
-  if (const auto next = builder.fusion().sole_reader(node.output()); next && next->op() == "Transpose")
-    order = next->integers("perm");
+  std::optional<NodeView> next = builder.fusion().sole_reader(node.output());
+  if (next && next->op() == "Reshape") next = builder.fusion().sole_reader(next->output());
+  DimsView order = next && next->op() == "Transpose" ? next->integers("perm") : DimsView();
   if (!order.empty() && (order.back() + 1 != std::ssize(order) || std::ranges::min(order) != 0)) order = {};
   builder.compute(node.output(), [=](Frame& frame) { return record_attention(frame, node, order); });
 }

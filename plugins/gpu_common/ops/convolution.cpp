@@ -1,13 +1,12 @@
 // Convolution and pooling. Results have their channels last.
 #include "kernels/product.hpp"
 #include "kernels/vectorize.hpp"
+#include "ops/channels_last.hpp"
 #include "ops/layer_tail.hpp"
 #include "ops/layer_weights.hpp"
 
 namespace tenon::gpu {
 namespace {
-
-Tensor channels_last(const Tensor& tensor) { return tensor.moved(1, tensor.rank() - 1); }
 
 // [batch, channels, spatial...] from [batch * spatial, channels...].
 Tensor with_channels_second(Frame& frame, const Tensor& pixels, DimsView dims) {
@@ -88,29 +87,6 @@ class ScaledInput {
   ValueId scale_ = kNoValue;
 };
 
-// The first node that joins `value` to others along its channels.
-std::optional<NodeView> concatenation_of(const Builder& builder, ValueId value) {
-  const std::span<const NodeView> readers = builder.readers(value);
-  const auto found =
-      std::ranges::find_if(readers, [](NodeView each) { return each.op() == "Concat" && each.integer("axis") == 1; });
-  return found != readers.end() ? std::optional(*found) : std::nullopt;
-}
-
-// The value's place in that node's result, as [1, pixels, channels]. Absent if it wouldn't lie in whole vectors.
-Tensor place_within(Frame& frame, NodeView concat, ValueId value) {
-  const DimsView dims = frame.dims(concat.output());
-  const int64_t channels = frame.dims(value)[1];
-  int64_t start = 0;
-  for (size_t i = 0; concat.input(i) != value; ++i) start += frame.dims(concat.input(i))[1];
-  const ElementType type = frame.type_for(concat.output(), true);
-  if (start % 4 != 0 || channels % 4 != 0 || dims[1] % 4 != 0 || (type.is_half && !frame.type_for(value, true).is_half))
-    return {};
-  const Dims rows{1, element_count(dims) / dims[1], dims[1]};
-  if (!frame.has(concat.output()))
-    frame.set(concat.output(), with_channels_second(frame, frame.allocate(type, rows), dims));
-  return channels_last(frame.get(concat.output())).viewed_as(rows).value().narrowed(2, start, channels);
-}
-
 // All but the result and the epilogue.
 Product product_of(Frame& frame, NodeView node, const ScaledInput& input, const LayerWeights& weights) {
   const DimsView dims = frame.dims(node.output());
@@ -153,7 +129,8 @@ void build_dense(Builder& builder, NodeView node, const LayerWeights& weights) {
     return tail.record(frame, arrange, [&](const Epilogue& epilogue, bool is_last) {
       product.epilogue = epilogue;
       product.epilogue.bias = weights.bias(frame, product.b);
-      if (is_last && concat) product.destination = place_within(frame, *concat, result);
+      if (const Tensor place = is_last && concat ? place_within(frame, *concat, result) : Tensor())
+        product.destination = channels_last(place).viewed_as(product.dims).value();
       if (is_last) product.type = product.destination ? product.destination.type : frame.type_for(result, true);
       return with_channels_second(frame, multiply(frame, product).moved(0, 1), frame.dims(node.output()));
     });

@@ -1,6 +1,7 @@
 // Ops that rearrange elements. Most only make a view, which the next kernel reads through.
 #include "kernels/folds.hpp"
 #include "kernels/resample.hpp"
+#include "ops/channels_last.hpp"
 #include "ops/op_table.hpp"
 #include "tenon/sdk/slice.hpp"
 
@@ -15,7 +16,28 @@ void build(Builder& builder, NodeView node) {
   builder.compute(node.output(), [=](Frame& frame) { return Function(frame, node, frame.get(node.input(0))); });
 }
 
-Tensor reshaped(Frame& frame, NodeView node, const Tensor& x) { return reshape(frame, x, frame.dims(node.output())); }
+// Whether it only merges an image's axes of space, as after a pixel shuffle, and the channels lie within those.
+bool shuffles_pixels(const Tensor& x, DimsView dims) {
+  return x.dtype() == TENON_F32 && dims.size() > 2 && x.rank() > dims.size() && x.dims[0] == dims[0] &&
+         x.dims[1] == dims[1] && x.dims[1] % 4 == 0 && x.strides[1] != 0 && x.strides[1] < x.strides[2];
+}
+
+void build_reshape(Builder& builder, NodeView node) {
+  builder.read(node.input(0));
+  const std::optional<NodeView> concat = concatenation_of(builder, node.output());
+  builder.compute(node.output(), [=](Frame& frame) {
+    const Tensor x = frame.get(node.input(0));
+    const DimsView dims = frame.dims(node.output());
+    if (!shuffles_pixels(x, dims) || x.viewed_as(dims) ||
+        std::ranges::count(frame.graph().outputs(), node.output()) != 0)
+      return reshape(frame, x, dims);
+    const bool stays_wide = !x.type.is_half && frame.type_for(node.output(), true).is_half;
+    Tensor y = concat && !stays_wide ? place_within(frame, *concat, node.output()) : Tensor();
+    if (!y) y = allocate_image(frame, x.type, dims);
+    copy(frame, x, y.viewed_as(x.dims).value());
+    return y;
+  });
+}
 
 Tensor transposed(Frame& /*frame*/, NodeView node, const Tensor& x) {
   return x.permuted(sdk::permutation(node.integers("perm"), x.rank()));
@@ -131,7 +153,7 @@ void build_split(Builder& builder, NodeView node) {
 }  // namespace
 
 void add_movement_ops(OpTable& table) {
-  for (const char* op : {"Reshape", "Flatten", "Squeeze", "Unsqueeze"}) table[op] = {25, any_type, build<reshaped>};
+  for (const char* op : {"Reshape", "Flatten", "Squeeze", "Unsqueeze"}) table[op] = {25, any_type, build_reshape};
   table["Transpose"] = {25, any_type, build<transposed>};
   table["Expand"] = {13, any_type, build<expanded>};
   table["Slice"] = {13, any_type, build<sliced>};

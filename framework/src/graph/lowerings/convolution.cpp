@@ -125,9 +125,6 @@ void conv_transpose(Rewriter& r) {
   const Term filters = phase_filters(r, window);
   Dims margins = filters.sizes(2);
   for (int64_t& margin : margins) --margin;
-  const Term phases = x.with(
-      "Conv", filters,
-      {Attribute::of_integer("group", r.integer("group")), Attribute::of_integers("pads", joined({margins, margins}))});
   const Dims strides = each_of(window, &WindowAxis::stride);
   const int64_t channels = filters.size(0) / sdk::element_count(strides);
   Dims order{0, 1};
@@ -137,11 +134,22 @@ void conv_transpose(Rewriter& r) {
     pads[i] = -window[i].pad_before;
     pads[rank + i] = window[i].extent() - (margins[i] + 1) * strides[i] - window[i].pad_after;
   }
+  // The convolution adds the bias, unless some of the result lies beyond its reach.
+  const bool has_border = std::ranges::any_of(pads, [](int64_t pad) { return pad > 0; });
+  const Term bias =
+      r.input(2) && !has_border
+          ? r.op("Tile", {r.input(2).reshaped({-1, 1}), r.list({1, sdk::element_count(strides)})}).reshaped({-1})
+          : Term();
+  const Term phases = r.op(
+      "Conv", {x, filters, bias},
+      {Attribute::of_integer("group", r.integer("group")), Attribute::of_integers("pads", joined({margins, margins}))});
   const Term whole = phases.reshaped({x.dim(0), channels, strides, phases.dims(2)})
                          .transposed(order)
                          .reshaped({x.dim(0), channels, phases.dims(2) * r.list({strides})});
-  const Term cropped = r.op("Pad", {whole, r.list({pads}), {}, r.list({counting(2, 2 + std::ssize(kernel))})});
-  r.result(r.input(2) ? cropped + per_channel(r.input(2), cropped) : cropped);
+  const Term cropped = std::ranges::count(pads, 0) == std::ssize(pads)
+                           ? whole
+                           : r.op("Pad", {whole, r.list({pads}), {}, r.list({counting(2, 2 + std::ssize(kernel))})});
+  r.result(r.input(2) && has_border ? cropped + per_channel(r.input(2), cropped) : cropped);
 }
 
 void deform_conv(Rewriter& r) {

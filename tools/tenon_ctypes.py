@@ -112,17 +112,20 @@ def to_numpy(tensor: c.c_void_p) -> NDArray[Any]:
 
 
 class Session:
-    def __init__(self, host: c.c_void_p, model: bytes | Path, backend: str = "cpu", strict: bool = True) -> None:
+    def __init__(
+        self, host: c.c_void_p, model: bytes | Path | c.c_void_p, backend: str = "cpu", strict: bool = True
+    ) -> None:
         if isinstance(model, Path):
-            loaded = create("model", "load", bytes(model), None)
-        else:
-            loaded = create("model", "load_bytes", model, c.c_size_t(len(model)), None)
-        self.output_count: int = library.tenon_model_output_count(loaded)
+            model = create("model", "load", bytes(model), None)
+        elif isinstance(model, bytes):
+            model = create("model", "load_bytes", model, c.c_size_t(len(model)), None)
+        self.model = model
+        self.output_count: int = library.tenon_model_output_count(model)
         self.handle = create(
             "session",
             "create",
             host,
-            loaded,
+            model,
             c.byref(SessionOptions(c.sizeof(SessionOptions), strict, backend.encode())),
         )
 

@@ -7,7 +7,12 @@ target_link_libraries(buffer_tests PRIVATE tenon_test_support tenon Vulkan::Vulk
 set_target_properties(buffer_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_dependencies(buffer_tests tenon_plugins)
 
-foreach(preloaded quirks strict_opencl strict_vulkan)
+add_executable(kernel_report EXCLUDE_FROM_ALL ../bench/kernel_report.cpp)
+target_include_directories(kernel_report PRIVATE ${PROJECT_SOURCE_DIR}/plugins/vulkan)
+target_link_libraries(kernel_report PRIVATE tenon_vulkan_driver)
+set_target_properties(kernel_report PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+foreach(preloaded counting_card quirks strict_opencl strict_vulkan)
   add_library(${preloaded} MODULE ${preloaded}.c)
   target_link_libraries(${preloaded} PRIVATE tenon_plugin_api ${CMAKE_DL_LIBS})
   set_target_properties(${preloaded} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

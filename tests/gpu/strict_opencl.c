@@ -1,4 +1,4 @@
-/* Preloaded into a process, this makes PoCL a small card: its memory is mapped through copies, its limits are low, and
+/* Preloaded into a process, this makes PoCL a small card: its memory is its own, its limits are low, and
  * it has subgroups of STRICT_SUBGROUP items. It flushes denormals, and its roots and powers are loose. It aborts where
  * a real driver could do anything. With STRICT_IN_SECRET set it reports PoCL's own limits and still enforces these. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
@@ -12,13 +12,13 @@
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 enum { GROUP = 128, ALIGNMENT = 1024, ALLOCATION = 1 << 27 };
 
-/* They go through the kernel's own shared array, `parts`. */
+/* They go through the kernel's own shared array, `scratch`. */
 static const char subgroups[] =
     "#define get_sub_group_id() ((uint)get_local_id(0) / SIZE)\n"
     "#define get_sub_group_local_id() ((uint)get_local_id(0) % SIZE)\n"
     "#define get_num_sub_groups() ((uint)get_local_size(0) / SIZE)\n"
-    "#define sub_group_reduce_add(x) reduce(x, parts, 1)\n"
-    "#define sub_group_reduce_max(x) reduce(x, parts, 0)\n"
+    "#define sub_group_reduce_add(x) reduce(x, (__local float*)scratch, 1)\n"
+    "#define sub_group_reduce_max(x) reduce(x, (__local float*)scratch, 0)\n"
     "static float reduce(float x, __local float* parts, int adds) {\n"
     "  parts[get_local_id(0)] = x;\n"
     "  barrier(CLK_LOCAL_MEM_FENCE);\n"
@@ -40,7 +40,7 @@ static const char loose[] =
 TENON_EXPORT cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char** texts,
                                                   const size_t* sizes, cl_int* error) {
   REQUIRE(count == 1 && sizes == NULL);
-  const char* shared = strstr(texts[0], "SHARE(") != NULL ? subgroups : "\n";
+  const char* shared = strstr(texts[0], "#define SUBGROUPS") != NULL ? subgroups : "\n";
   /* NOLINTNEXTLINE(concurrency-mt-unsafe) */
   const char* all[] = {"#define SIZE ", getenv("STRICT_SUBGROUP"), "\n", shared, loose, texts[0]};
   return REAL(clCreateProgramWithSource)(context, 6, all, NULL, error);
@@ -77,35 +77,5 @@ TENON_EXPORT cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel ker
                                            const cl_event* after, cl_event* event) {
   REQUIRE(rank == 1 && *local <= GROUP && *global != 0 && *global % *local == 0);
   return REAL(clEnqueueNDRangeKernel)(queue, kernel, rank, offset, global, local, count, after, event);
-}
-
-/* What precedes a mapping's bytes. */
-struct Copy {
-  _Alignas(16) size_t offset;
-  size_t bytes;
-  cl_map_flags access;
-};
-
-TENON_EXPORT void* clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, cl_map_flags access,
-                                      size_t offset, size_t bytes, cl_uint count, const cl_event* after,
-                                      cl_event* event, cl_int* error) {
-  struct Copy* copy = malloc(sizeof *copy + bytes);
-  *copy = (struct Copy){offset, bytes, access};
-  memset(copy + 1, 0xff, bytes);
-  *error = access == CL_MAP_WRITE_INVALIDATE_REGION
-               ? REAL(clEnqueueMarkerWithWaitList)(queue, count, after, event)
-               : REAL(clEnqueueReadBuffer)(queue, buffer, blocks, offset, bytes, copy + 1, count, after, event);
-  return copy + 1; /* NOLINT(clang-analyzer-unix.Malloc) */
-}
-
-TENON_EXPORT cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem buffer, void* mapped, cl_uint count,
-                                            const cl_event* after, cl_event* event) {
-  struct Copy* copy = (struct Copy*)mapped - 1;
-  const cl_int result =
-      copy->access == CL_MAP_READ
-          ? REAL(clEnqueueMarkerWithWaitList)(queue, count, after, event)
-          : REAL(clEnqueueWriteBuffer)(queue, buffer, CL_TRUE, copy->offset, copy->bytes, mapped, count, after, event);
-  free(copy);
-  return result;
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

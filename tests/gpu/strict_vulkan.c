@@ -181,28 +181,67 @@ static size_t loosen(const uint32_t* code, size_t count, uint32_t* copy) {
   return (size_t)(end - copy);
 }
 
-/* Reads the size of a group, and of its shared arrays, from the SPIR-V. */
-TENON_EXPORT VkResult vkCreateShaderModule(VkDevice device, const VkShaderModuleCreateInfo* info,
-                                           const VkAllocationCallbacks* own, VkShaderModule* out) {
+/* The plugin makes each module just before its pipeline, on the same thread. */
+static _Thread_local const uint32_t* module_code;
+static _Thread_local size_t module_words;
+
+/* The operations that the sizes of arrays use. Any other gives 0, which no size may be. */
+static uint32_t evaluate(const uint32_t* word, const uint32_t* of) {
+  enum { ADD = 128, SUBTRACT = 130, MULTIPLY = 132, DIVIDE = 135, SELECT = 169, EQUAL = 170, GREATER = 173 };
+  if (*word >> 16 < 6 || word[3] < ADD) return 0;
+  const uint32_t a = of[word[4]];
+  const uint32_t b = of[word[5]];
+  switch (word[3]) {
+    case ADD: return a + b;
+    case SUBTRACT: return a - b;
+    case MULTIPLY: return a * b;
+    case DIVIDE: return b != 0 ? a / b : 0;
+    case SELECT: return a != 0 ? b : of[word[6]];
+    case EQUAL: return a == b;
+    case GREATER: return a > b;
+    default: return 0;
+  }
+}
+
+/* Works out the size of a group, and of its shared arrays, from the SPIR-V and its constants. */
+TENON_EXPORT VkResult vkCreateComputePipelines(VkDevice device, VkPipelineCache cache, uint32_t count,
+                                               const VkComputePipelineCreateInfo* info,
+                                               const VkAllocationCallbacks* own, VkPipeline* out) {
   enum { MODE = 16, INT = 21, FLOAT = 22, VECTOR = 23, ARRAY = 28, POINTER = 32, CONSTANT = 43, VARIABLE = 59 };
-  enum { LOCAL_SIZE = 17, WORKGROUP = 4, PRESERVE = 4461 };
-  uint32_t* of = calloc(info->pCode[3], sizeof *of); /* a type's bytes, or a constant's value */
+  enum { COMPOSITE = 51, OPERATION = 52, DECORATE = 71, SPEC_ID = 1, WORKGROUP = 4, PRESERVE = 4461 };
+  const VkSpecializationInfo* given = info->stage.pSpecializationInfo;
+  uint32_t* of = calloc(module_code[3], sizeof *of); /* a type's bytes, or a constant's value */
   uint32_t shared = 0;
+  uint32_t group = 0;
   int keeps_infinities = 0;
-  for (const uint32_t* word = info->pCode + 5; word < info->pCode + info->codeSize / 4; word += *word >> 16) {
+  for (const uint32_t* word = module_code + 5; word < module_code + module_words; word += *word >> 16) {
     const uint32_t op = *word & 0xffff;
-    if (op == MODE && word[2] == LOCAL_SIZE) REQUIRE(word[3] * word[4] * word[5] <= GROUP);
+    for (uint32_t i = 0; op == DECORATE && word[2] == SPEC_ID && i < given->mapEntryCount; ++i) {
+      if (given->pMapEntries[i].constantID == word[3])
+        memcpy(&of[word[1]], (const char*)given->pData + given->pMapEntries[i].offset, sizeof *of);
+    }
     keeps_infinities |= op == MODE && word[2] == PRESERVE;
     if (op == INT || op == FLOAT) of[word[1]] = word[2] / 8;
-    if (op == VECTOR) of[word[1]] = of[word[2]] * word[3];
-    if (op == ARRAY) of[word[1]] = of[word[2]] * of[word[3]];
+    if (op == VECTOR || op == ARRAY) of[word[1]] = of[word[2]] * (op == ARRAY ? of[word[3]] : word[3]);
     if (op == POINTER) of[word[1]] = of[word[3]];
     if (op == CONSTANT) of[word[2]] = word[3];
-    if (op == VARIABLE && word[3] == WORKGROUP) shared += of[word[1]];
+    if (op == OPERATION) of[word[2]] = evaluate(word, of);
+    if (op == COMPOSITE && *word >> 16 == 6) group = of[word[3]] * of[word[4]] * of[word[5]];
+    if (op != VARIABLE || word[3] != WORKGROUP) continue;
+    REQUIRE(of[word[1]] != 0);
+    shared += of[word[1]];
   }
   free(of);
+  REQUIRE(count == 1 && group != 0 && group <= GROUP);
   REQUIRE(shared <= SHARED);
   REQUIRE(keeps_infinities);
+  return REAL(vkCreateComputePipelines)(device, cache, count, info, own, out);
+}
+
+TENON_EXPORT VkResult vkCreateShaderModule(VkDevice device, const VkShaderModuleCreateInfo* info,
+                                           const VkAllocationCallbacks* own, VkShaderModule* out) {
+  module_code = info->pCode;
+  module_words = info->codeSize / 4;
   uint32_t* code = malloc(3 * info->codeSize);
   VkShaderModuleCreateInfo loose = *info;
   loose.codeSize = 4 * loosen(info->pCode, info->codeSize / 4, code);

@@ -53,22 +53,14 @@ SMALL = (
 )
 
 
-def conformance(settings, *names):
-    words = [
-        sys.executable,
-        "-m",
-        "unittest",
-        "discover",
-        "-t",
-        ".",
-        "-s",
-        "tests/conformance",
-        *[f"-k{name}" for name in names],
-    ]
+def unit_tests(settings, *words):
     env = {"TENON_TEST_SEEDS": "12"} | os.environ | settings
-    return subprocess.run(
-        words, cwd=ROOT, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False
-    )
+    options = {"cwd": ROOT, "env": env, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    return subprocess.run([sys.executable, "-m", "unittest", *words], check=False, **options)
+
+
+def conformance(settings, *names):
+    return unit_tests(settings, "discover", "-t", ".", "-s", "tests/conformance", *[f"-k{name}" for name in names])
 
 
 def output_with_a_fault(settings, name):

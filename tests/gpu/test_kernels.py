@@ -1,7 +1,8 @@
-"""Each product kernel, the f16 option, 64-bit integers, and the cache."""
+"""Long sums, f16, 64-bit integers, tuning and the cache."""
 
 import signal
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
@@ -12,15 +13,6 @@ from tests.models import assert_same, reference
 from tools.tenon_ctypes import Session, make_host
 
 BACKENDS = ("vulkan", "opencl")
-PRODUCTS = (
-    "direct_1x256",
-    "direct_64x16",
-    "direct_32x32",
-    "direct_64x32",
-    "tiled_32x32",
-    "tiled_64x64",
-    "tiled_128x128",
-)
 
 
 def run(case, outputs, host, backend):
@@ -34,30 +26,51 @@ def product(rows=37, depth=50, columns=29):
 
 
 class Kernels(unittest.TestCase):
-    def test_each_product_kernel_handles_ragged_edges_and_long_sums(self):
+    def test_a_sum_of_more_steps_than_lavapipe_lets_one_invocation_loop(self):
         for backend in BACKENDS:
-            for name in PRODUCTS:
-                host = gpu_host(backend=backend, product=name)
-                with self.subTest(backend=backend, product=name):
-                    assert_same(*run(*product(131, 67, 261), host, backend))
-                    case = Case(1)
-                    x, weights = case.input(case.array([2, 6, 9, 11])), case.constant(case.array([7, 6, 3, 3]))
-                    assert_same(
-                        *run(case, [case.op("Conv", x, weights, pads=[1, 2, 0, 1], strides=[1, 2])], host, backend)
-                    )
-            # More steps than lavapipe lets one invocation loop.
-            assert_same(
-                *run(*product(2, 300_000, 3), gpu_host(backend=backend, product=PRODUCTS[0]), backend), tolerance=1e-4
-            )
+            host = gpu_host(backend=backend, product="direct_1x256")
+            assert_same(*run(*product(2, 300_000, 3), host, backend), tolerance=1e-4)
+
+    def test_an_overflow_of_f16_is_redone_in_f32_in_any_run(self):
+        for backend in BACKENDS:
+            for real, options in [("f", {"precision": "f16"}), (np.float16, {})]:
+                case = Case(0)
+                x = case.array([5, 8], real)
+                weights = [case.array([8, 8], np.float16) * scale for scale in (64, 1 / 1024)]
+                hidden = case.op("Relu", case.op("MatMul", case.input(x), case.constant(weights[0], real)))
+                model = case.model(case.op("MatMul", hidden, case.constant(weights[1], real))).SerializeToString()
+                session = Session(gpu_host(backend=backend, product="direct_32x32", **options), model, backend)
+                for scale, is_rounded in [(1, True), (1, True), (1024, False)]:
+                    exact = np.maximum(x.astype("d") * scale @ weights[0], 0) @ weights[1]
+                    ours = session.run({"x0": x * scale})
+                    assert_same(ours, [exact.astype(real)], 2e-3)
+                    if real == "f":
+                        self.assertEqual(np.abs(ours[0] - exact).max() > 1e-5 * np.abs(exact).max(), is_rounded)
+
+    def test_a_worker_tunes_after_the_runs_and_the_answers_stay_right(self):
+        case, outputs = product(192, 192, 192)
+        model, lines = case.model(*outputs).SerializeToString(), []
+        host = make_host("backends={opencl: {enabled: no}, vulkan: {self_test: no}}", "verify=none", log=lines)
+        session, expected = Session(host, model, "vulkan"), reference(model).run(None, case.feeds)
+        for runs in range(600):
+            assert_same(session.run(case.feeds), expected)
+            if sum("tuned" in line for line in lines) >= 2:
+                break
+            time.sleep(0.2)
+        self.assertIn(runs, range(2, 599))
 
     def test_f16_rounds_the_weights_unless_a_rule_masks_it(self):
         case, outputs = product()
         rounded = np.frombuffer(case.constants[0].raw_data, "f").reshape(50, 29).astype(np.float16)
         for backend in BACKENDS:
-            ours, exact = run(case, outputs, gpu_host(backend=backend, precision="f16", product=PRODUCTS[2]), backend)
+            ours, exact = run(
+                case, outputs, gpu_host(backend=backend, precision="f16", product="direct_32x32"), backend
+            )
             assert_same(ours, [case.feeds["x0"] @ rounded.astype("f")])
             self.assertGreater(np.abs(ours[0] - exact[0]).max(), 1e-3)
-            assert_same(*run(case, outputs, gpu_host("fp16", backend, precision="f16", product=PRODUCTS[2]), backend))
+            assert_same(
+                *run(case, outputs, gpu_host("fp16", backend, precision="f16", product="direct_32x32"), backend)
+            )
 
     def test_all_64_bits_of_an_integer_count(self):
         case = Case(0)
@@ -93,8 +106,12 @@ class Kernels(unittest.TestCase):
             lines = []
             assert_same(
                 *run(
-                    *product(64, 64, 64),
-                    make_host(f"cache_dir='{cache}'", "backends.vulkan.enabled=no", log=lines),
+                    *product(192, 192, 192),
+                    make_host(
+                        f"cache_dir='{cache}'",
+                        "backends={vulkan: {enabled: no}, opencl: {self_test: no, options: {tuning: first_run}}}",
+                        log=lines,
+                    ),
                     "opencl",
                 )
             )

@@ -15,6 +15,16 @@ from tests.models import assert_same, reference
 from tools.tenon_ctypes import BUILD
 
 DRIVERS = Path(os.environ.get("TENON_NEW_DRIVERS", "/nonexistent"))
+needs_new_drivers = unittest.skipUnless(
+    DRIVERS.exists() or os.environ.get("CI"), "./dev test installs these drivers with micromamba"
+)
+
+
+def new_drivers():
+    return {
+        "VK_DRIVER_FILES": str(next(DRIVERS.glob("vulkan/share/vulkan/icd.d/lvp*.json"))),
+        "OCL_ICD_VENDORS": str(DRIVERS / "opencl/etc/OpenCL/vendors"),
+    }
 
 
 def halves(case, shape):
@@ -22,12 +32,11 @@ def halves(case, shape):
     return case.array(shape).astype(np.float16).astype("f")
 
 
-@unittest.skipUnless(DRIVERS.exists() or os.environ.get("CI"), "./dev test installs these drivers with micromamba")
+@needs_new_drivers
 class NewDrivers(CliTest):
     def setUp(self):
         super().setUp()
-        self.env["VK_DRIVER_FILES"] = str(next(DRIVERS.glob("vulkan/share/vulkan/icd.d/lvp*.json")))
-        self.env["OCL_ICD_VENDORS"] = str(DRIVERS / "opencl/etc/OpenCL/vendors")
+        self.env |= new_drivers()
 
     def run_case(self, case, output, backend, masked="", **options):
         model = case.model(output).SerializeToString()
@@ -38,24 +47,15 @@ class NewDrivers(CliTest):
         report = self.json("run", self.write("model.onnx", model), "-o", "out", *words)
         return [np.load(self.folder / "out" / report["outputs"][0]["file"])], reference(model).run(None, case.feeds)
 
-    def test_cooperative_matrices_handle_ragged_edges_windows_and_epilogues(self):
-        for product in ("matrix_64x64", "matrix_128x128"):
-            options = {"precision": "f16", "product": product, "check": "guards"}
-            case = Case(0)
-            y = case.op("MatMul", case.input(halves(case, [131, 67])), case.constant(halves(case, [67, 261])))
-            assert_same(*self.run_case(case, y, "vulkan", **options))
-            case = Case(1)
-            x, weights = case.input(halves(case, [2, 8, 9, 11])), case.constant(halves(case, [8, 8, 3, 3]))
-            y = case.op("Conv", x, weights, case.constant(case.array([8])), pads=[1] * 4)
-            assert_same(*self.run_case(case, case.op("Relu", case.op("Add", y, x)), "vulkan", **options))
-
     def test_activations_beyond_the_range_of_f16_stay_finite(self):
-        for product in ("matrix_64x64", "matrix_128x128"):
-            case = Case(0)
-            x = halves(case, [1, 8, 14, 13])
-            x[0, 3, 12, 5] = 1e5
-            y = case.op("Conv", case.input(x), case.constant(halves(case, [24, 8, 3, 3])), pads=[1] * 4)
-            assert_same(*self.run_case(case, y, "vulkan", precision="f16", product=product), 1e-6)
+        case = Case(0, 23)
+        x = halves(case, [1, 8, 14, 13])
+        x[0, 3, 12, 5] = 1e5
+        x = case.input(x)
+        y = case.op("Conv", x, case.constant(halves(case, [24, 8, 3, 3])), pads=[1] * 4)
+        assert_same(*self.run_case(case, y, "vulkan", precision="f16", product="matrix_64x64"), 1e-6)
+        case.nodes.clear()
+        assert_same(*self.run_case(case, case.op("Attention", x, x, x), "vulkan", precision="f16", schedule="gpu"))
 
     def test_they_round_the_activations_unless_a_rule_masks_them(self):
         case = Case(0)

@@ -12,12 +12,15 @@
 TENON_EXPORT void vkCmdPipelineBarrier(void) {}
 
 /* Each kernel writes its result too far on: by a megaword, or with SABOTAGE_SLIGHTLY set by four words. */
-TENON_EXPORT int32_t clSetKernelArg(void* kernel, uint32_t index, size_t size, const void* value) {
-  int32_t (*real)(void*, uint32_t, size_t, const void*) = NULL;
-  uint32_t offsets[8];
-  *(void**)&real = dlsym(dlopen("libOpenCL.so.1", RTLD_NOW), "clSetKernelArg");
-  if (size != sizeof offsets) return real(kernel, index, size, value);
-  memcpy(offsets, value, size);
-  offsets[5] += getenv("SABOTAGE_SLIGHTLY") != NULL ? 4 : 1U << 20; /* NOLINT(concurrency-mt-unsafe) */
-  return real(kernel, index, size, offsets);
+TENON_EXPORT void* clCreateProgramWithSource(void* context, uint32_t count, const char** texts, const size_t* sizes,
+                                             int32_t* error) {
+  static const char moving[] = "#define MOVE_OUTPUT(slot, name) name##_words += ";
+  void* (*real)(void*, uint32_t, const char**, const size_t*, int32_t*) = NULL;
+  *(void**)&real = dlsym(dlopen("libOpenCL.so.1", RTLD_NOW), "clCreateProgramWithSource");
+  const char* found = strstr(texts[0], moving);
+  if (found == NULL) return real(context, count, texts, sizes, error);
+  const char* rest = found + strlen(moving);
+  /* NOLINTNEXTLINE(concurrency-mt-unsafe) */
+  const char* parts[] = {texts[0], getenv("SABOTAGE_SLIGHTLY") != NULL ? "4 + " : "(1 << 20) + ", rest};
+  return real(context, 3, parts, (size_t[]){(size_t)(rest - texts[0]), strlen(parts[1]), strlen(rest)}, error);
 }

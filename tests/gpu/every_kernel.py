@@ -1,0 +1,110 @@
+"""Each tile of the product, and each kernel that shares work between invocations, on odd shapes.
+
+test_every_kernel.py runs this on each driver. TENON_TEST_TILES is a pattern for the tiles to take, and
+TENON_TEST_SPECIALIZE the value of that option.
+"""
+
+import functools
+import os
+import re
+import unittest
+
+import numpy as np
+
+from tests.conformance.harness import BACKEND, Case, gpu_host
+from tests.models import assert_same, reference
+from tools.tenon_ctypes import Session, TenonError, make_host
+
+SPECIALIZE = os.environ.get("TENON_TEST_SPECIALIZE", "never")
+PRECISIONS = {"f32": 1e-5, "f16": 4e-3}
+
+
+def tiles():
+    """As the plugin lists them, where it refuses another name."""
+    try:
+        make_host(f"backends.{BACKEND}={{isolation: none, options: {{product: unknown}}}}")
+    except TenonError as error:
+        names = re.findall(r"\b[a-z]+_\d+x\d+\w*", str(error))
+    return [name for name in names if re.search(os.environ.get("TENON_TEST_TILES", ""), name)]
+
+
+@functools.cache
+def card(precision, schedule="gpu", **options):
+    return gpu_host(schedule=schedule, check="guards", specialize=SPECIALIZE, precision=precision, **options)
+
+
+def products(case):
+    """Sizes pass every tile's edge, and no depth is a whole round."""
+    dense = case.op("MatMul", case.input(case.array([131, 67])), case.constant(case.array([67, 133])))
+    batched = case.op("MatMul", case.input(case.array([2, 1, 19, 41])), case.input(case.array([3, 41, 23])))
+    x = case.op("Relu", case.input(case.array([2, 8, 9, 11])))
+    weights = [case.constant(case.array(shape)) for shape in ([8, 8, 3, 3], [8], [7, 8, 2, 3])]
+    same = case.op("Relu", case.op("Add", case.op("Conv", x, *weights[:2], pads=[1] * 4), x))
+    return [dense, batched, case.op("Conv", same, weights[2], pads=[1, 2, 0, 1], strides=[1, 2], dilations=[2, 1])]
+
+
+def attentions(case):
+    def attention(queries, keys, size, width, mask=None, **settings):
+        shapes = [2, 4, queries, size], [2, 2, keys, size], [2, 2, keys, width]
+        parts = [case.input(case.array(shape)) for shape in shapes]
+        return case.op("Attention", *parts, "" if mask is None else case.input(mask), **settings)
+
+    return [
+        attention(37, 37, 20, 12, is_causal=1),
+        attention(70, 131, 20, 12, case.array([2, 1, 70, 131]), softcap=2.0),
+        attention(1, 301, 64, 70, case.rng.random([1, 301]) < 0.7),
+    ]
+
+
+def lines(case):
+    x, scale = case.input(case.array([3, 6, 5, 301])), case.constant(case.array([301]))
+    summed = case.op("Add", x, case.input(case.array([5, 301])))
+    affine = [case.constant(case.array([6])) for _ in range(2)]
+    return [
+        case.op("Sigmoid", case.op("LayerNormalization", summed, scale, scale)),
+        case.op("RMSNormalization", x, scale),
+        case.op("GroupNormalization", x, *affine, num_groups=2),
+        case.op("GlobalAveragePool", x),
+        *[case.op("Softmax", x, axis=axis) for axis in (1, 3)],
+    ]
+
+
+def cells(case):
+    x = case.input(case.array([7, 3, 5]))
+
+    def cell(op, gates, **settings):
+        shapes = [2, gates * 37, 5], [2, gates * 37, 37], [2, 2 * gates * 37]
+        weights = [case.constant(case.array(shape) / 6) for shape in shapes]
+        return case.op(op, x, *weights, hidden_size=37, direction="bidirectional", **settings)
+
+    return [cell("LSTM", 4), cell("GRU", 3), cell("GRU", 3, linear_before_reset=1)]
+
+
+class EveryKernel(unittest.TestCase):
+    def check(self, build, precision, **options):
+        case = Case(0, 23)
+        case.shapes = "static"
+        model = case.model(*build(case)).SerializeToString()
+        with self.subTest(build.__name__, precision=precision, **options):
+            ours = Session(card(precision, **options), model, BACKEND).run(case.feeds)
+            assert_same(ours, reference(model).run(None, case.feeds), PRECISIONS[precision])
+
+    def test_tiles(self):
+        self.assertTrue(tiles())
+        for tile in tiles():
+            for precision in ["f16"] if tile.startswith("matrix") else PRECISIONS:
+                self.check(products, precision, product=tile)
+
+    def test_others(self):
+        for build in (attentions, lines, cells):
+            for precision in PRECISIONS:
+                self.check(build, precision, tuning="none")
+
+    def test_a_long_sum_with_an_infinity(self):
+        case = Case(0)
+        x = case.array([3, 9001])
+        x[1, 77] = np.inf
+        y = case.op("MatMul", case.input(x), case.constant(case.array([9001, 5])))
+        model = case.model(y).SerializeToString()
+        ours = Session(card("f32", tuning="none"), model, BACKEND).run(case.feeds)
+        assert_same(ours, reference(model).run(None, case.feeds))

@@ -1,0 +1,35 @@
+"""every_kernel.py under each API's checker, and on the drivers that have matrices and subgroups of each size.
+
+With TENON_TEST_SAMPLE set, every driver gets every kernel, and specialised too.
+"""
+
+import os
+import unittest
+
+from tests.gpu.test_checkers import FINDING, VALIDATION, unit_tests
+from tests.gpu.test_new_drivers import DRIVERS, needs_new_drivers, new_drivers
+
+IS_THOROUGH = "TENON_TEST_SAMPLE" in os.environ
+OPENCL = {"TENON_TEST_IN_PROCESS": "1", "TENON_TEST_BACKEND": "opencl"}
+
+
+class EveryKernel(unittest.TestCase):
+    def check(self, settings, tiles):
+        """A quick run takes only those tiles."""
+        for specialize in ("never", "always")[: 1 + IS_THOROUGH]:
+            own = {"TENON_TEST_SPECIALIZE": specialize, "TENON_TEST_TILES": "" if IS_THOROUGH else tiles}
+            result = unit_tests(settings | own, "tests.gpu.every_kernel")
+            self.assertEqual(result.returncode, 0, result.stdout[-6000:])
+            self.assertNotRegex(result.stdout, FINDING)
+
+    @needs_new_drivers
+    def test_vulkan_with_subgroups_of_4_8_and_16_under_the_validation_layer(self):
+        # Debian's layer is older than cooperative matrices.
+        layer = {"VK_LAYER_PATH": f"{DRIVERS}/layers/share/vulkan/explicit_layer.d"}
+        layer["LD_LIBRARY_PATH"] = f"{DRIVERS}/layers/lib"
+        for size, tiles in [(4, "direct"), (8, "matrix"), (16, "tiled")]:
+            with self.subTest(size):
+                self.check(VALIDATION | new_drivers() | layer | {"LP_NATIVE_VECTOR_WIDTH": str(32 * size)}, tiles)
+
+    def test_opencl(self):
+        self.check(OPENCL, "direct_4x32|tiled_32x32_deep")

@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from tools.model_cache import BENCHMARKED, DESCRIPTIONS, folder_of, model_path
+from tools.model_cache import BENCHMARKED, DESCRIPTIONS, RACED, folder_of, model_path
 from tools.models import exported, published, survey
 
 MAKERS = published.MAKERS | exported.MAKERS | survey.MAKERS
@@ -30,9 +30,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev models", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(MAKERS)}; all by default")
     parser.add_argument("--benchmarked", action="store_true", help="those that ./dev bench times")
+    parser.add_argument("--raced", action="store_true", help="those that ./dev portable takes")
     given = parser.parse_args()
     names = [name for group in BENCHMARKED.values() for name in group] if given.benchmarked else given.names
-    names = names or list(MAKERS)
+    names = RACED if given.raced else names or list(MAKERS)
     if unknown := [name for name in names if name not in MAKERS]:
         parser.error(f"there is no model {unknown[0]}; the models are {', '.join(MAKERS)}")
     for name in names:

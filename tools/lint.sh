@@ -52,7 +52,7 @@ node_tool prettier --log-level warn --check "${scripts[@]}"
 node_tool eslint .
 node_tool tsc --noEmit
 spotless check
-tracked dev .ci/run '*.sh' '*.bash' | xargs shellcheck -x
+tracked dev .ci/run '*/bench-gpu' '*.sh' '*.bash' | xargs shellcheck -x
 # Clang can't read GCC's precompiled headers, and without them it finds an include that a file lacks.
 mkdir -p build/lint
 sed -E '/cmake_pch/s/ -include [^ ]*cmake_pch\.hxx//' build/compile_commands.json >build/lint/compile_commands.json

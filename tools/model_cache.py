@@ -44,6 +44,8 @@ DESCRIPTIONS = {
     "distilgpt2": "distilbert/distilgpt2 with its KV cache, exported by PyTorch",
     "whisper-encoder": "openai/whisper-tiny's encoder, exported by PyTorch",
     "whisper-decoder": "openai/whisper-tiny's decoder, exported by PyTorch",
+    "upscaler": f"17 layers that enlarge a picture four times, with {SEEDED}",
+    "segmenter": f"a U-Net of five levels, with {SEEDED}",
 } | dict.fromkeys(SURVEYED, SEEDED)
 
 BENCHMARKED = {
@@ -52,6 +54,9 @@ BENCHMARKED = {
     # Never profile these: they show whether gains carry over.
     "Held out": ["convnext", "densenet", "whisper-encoder", "t5", "wav2vec2"],
 }
+
+# On GPUs, by the portable bench.
+RACED = ["resnet50", "mobilenetv2", "minilm", "vit", "whisper-encoder", "upscaler", "segmenter"]
 
 # Of the largest result, where 1e-4 is too tight. A last bit can flip the rounding of an activation to 8 or 16 bits.
 TOLERANCES = {"minilm-int8": 0.1, "minilm-fp16": 2e-3}

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from tools.models.exporting import export, module_of, with_live_statistics
-from tools.models.samples import SENTENCES, TEXT_INPUTS, save_photos, save_sentences, speech
+from tools.models.samples import SENTENCES, TEXT_INPUTS, photo, save_photos, save_sentences, speech
 
 
 def export_classifier(network: Any, folder: Path) -> None:
@@ -123,12 +123,31 @@ def whisper(part: str, folder: Path) -> None:
     export(module_of(network, decode), folder, {"tokens": {1: "length"}, "states": {}}, ["logits"])
 
 
+def picture_to_picture(name: str, side: int, folder: Path) -> None:
+    import torch
+
+    from tools.portable_bench.networks import NETWORKS
+
+    network = NETWORKS[name]()
+    # With PyTorch's own first weights the signal dies out.
+    for weights in network.parameters():
+        if weights.ndim == 4:
+            torch.nn.init.kaiming_normal_(weights)
+    np.savez(folder / "bench", image=photo("flower.jpg", 64)[None])
+    export(network, folder, {"image": {0: "batch", 2: "height", 3: "width"}}, ["result"])
+    np.savez(folder / "bench", image=photo("flower.jpg", side)[None])
+    np.savez(folder / "both", image=np.stack([photo("flower.jpg", 64), photo("china.jpg", 64)]))
+    np.savez(folder / "odd", image=photo("china.jpg", 80)[None, :, :48])
+
+
 MAKERS: dict[str, Callable[[Path], None]] = {
     "minilm-opset17": minilm_opset17,
     "resnet18": partial(resnet, 18),
     "resnet50": partial(resnet, 50),
     "mobilenetv2": mobilenetv2,
     "vit": vit,
+    "upscaler": partial(picture_to_picture, "upscaler", 512),
+    "segmenter": partial(picture_to_picture, "segmenter", 1024),
     "distilgpt2": distilgpt2,
     "whisper-encoder": partial(whisper, "encoder"),
     "whisper-decoder": partial(whisper, "decoder"),

@@ -238,8 +238,10 @@ TEST_F(Trials, GrowingInputsAreCheckedOnceForEachPowerOfFour) {
   const Session session(host(), model_of(), {"gpu"});
   for (int64_t rows = 1; rows <= 100; ++rows) session.run({{"x", noise({rows, kWidth}, 1)}});
   // The last class has work on both sides of min_offload_flops.
-  EXPECT_EQ(calls("run"), 100 + 5 + 1);
-  EXPECT_EQ(calls("prepare"), 1);
+  constexpr int kTrials = 5 + 1;
+  constexpr int kSteps = 3;
+  EXPECT_EQ(calls("run"), 100 + kTrials * (1 + kSteps));
+  EXPECT_EQ(calls("prepare"), 1 + kTrials * kSteps);
 }
 
 // There is no room for both devices' weights. The reference can't win on time then, since it may not fit at all.

@@ -7,25 +7,26 @@ TENON_TEST_SPECIALIZE the value of that option.
 import functools
 import os
 import re
+import subprocess
 import unittest
 
 import numpy as np
 
 from tests.conformance.harness import BACKEND, Case, gpu_host
 from tests.models import assert_same, reference
-from tools.tenon_ctypes import Session, TenonError, make_host
+from tools.tenon_ctypes import BUILD, Session
 
 SPECIALIZE = os.environ.get("TENON_TEST_SPECIALIZE", "never")
+OTHERS_OFF = [f"--set=backends.{name}.enabled=no" for name in ("vulkan", "opencl") if name != BACKEND]
 PRECISIONS = {"f32": 1e-5, "f16": 4e-3}
 
 
+@functools.cache
 def tiles():
     """As the plugin lists them, where it refuses another name."""
-    try:
-        make_host(f"backends.{BACKEND}={{isolation: none, options: {{product: unknown}}}}")
-    except TenonError as error:
-        names = re.findall(r"\b[a-z]+_\d+x\d+\w*", str(error))
-    return [name for name in names if re.search(os.environ.get("TENON_TEST_TILES", ""), name)]
+    words = [BUILD / "bin/tenon", "devices", f"--set=backends.{BACKEND}.options.product=unknown", *OTHERS_OFF]
+    names = re.findall(r"\b[a-z]+_\d+x\d+\w*", subprocess.run(words, capture_output=True, text=True, check=False).stderr)
+    return [name for name in dict.fromkeys(names) if re.search(os.environ.get("TENON_TEST_TILES", ""), name)]
 
 
 @functools.cache

@@ -26,7 +26,7 @@ class EveryKernel(unittest.TestCase):
     def test_vulkan_with_subgroups_of_4_8_and_16_under_the_validation_layer(self):
         # Debian's layer is older than cooperative matrices.
         layer = {"VK_LAYER_PATH": f"{DRIVERS}/layers/share/vulkan/explicit_layer.d"}
-        layer["LD_LIBRARY_PATH"] = f"{DRIVERS}/layers/lib"
+        layer |= {"LD_LIBRARY_PATH": f"{DRIVERS}/layers/lib", "VK_LAYER_ENABLES": "", "VK_LAYER_VALIDATE_SYNC": "1"}
         for size, tiles in [(4, "direct"), (8, "matrix"), (16, "tiled")]:
             with self.subTest(size):
                 self.check(VALIDATION | new_drivers() | layer | {"LP_NATIVE_VECTOR_WIDTH": str(32 * size)}, tiles)

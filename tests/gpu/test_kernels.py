@@ -35,8 +35,8 @@ class Kernels(unittest.TestCase):
         for backend in BACKENDS:
             for real, options in [("f", {"precision": "f16"}), (np.float16, {})]:
                 case = Case(0)
-                x = case.array([5, 8], real)
-                weights = [case.array([8, 8], np.float16) * scale for scale in (64, 1 / 1024)]
+                x = case.array([5, 16], real)
+                weights = [case.array([16, 16], np.float16) * scale for scale in (64, 1 / 1024)]
                 hidden = case.op("Relu", case.op("MatMul", case.input(x), case.constant(weights[0], real)))
                 model = case.model(case.op("MatMul", hidden, case.constant(weights[1], real))).SerializeToString()
                 session = Session(gpu_host(backend=backend, product="direct_32x32", **options), model, backend)

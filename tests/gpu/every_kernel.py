@@ -25,7 +25,9 @@ PRECISIONS = {"f32": 1e-5, "f16": 4e-3}
 def tiles():
     """As the plugin lists them, where it refuses another name."""
     words = [BUILD / "bin/tenon", "devices", f"--set=backends.{BACKEND}.options.product=unknown", *OTHERS_OFF]
-    names = re.findall(r"\b[a-z]+_\d+x\d+\w*", subprocess.run(words, capture_output=True, text=True, check=False).stderr)
+    names = re.findall(
+        r"\b[a-z]+_\d+x\d+\w*", subprocess.run(words, capture_output=True, text=True, check=False).stderr
+    )
     return [name for name in dict.fromkeys(names) if re.search(os.environ.get("TENON_TEST_TILES", ""), name)]
 
 

@@ -11,11 +11,11 @@ CACHES = dict.fromkeys(("POCL_CACHE_DIR", "MESA_SHADER_CACHE_DIR"), str(BUILD / 
 
 
 class Buffers(unittest.TestCase):
-    def check(self, backend, settings):
+    def check(self, backend, settings, count=2):
         for words, saying in [
             ([BUILD / "tests/gpu/buffer_tests", f"--gtest_filter=*/{backend}_*"], r"PASSED  \] [1-9]"),
             ([BUILD / f"docs/examples/example_{backend}"], f"Ran on {backend}:"),
-        ]:
+        ][:count]:
             options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True, "timeout": 300}
             result = subprocess.run(words, env=os.environ | CACHES | settings, check=False, **options)
             self.assertEqual(result.returncode, 0, result.stdout[-6000:])
@@ -29,4 +29,5 @@ class Buffers(unittest.TestCase):
         self.check("opencl", {})
 
     def test_opencl_under_oclgrind(self):
-        self.check("opencl", OCLGRIND)
+        """The example is left out, since an interpreter takes minutes over its self-test."""
+        self.check("opencl", OCLGRIND, 1)

@@ -14,6 +14,7 @@ from pathlib import Path
 from tools.tenon_ctypes import BUILD
 
 ROOT = Path(__file__).parents[2]
+IS_THOROUGH = "TENON_TEST_SAMPLE" in os.environ
 VALIDATION = {
     "TENON_TEST_IN_PROCESS": "1",
     "TENON_TEST_BACKEND": "vulkan",
@@ -29,7 +30,7 @@ OCLGRIND = {
     "OCLGRIND_DATA_RACES": "1",
     "OCLGRIND_UNIFORM_WRITES": "1",
     "OCLGRIND_MAX_ERRORS": "3",
-    "TENON_TEST_SEEDS": "2",
+    "TENON_TEST_SEEDS": "2" if IS_THOROUGH else "1",
 }
 PLANTED = {"LD_PRELOAD": str(BUILD / "tests/libsabotage.so"), "TENON_TEST_SEEDS": "1"}
 FINDING = re.compile(
@@ -37,20 +38,17 @@ FINDING = re.compile(
 )
 
 # oclgrind is an interpreter, so it gets the tests with small tensors. They reach three of the product kernels.
-SMALL = (
-    "absorbed_nodes",
-    "test_gemm",
-    "test_depthwise",
-    "test_average",
-    "Normalization",
-    "arg_and",
-    "test_gather",
-    "test_scatter",
-    "test_top_k",
-    "test_resize",
-    "test_pad",
-    "test_where",
-)
+SMALL = ("Convolution.test_absorbed_nodes", "Normalization", "arg_and", "test_gather", "test_top_k", "test_where")
+if IS_THOROUGH:
+    SMALL += (
+        "absorbed_nodes",
+        "test_gemm",
+        "test_depthwise",
+        "test_average",
+        "test_scatter",
+        "test_resize",
+        "test_pad",
+    )
 
 
 def unit_tests(settings, *words):

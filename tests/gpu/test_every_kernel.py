@@ -3,13 +3,11 @@
 With TENON_TEST_SAMPLE set, every driver gets every kernel, and specialised too.
 """
 
-import os
 import unittest
 
-from tests.gpu.test_checkers import FINDING, VALIDATION, unit_tests
+from tests.gpu.test_checkers import FINDING, IS_THOROUGH, VALIDATION, unit_tests
 from tests.gpu.test_new_drivers import DRIVERS, needs_new_drivers, new_drivers
 
-IS_THOROUGH = "TENON_TEST_SAMPLE" in os.environ
 OPENCL = {"TENON_TEST_IN_PROCESS": "1", "TENON_TEST_BACKEND": "opencl"}
 
 

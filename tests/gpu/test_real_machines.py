@@ -49,7 +49,7 @@ class RealMachines(CliTest):
         graph = Graph(shapes="ranked")
         x = graph.input(np.ones([23_000, 1], "f"), "x")
         square = graph.op("MatMul", x, graph.op("Transpose", x))  # 2 GB
-        self.write("m.onnx", graph.model(graph.op("MatMul", graph.op("Softmax", square), x)))
+        self.write("m.onnx", graph.model(graph.op("MatMul", graph.op("Sigmoid", square), x)))
         self.write("x.npy", graph.feeds[x])
         settings = [*self.only("opencl"), "--set=quarantine_after=1"]
         words = ["run", "m.onnx", "-i", "x.npy", "-o", "out", "--backend=opencl", "--strict", *settings, "--threads=1"]

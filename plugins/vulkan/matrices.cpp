@@ -21,8 +21,8 @@ bool suits(const VkCooperativeMatrixPropertiesKHR& kind) {
 }  // namespace
 
 bool MatrixFeatures::has_all() const {
-  return (matrices_.cooperativeMatrix & model_.vulkanMemoryModel & halves_.shaderFloat16 & sizes_.subgroupSizeControl &
-          sizes_.computeFullSubgroups) != 0;
+  return (matrices_.cooperativeMatrix & model_.vulkanMemoryModel & model_.vulkanMemoryModelDeviceScope &
+          halves_.shaderFloat16 & sizes_.subgroupSizeControl & sizes_.computeFullSubgroups) != 0;
 }
 
 std::vector<gpu::MatrixShape> find_matrix_shapes(VkInstance instance, VkPhysicalDevice device) {

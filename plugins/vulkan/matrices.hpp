@@ -35,7 +35,8 @@ class MatrixFeatures {
                                                     &sizes_};
 #endif
   VkPhysicalDeviceVulkanMemoryModelFeatures model_{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_MEMORY_MODEL_FEATURES,
-                                                   &halves_, VK_TRUE};
+                                                   &halves_, VK_TRUE,
+                                                   VK_TRUE};  // the second is for the other kernels' atomics
 };
 
 // The largest first. The device must have kMatrixExtensions.

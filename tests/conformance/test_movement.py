@@ -48,6 +48,11 @@ class Movement(Comparison):
         repeats = case.numbers(len(shape), case.pick(0, 1, 1), 3)
         return [case.op("Expand", x, case.either(target, np.int64)), case.op("Tile", x, case.either(repeats, np.int64))]
 
+    def test_a_value_to_pad_with_that_is_computed(self):
+        case = Case(0)
+        value = case.op("Neg", case.input(case.array([])))
+        self.compare(case, case.op("Pad", case.input(case.array([2, 3])), case.ints([1, 0, 0, 2]), value))
+
     @seeded
     def test_pad(self, case):
         x = case.array([size + 2 for size in case.shape(1, 4)], case.pick(*TYPES))

@@ -1,7 +1,7 @@
 """Each tile of the product, and each kernel that shares work between invocations, on odd shapes.
 
-test_every_kernel.py runs this on each driver. TENON_TEST_TILES is a pattern for the tiles to take, and
-TENON_TEST_SPECIALIZE the value of that option.
+test_every_kernel.py runs this on each driver. TENON_TEST_TILES is a pattern for the tiles to take,
+TENON_TEST_SPECIALIZE the value of that option, and TENON_TEST_MASKED a feature to do without.
 """
 
 import functools
@@ -18,6 +18,7 @@ from tools.tenon_ctypes import BUILD, Session
 
 SPECIALIZE = os.environ.get("TENON_TEST_SPECIALIZE", "never")
 OTHERS_OFF = [f"--set=backends.{name}.enabled=no" for name in ("vulkan", "opencl") if name != BACKEND]
+MASKED = os.environ.get("TENON_TEST_MASKED", "")
 PRECISIONS = {"f32": 1e-5, "f16": 4e-3}
 
 
@@ -33,7 +34,7 @@ def tiles():
 
 @functools.cache
 def card(precision, schedule="gpu", **options):
-    return gpu_host(schedule=schedule, check="guards", specialize=SPECIALIZE, precision=precision, **options)
+    return gpu_host(MASKED, schedule=schedule, check="guards", specialize=SPECIALIZE, precision=precision, **options)
 
 
 def products(case):

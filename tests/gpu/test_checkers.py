@@ -67,20 +67,21 @@ def output_with_a_fault(settings, name):
         return conformance(settings | PLANTED | {"TENON_TEST_CACHE": cache}, name).stdout
 
 
-class Checkers(unittest.TestCase):
-    def assert_clean(self, result):
-        self.assertEqual(result.returncode, 0, result.stdout[-6000:])
-        finding = FINDING.search(result.stdout)
-        self.assertIsNone(finding, finding and result.stdout[finding.start() :][:2000])
+def assert_clean(test, result):
+    test.assertEqual(result.returncode, 0, result.stdout[-6000:])
+    finding = FINDING.search(result.stdout)
+    test.assertIsNone(finding, finding and result.stdout[finding.start() :][:2000])
 
+
+class Checkers(unittest.TestCase):
     def test_vulkan_conforms_and_the_validation_layer_finds_nothing(self):
-        self.assert_clean(conformance(VALIDATION))
+        assert_clean(self, conformance(VALIDATION))
 
     def test_opencl_conforms(self):
-        self.assert_clean(conformance({"TENON_TEST_BACKEND": "opencl"}))
+        assert_clean(self, conformance({"TENON_TEST_BACKEND": "opencl"}))
 
     def test_oclgrind_finds_nothing(self):
-        self.assert_clean(conformance(OCLGRIND, *SMALL))
+        assert_clean(self, conformance(OCLGRIND, *SMALL))
 
     def test_the_validation_layer_finds_a_missing_barrier(self):
         output = output_with_a_fault(VALIDATION, "test_arg_and")

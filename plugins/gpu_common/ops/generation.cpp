@@ -44,6 +44,7 @@ void build_one_hot(Builder& builder, NodeView node) {
 }
 
 void build_random(Builder& builder, NodeView node) {
+  builder.read(node.input(1));
   builder.compute(node.output(), [=](Frame& frame) {
     const DimsView dims = frame.dims(node.output());
     const Tensor key = reshape(frame, frame.get(node.input(1)), {});

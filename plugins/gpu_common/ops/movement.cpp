@@ -13,6 +13,7 @@ using Move = Tensor (*)(Frame& frame, NodeView node, const Tensor& x);
 template <Move Function>
 void build(Builder& builder, NodeView node) {
   builder.read(node.input(0));
+  if (node.op() == "Pad") builder.read(node.input(2));
   builder.compute(node.output(), [=](Frame& frame) { return Function(frame, node, frame.get(node.input(0))); });
 }
 

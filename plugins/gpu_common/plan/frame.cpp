@@ -22,6 +22,7 @@ Tensor Frame::get(ValueId value) {
   if (value == kNoValue) return {};
   Tensor& tensor = tensors_[value];
   if (tensor) return tensor;
+  if (graph_.value(value).kind == TENON_VALUE_COMPUTED) sdk::fail(TENON_FAILED, "a step reads what none has written");
   return tensor =
              constants_[value] ? constant(constants_[value]) : table(graph_.dtype(value), dims(value), contents(value));
 }

@@ -9,6 +9,7 @@ import os
 import statistics
 import subprocess
 import time
+from collections.abc import Callable
 from typing import Any
 
 from tools.portable_bench.runners import HERE, Run, Tenon, cuda_graph, webgpu
@@ -57,6 +58,18 @@ def in_turns(runs: list[Run], turns: int) -> list[float]:
     return [1000 * statistics.median(own) for own in times]
 
 
+def started(peer: str, make: Callable[[], Run | None]) -> Run | None:
+    """After its first run. A peer that can't run here costs only its own column."""
+    try:
+        run = make()
+        if run is not None:
+            run()
+    except Exception as error:
+        print(f"{peer} failed: {str(error).strip()[-200:]}", flush=True)
+        return None
+    return run
+
+
 def race(name: str, precision: str, devices: list[dict[str, Any]], turns: int) -> list[list[float | None]]:
     """Prints a row for each device, and returns its time over each peer's."""
     model, inputs = unpack(HERE / "models" / name, precision)
@@ -67,13 +80,12 @@ def race(name: str, precision: str, devices: list[dict[str, Any]], turns: int) -
         Tenon(model, inputs, f"{row['backend']}:{row['id']}", [f"backends.{row['backend']}.options.tuning=first_run"])
         for row in devices
     ]
-    peers = [webgpu(model, inputs), cuda_graph(name, inputs, precision == "f16")]
+    makers = [lambda: webgpu(model, inputs), lambda: cuda_graph(name, inputs, precision == "f16")]
+    peers = [started(peer, make) for peer, make in zip(PEERS, makers, strict=True)]
     errors = [error_of(run, expected) for run in ours]
     if max(errors) > MOST_ERROR[precision]:
         raise RuntimeError(f"the results differ from the CPU's by {errors}, so a time would mean nothing")
     present = [run for run in peers if run is not None]
-    for run in present:
-        run()
     times = dict(zip(ours + present, in_turns(ours + present, turns), strict=True))
     ratios = [[times[run] / times[peer] if peer else None for peer in peers] for run in ours]
     for row, run, error, own in zip(devices, ours, errors, ratios, strict=True):

@@ -30,6 +30,8 @@ MODES = {
     "crawl": (["run"], "takes over a second"),
     "lie": (["run"], "self-test: .*wrong answer"),
     "nan": (["run"], "self-test: .*is nan"),
+    "scribble": (["run"], "self-test: .*wrong answer"),
+    "relapse": (["run"], r"crashed \(SIGSEGV\) in or after run"),
     "lie_if_fancy": (["run"], "self-test: .*wrong answer"),
     "crash_if_fancy": (["run"], "crashed .* in or after run"),
 }

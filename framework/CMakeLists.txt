@@ -62,6 +62,8 @@ add_library(tenon_core STATIC
   src/formats/onnx_upgrade.cpp
   src/formats/tensor_file.cpp
   src/formats/transfer.cpp
+  src/graph/coded_weights.cpp
+  src/graph/compact_weights.cpp
   src/graph/custom_op.cpp
   src/graph/evaluator.cpp
   src/graph/example.cpp
@@ -94,6 +96,7 @@ add_library(tenon_core STATIC
   src/graph/lowerings/reduction.cpp
   src/graph/lowerings/sampling.cpp
   src/graph/lowerings/signal.cpp
+  src/graph/narrowing.cpp
   src/graph/recognize.cpp
   src/graph/recognize_attention.cpp
   src/graph/rewriter.cpp
@@ -148,6 +151,7 @@ add_library(tenon_core STATIC
   src/remote/remote_source.cpp
   src/remote/worker.cpp
   src/resources/jobs.cpp
+  src/resources/made_constants.cpp
   src/resources/thread_pool.cpp
   src/routing/abi_graph.cpp
   src/routing/cost.cpp

@@ -39,6 +39,13 @@ class SessionOptions(c.Structure):
     _fields_ = (("struct_size", c.c_uint32), ("strict", c.c_int32), ("backend", c.c_char_p))
 
 
+class MemoryUse(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        *[(name, c.c_uint64) for name in ("tensors", "tensor_bytes", "bytes", "peak_bytes")],
+    )
+
+
 library = c.CDLL(str(BUILD / "lib" / "libtenon.so"))
 library.tenon_error_message.restype = c.c_char_p
 library.tenon_tensor_shape.restype = Shape
@@ -85,6 +92,12 @@ def make_host(*settings: str, log: list[str] | None = None) -> c.c_void_p:
         log_functions.append(LogFunction(lambda _context, _level, text: log.append(text.decode())))
         options.log = log_functions[-1]
     return create("host", "create", c.byref(options))
+
+
+def memory_use(host: c.c_void_p, place: str | None = None) -> MemoryUse:
+    use = MemoryUse(c.sizeof(MemoryUse))
+    call("host_memory_use", host, place and place.encode(), c.byref(use))
+    return use
 
 
 def borrow(array: NDArray[Any]) -> c.c_void_p:

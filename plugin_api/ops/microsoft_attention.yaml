@@ -67,7 +67,8 @@ ops:
     attributes: *heads
     lowering: multi_head_attention
 
-  - <<: *attention
+  - &grouped
+    <<: *attention
     name: GroupQueryAttention
     doc: Causal attention with shared heads, a cache that each batch fills to its own length, and perhaps rotary embedding.
     example: query=1,1,6 seqlens_k=1
@@ -107,6 +108,32 @@ ops:
       softcap: {type: float, default: 0}
     shape: group_query_attention
     lowering: group_query_attention
+
+  - <<: *grouped
+    name: NarrowGroupQueryAttention
+    domain: tenon
+    doc: GroupQueryAttention with a cache of half floats. The host makes it, as it does the ops of narrow.yaml.
+    example: query=1,1,6 past_key=1,1,1,2 past_value=1,1,1,2 seqlens_k=1
+    types: {T: [f32], H: [f16, bf16]}
+    inputs:
+      query: T
+      key: *optional
+      value: *optional
+      past_key: H
+      past_value: H
+      seqlens_k: i32
+      total_sequence_length: {type: i32, at_bind: true}
+      cos_cache: *optional
+      sin_cache: *optional
+      position_ids: {type: i64, optional: true}
+      attention_bias: *optional
+      head_sink: *later
+      k_scale: *scale
+      v_scale: *scale
+      q_norm_weight: *later
+      k_norm_weight: *later
+    outputs: {output: T, present_key: H, present_value: H}
+    lowering: narrow_group_query_attention
 
   - <<: *attention
     name: SparseAttention

@@ -35,10 +35,11 @@ ops:
       zero_points: {type: T3, optional: true, doc: Bytes are packed as B is. The middle of the range if absent.}
       g_idx: {type: i32, optional: true, doc: The block of each row.}
       bias: *optional
+      codebook: {type: f32, optional: true, since: 2, doc: What each code of 4 bits stands for. There are then no zero points.}
     attributes:
       K: {type: int, required: true}
       N: {type: int, required: true}
-      accuracy_level: {type: int, default: 0, doc: Has no effect.}
+      accuracy_level: {type: int, default: 0, doc: With 4 each block of A may be rounded to bytes.}
       bits: {type: int, default: 4}
       block_size: {type: int, required: true}
     shape: mat_mul_n_bits
@@ -72,6 +73,7 @@ ops:
       block_size: {type: int, default: 128}
       gather_axis: {type: int, default: 0}
       quantize_axis: {type: int, default: 1}
+    shape: gather_block_quantized
     lowering: gather_block_quantized
 
   - <<: *product

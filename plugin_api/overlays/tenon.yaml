@@ -63,5 +63,12 @@ ops:
   tenon.After: {visibility: hidden}
   tenon.Random: {visibility: hidden}
 
+  # Apps have Cast.
+  tenon.NarrowConv: {visibility: hidden}
+  tenon.NarrowGather: {visibility: hidden}
+  tenon.NarrowGemm: {visibility: hidden}
+  tenon.NarrowGroupQueryAttention: {visibility: hidden}
+  tenon.NarrowMatMul: {visibility: hidden}
+
   # Apps have Attention.
   tenon.ScaledDotProductAttention: {visibility: hidden}

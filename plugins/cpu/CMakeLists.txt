@@ -47,6 +47,7 @@ tenon_ship_plugin(cpu runtime
   processor.cpp
   product.cpp
   program.cpp
+  running_attention.cpp
   separable.cpp
   shortcuts.cpp
   step.cpp

@@ -84,6 +84,11 @@ class Builder {
   // Whether an exact zero in `value` may become a tiny number, or the other way round. shortcuts.hpp has the reason.
   bool tolerates_noise(ValueId value) const { return tolerates_noise_[value]; }
 
+  // As Packings::get.
+  Packings::Packed packed(Packings::Key key, size_t bytes, const std::function<void(std::byte*)>& pack) const {
+    return context_.packings().get(std::move(key), bytes, slabs_, pack);
+  }
+
   sdk::Fusion& fusion() { return fusion_; }
 
   // ---- For the program.
@@ -105,6 +110,7 @@ class Builder {
   std::vector<Layout> first_layouts_;
   sdk::Fusion fusion_;
   std::vector<bool> tolerates_noise_;
+  mutable Slabs slabs_;
 
   NodeView node_;
   std::vector<size_t> used_;

@@ -37,11 +37,11 @@ ByteWeights::ByteWeights(const Builder& builder, ValueId weights, ValueId zeros,
     zeros_[output / shape.columns * shape.panels() * shape.panel_width + output % shape.columns] = given - flip;
     has_zeros_ |= given != flip;
   }
-  packed_ = context.packings().get({shape_.key(graph, {weights, zeros}), {}},
-                                   static_cast<size_t>(sums_offset() + list_size()) * 4, [&](std::byte* to) {
-                                     pack(context, static_cast<const uint8_t*>(graph.value(weights).data), flip,
-                                          reinterpret_cast<float*>(to));
-                                   });
+  packed_ = builder.packed({shape_.key(graph, {weights, zeros}), {}},
+                           static_cast<size_t>(sums_offset() + list_size()) * 4, [&](std::byte* to) {
+                             pack(context, static_cast<const uint8_t*>(graph.value(weights).data), flip,
+                                  reinterpret_cast<float*>(to));
+                           });
   context.done_reading(graph, weights);
 }
 

@@ -89,11 +89,11 @@ class Context {
   void set_control(std::optional<sdk::RunControl> control) { control_ = control; }
   void allow_flushing(bool is_allowed) { flushes_ = is_allowed && settings_.flushes_denormals; }
 
- private:
   void throw_if_cancelled() const {
     if (control_) control_->throw_if_cancelled();
   }
 
+ private:
   static constexpr double kCyclesBetweenChecks = 3e6;
   static constexpr int64_t kItemsBetweenChecks = 1 << 15;
   static constexpr uint32_t kCallsBetweenChecks = 256;

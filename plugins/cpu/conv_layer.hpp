@@ -25,11 +25,13 @@ inline ConvLayer absorb_conv(Builder& builder, NodeView node) {
   const int64_t panel_width = builder.context().kernels().panel_width;
   const bool depthwise = is_depthwise(builder.graph(), node);
   const bool rounds = Weights::may_round(builder, node, node.input(2));
+  const tenon_dtype dtype = builder.graph().dtype(node.input(1));
   WeightFactors factors;
   const Tail tail = absorb_tail(builder, node.output(), Layout::kChannelsLast,
                                 {filters.empty() ? sdk::kUnknown : filters[0], 1}, !depthwise, factors.affine);
   return {node, tail, Weights(builder, node.input(1), node.input(2), std::move(factors), [=](DimsView dims) {
-            return depthwise ? filter_shape(dims, 1, groups) : filter_shape(dims, groups, panel_width).in_bf16(rounds);
+            return depthwise ? filter_shape(dims, 1, groups)
+                             : filter_shape(dims, groups, panel_width).in_bf16(rounds).keeping(dtype);
           })};
 }
 

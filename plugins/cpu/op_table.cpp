@@ -35,6 +35,13 @@ std::string no_half(GraphView graph, NodeView node) {
   return "";
 }
 
+std::string only_constant_weights(GraphView graph, NodeView node) {
+  const auto suits = [&](ValueId value) {
+    return value == kNoValue || (graph.is_constant(value) && element_count(graph.dims(value)) != 0);
+  };
+  return std::ranges::all_of(node.inputs().subspan(1), suits) ? "" : "the weights are not constants";
+}
+
 std::string only_f32(GraphView graph, NodeView node) {
   const tenon_dtype dtype = graph.dtype(node.input(0));
   return dtype == TENON_F32 ? "" : lacking(dtype);

@@ -24,8 +24,9 @@ OpTable make_op_table();
 
 // The usual checks.
 std::string any_type(GraphView graph, NodeView node);
-std::string no_half(GraphView graph, NodeView node);   // declines f16 and bf16 inputs
-std::string only_f32(GraphView graph, NodeView node);  // looks at the first input
+std::string no_half(GraphView graph, NodeView node);                // declines f16 and bf16 inputs
+std::string only_f32(GraphView graph, NodeView node);               // looks at the first input
+std::string only_constant_weights(GraphView graph, NodeView node);  // all inputs but the first, and not empty
 
 void add_attention_ops(OpTable& table);
 void add_binary_ops(OpTable& table);

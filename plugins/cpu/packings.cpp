@@ -2,7 +2,7 @@
 
 namespace tenon::cpu {
 
-Packings::Packed Packings::get(Key key, size_t bytes, const std::function<void(std::byte*)>& pack) {
+Packings::Packed Packings::get(Key key, size_t bytes, Slabs& slabs, const std::function<void(std::byte*)>& pack) {
   std::vector<int64_t>& words = key.first;
   for (const double factor : key.second) words.push_back(std::bit_cast<int64_t>(factor));
   {
@@ -10,7 +10,7 @@ Packings::Packed Packings::get(Key key, size_t bytes, const std::function<void(s
     if (Packed known = entries_[words].packed.lock()) return known;
   }
   const auto made = std::make_shared<Pages>(services_);
-  made->reserve(bytes);
+  slabs.suits(bytes) ? made->adopt(bytes, [&] { return slabs.take(bytes); }) : made->reserve(bytes);
   pack(made->data());
   const std::lock_guard lock(mutex_);
   if (entries_.size() > sweep_at_) {

@@ -19,7 +19,7 @@ class Packings {
   using Key = std::pair<std::vector<int64_t>, std::vector<double>>;
 
   // Calls `pack` on new memory, unless a program still has what it would write.
-  Packed get(Key key, size_t bytes, const std::function<void(std::byte*)>& pack);
+  Packed get(Key key, size_t bytes, Slabs& slabs, const std::function<void(std::byte*)>& pack);
 
   size_t bytes() const;
 

@@ -33,6 +33,12 @@ void Pages::reserve(size_t bytes) {
   }
 }
 
+void Pages::adopt(size_t bytes, const std::function<std::shared_ptr<void>()>& take) {
+  charge_.set(bytes);
+  adopted_ = take();
+  data_ = static_cast<std::byte*>(adopted_.get());
+}
+
 void Pages::allocate(size_t bytes) {
   if (bytes < kLeastMapped) {
     small_.reserve(bytes);
@@ -50,6 +56,24 @@ void Pages::allocate(size_t bytes) {
 
 void Pages::unmap() {
   if (mapping_ != nullptr) unmap_pages(std::exchange(mapping_, nullptr), mapped_bytes_);
+}
+
+bool Slabs::suits(size_t bytes) {
+  total_ += bytes;
+  return kLeastMapped == kHugePage && total_ > 4 * kHugePage && bytes < 2 * kHugePage;
+}
+
+std::shared_ptr<void> Slabs::take(size_t bytes) {
+  constexpr size_t kSlabBytes = 16 * kHugePage;
+  if (!slab_ || used_ + bytes > kSlabBytes) {
+    const std::shared_ptr<void> mapping = uncounted_block(kSlabBytes + kHugePage);
+    auto* start = static_cast<std::byte*>(mapping.get());
+    slab_ = {mapping, start + -reinterpret_cast<uintptr_t>(start) % kHugePage};
+    prefer_huge_pages(slab_.get(), kSlabBytes);
+    used_ = 0;
+  }
+  const size_t offset = std::exchange(used_, used_ + sdk::round_up(bytes, sdk::kAlignment));
+  return {slab_, static_cast<std::byte*>(slab_.get()) + offset};
 }
 
 std::shared_ptr<void> uncounted_block(size_t bytes) {

@@ -108,6 +108,8 @@ void multiply(const Context& context, const Product& product) {
         piece.slice_depth = depth;
         if (bytes != nullptr) {
           multiply_bytes(kernels, piece, *bytes, number * shape.panel_width, row_sums.data());
+        } else if (product.is_rounded) {
+          kernels.multiply_rounded(piece);
         } else {
           (shape.per_word == 1 ? kernels.multiply_floats : kernels.multiply_bf16)(piece);
         }
@@ -117,8 +119,8 @@ void multiply(const Context& context, const Product& product) {
 }
 
 void multiply_here(const Context& context, std::span<const float* const> rows, const WeightShape& shape,
-                   const float* panels, const Target& target, int64_t stride) {
-  const Segment whole{0, shape.depth()};
+                   const float* panels, const Target& target, int64_t stride, int64_t lines) {
+  const Segment whole{0, std::min(lines, shape.depth())};
   const int64_t depth = slice_depth(context, shape);
   for (int64_t column = 0; column < shape.columns; column += shape.panel_width, panels += shape.panel_size()) {
     PanelProduct piece = panel_product(shape, column, target, 0, stride);

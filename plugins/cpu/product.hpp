@@ -31,12 +31,14 @@ struct Product {
   Target target;
   int64_t target_stride = 0;
   const Dequantization* dequantization = nullptr;
+  bool is_rounded = false;  // the rows are lists of ByteGroup
 };
 
 void multiply(const Context& context, const Product& product);
 
-// On this thread: `rows` times each panel of one matrix of f32. The target's rows are `stride` apart.
+// On this thread: `rows` times each panel of one matrix of f32. The target's rows are `stride` apart. Only the
+// first `lines` count.
 void multiply_here(const Context& context, std::span<const float* const> rows, const WeightShape& shape,
-                   const float* panels, const Target& target, int64_t stride);
+                   const float* panels, const Target& target, int64_t stride, int64_t lines = INT64_MAX);
 
 }  // namespace tenon::cpu

@@ -162,8 +162,8 @@ class Separable {
 };
 
 bool is_constant_conv(GraphView graph, NodeView node) {
-  return node.full_op() == "Conv" && graph.is_constant(node.input(1)) && graph.rank(node.input(1)) == 4 &&
-         element_count(graph.dims(node.input(1))) != 0 &&
+  return (node.full_op() == "Conv" || node.full_op() == "tenon.NarrowConv") && graph.is_constant(node.input(1)) &&
+         graph.rank(node.input(1)) == 4 && element_count(graph.dims(node.input(1))) != 0 &&
          (node.input(2) == kNoValue || graph.is_constant(node.input(2)));
 }
 

@@ -30,7 +30,9 @@ constexpr std::string_view kContinuous =
     " ScaledDotProductAttention Softmax Softplus Softsign SpaceToDepth Split Squeeze Sub Sum Swish Tanh Tile Transpose "
     "Unsqueeze ";
 
+// An op counts the same with narrow weights.
 bool lists(std::string_view names, std::string_view op) {
+  if (op.starts_with("Narrow")) op.remove_prefix(std::string_view("Narrow").size());
   return names.find(sdk::concat(' ', op, ' ')) != std::string_view::npos;
 }
 

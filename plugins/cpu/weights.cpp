@@ -8,9 +8,23 @@ struct Source {
   const void* weights;
   const void* bias;  // may be NULL
   int64_t bias_count;
+  tenon_dtype dtype = TENON_F32;  // of the weights
 };
 
 float element(const void* data, int64_t index) { return sdk::load<float>(data, static_cast<size_t>(index)); }
+
+// The panel's columns of half floats as f32, with a shape that describes them there.
+WeightShape widen_columns(const Kernels& kernels, WeightShape shape, const char* columns, bool is_bf16, int64_t count,
+                          float* wide) {
+  if (shape.column_stride != 1 || shape.channel_stride == 1) {
+    kernels.widen(columns, is_bf16, wide, count * shape.depth());
+    return shape;
+  }
+  for (int64_t row = 0; row < shape.channels; ++row)
+    kernels.widen(columns + row * shape.channel_stride * 2, is_bf16, wide + row * count, count);
+  shape.channel_stride = count;
+  return shape;
+}
 
 void pack_panel(const Kernels& kernels, const WeightShape& shape, const Source& source, const WeightFactors& factors,
                 int64_t index, float* panel) {
@@ -25,8 +39,21 @@ void pack_panel(const Kernels& kernels, const WeightShape& shape, const Source& 
   const auto scale_of = [&](int64_t column) { return factors.affine.scale_of(output_of(column)); };
   for (int64_t i = 0; i < count; ++i) panel[i] = static_cast<float>(factors.weights * scale_of(i));
   float* lines = panel + shape.panel_width;
-  copy_lines(kernels, shape, static_cast<const char*>(source.weights) + start * 4, count, lines);
-  if (!std::all_of(panel, panel + count, [](float scale) { return scale == 1; })) {
+  const auto* columns =
+      static_cast<const char*>(source.weights) + start * static_cast<int64_t>(sdk::dtype_size(source.dtype));
+  if (source.dtype == TENON_F32) {
+    copy_lines(kernels, shape, columns, count, lines);
+  } else {
+    const bool is_bf16 = source.dtype == TENON_BF16;
+    const int64_t size = shape.depth() * shape.panel_width;
+    std::vector<float> wide(static_cast<size_t>(2 * size));
+    const WeightShape there = widen_columns(kernels, shape, columns, is_bf16, count, wide.data());
+    copy_lines(kernels, there, wide.data(), count, shape.coding.bits != 0 ? wide.data() + size : lines);
+    if (shape.coding.bits != 0) kernels.narrow(wide.data() + size, is_bf16, lines + shape.panel_width, size);
+  }
+  if (shape.coding.bits != 0) {
+    std::copy_n(panel, count, lines);
+  } else if (!std::all_of(panel, panel + count, [](float scale) { return scale == 1; })) {
     kernels.arithmetic(Arithmetic::kMultiply, {lines, 1, shape.panel_width}, {panel, 1}, lines,
                        {shape.depth(), shape.panel_width});
   }
@@ -133,10 +160,18 @@ void copy_lines(const Kernels& kernels, const WeightShape& shape, const void* co
   }
 }
 
+void pack_matrix(const Kernels& kernels, const WeightShape& shape, const float* matrix, float* panels) {
+  for (int64_t first = 0; first < shape.columns; first += shape.panel_width, panels += shape.panel_size()) {
+    std::fill_n(panels, shape.panel_width, 0.0F);
+    copy_lines(kernels, shape, matrix + first * shape.column_stride, std::min(shape.panel_width, shape.columns - first),
+               panels + shape.panel_width);
+  }
+}
+
 std::vector<int64_t> WeightShape::key(GraphView graph, std::initializer_list<ValueId> constants) const {
-  std::vector<int64_t> words{matrices,       taps,          channels,       columns,  tap_stride,
-                             channel_stride, column_stride, panel_width,    per_word, element_bytes,
-                             coding.bits,    coding.block,  grouped ? 1 : 0};
+  std::vector<int64_t> words{
+      matrices,    taps,     channels,      columns,     tap_stride,   channel_stride,  column_stride,
+      panel_width, per_word, element_bytes, coding.bits, coding.block, grouped ? 1 : 0, coding.codes_offset()};
   for (const ValueId value : constants)
     words.push_back(value != kNoValue ? static_cast<int64_t>(graph.value(value).constant_id) : -1);
   return words;
@@ -165,9 +200,10 @@ Weights::Weights(Builder& builder, ValueId weights, ValueId bias, WeightFactors 
     return;
   }
   const WeightShape shape = describe_(graph.dims(weights));
-  Source source{graph.value(weights).data, nullptr, 0};
-  if (bias != kNoValue) source = {source.weights, graph.value(bias).data, element_count(graph.dims(bias))};
-  packed_ = builder.context().packings().get(
+  Source source{graph.value(weights).data, nullptr, 0, graph.dtype(weights)};
+  if (bias != kNoValue)
+    source = {source.weights, graph.value(bias).data, element_count(graph.dims(bias)), source.dtype};
+  packed_ = builder.packed(
       {shape.key(graph, {weights, bias}), factors.key()}, sdk::byte_count(TENON_F32, packed_dims(shape)),
       [&](std::byte* to) { pack(builder.context(), shape, source, factors, reinterpret_cast<float*>(to)); });
   builder.context().done_reading(graph, weights);

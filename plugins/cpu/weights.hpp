@@ -32,13 +32,21 @@ struct WeightShape {
   // In words.
   int64_t panel_size() const {
     if (coding.bits == 0) return panel_width + ceil_div<int64_t>(depth() * line_bytes(), 4);
-    return panel_width * (1 + ceil_div(channels, coding.block) * (2 + coding.block * coding.bits / 32));
+    const int64_t bytes = coding.bits == 16 ? 2 * depth() : ceil_div(channels, coding.block) * coding.block_bytes();
+    return 2 * panel_width + ceil_div<int64_t>(bytes * panel_width, 4);
   }
 
   WeightShape in_bf16(bool is_wanted) const {
     WeightShape shape = *this;
     shape.per_word = is_wanted ? 2 : 1;
     shape.element_bytes = 4 / shape.per_word;
+    return shape;
+  }
+
+  // Half floats stay as they are, unless they are to be rounded to bf16.
+  WeightShape keeping(tenon_dtype dtype) const {
+    WeightShape shape = *this;
+    if (sdk::is_half(dtype) && per_word == 1) shape.coding = {.bits = 16, .is_bf16 = dtype == TENON_BF16};
     return shape;
   }
 
@@ -51,6 +59,10 @@ WeightShape matrix_shape(DimsView dims, bool transposed, int64_t panel_width);
 
 // Writes the lines of a panel from `count` columns, which may be unaligned. The lines' other columns stay as they are.
 void copy_lines(const Kernels& kernels, const WeightShape& shape, const void* columns, int64_t count, float* lines);
+
+// The same for all the panels of a matrix, whose bias is zero. Columns beyond the last keep
+// whatever was there: their sums are never stored.
+void pack_matrix(const Kernels& kernels, const WeightShape& shape, const float* matrix, float* panels);
 
 struct WeightFactors {
   float weights = 1;
@@ -65,7 +77,8 @@ class Weights {
  public:
   using Describe = std::function<WeightShape(DimsView dims)>;
 
-  // `bias` may be absent, or have one element for all columns. A shape may ask for bf16 if both are constant.
+  // `bias` may be absent, or have one element for all columns. If both are constant, the weights may be half
+  // floats, and a shape may ask for bf16.
   Weights(Builder& builder, ValueId weights, ValueId bias, WeightFactors factors, Describe describe);
   Weights(ValueId weights, const WeightShape& shape, Packings::Packed packed)
       : value_(weights), describe_([shape](DimsView) { return shape; }), packed_(std::move(packed)) {}

@@ -64,7 +64,10 @@ Winograd::Winograd(const Context& context, View x, const sdk::Window& window, co
   sums_ = matrices(shape.panel_width);
   const int64_t inputs_size = kWinogradPoints * inputs_.point_stride;
   const int64_t sums_size = kWinogradPoints * sums_.point_stride;
-  worker_stride_ = inputs_size + sums_size + sdk::round_up(6 * (slice_depth_ + 1) * shape.panel_width, kCacheLine);
+  filters_size_ = sdk::round_up(6 * (slice_depth_ + 1) * shape.panel_width, kCacheLine);
+  const int64_t widened_size =
+      shape.coding.bits != 0 ? sdk::round_up(shape.depth() * shape.panel_width, kCacheLine) : 0;
+  worker_stride_ = inputs_size + sums_size + filters_size_ + widened_size;
   inputs_.data = scratch.take<float>(Dims{context.worker_count(), worker_stride_});
   sums_.data = inputs_.data != nullptr ? inputs_.data + inputs_size : nullptr;
   filters_ = inputs_.data != nullptr ? sums_.data + sums_size : nullptr;
@@ -87,9 +90,15 @@ bool Winograd::run(const float* panels, const Target& target) const {
       if (std::exchange(blocks_held_[worker], first) != first) spread_inputs(first, count, inputs);
       const float* panel = panels + item % panel_count * shape_.panel_size();
       const int64_t column = item % panel_count * shape_.panel_width;
-      context_.kernels().winograd_multiply({inputs, count, shape_.channels, panel + shape_.panel_width,
+      float* filters = filters_ + worker * worker_stride_;
+      const float* lines = panel + shape_.panel_width;
+      if (shape_.coding.bits != 0) {
+        context_.kernels().widen_panel(panel, shape_.depth(), shape_.coding.is_bf16, filters + filters_size_);
+        lines = filters + filters_size_;
+      }
+      context_.kernels().winograd_multiply({inputs, count, shape_.channels, lines,
                                             std::min(shape_.panel_width, shape_.columns - column), slice_depth_,
-                                            filters_ + worker * worker_stride_, sums});
+                                            filters, sums});
       if (!gather_outputs(first, count, sums, panel, column, target)) is_finite = false;
     }
   });

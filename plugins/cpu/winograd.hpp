@@ -40,7 +40,8 @@ class Winograd {
   int64_t* blocks_held_;       // by worker: whose inputs it has
   WinogradMatrices inputs_{};  // these three are the first worker's
   WinogradMatrices sums_{};
-  float* filters_;
+  float* filters_;  // a panel of half floats is widened behind them
+  int64_t filters_size_;
   int64_t worker_stride_;
 };
 

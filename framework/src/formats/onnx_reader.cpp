@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "formats/onnx_order.hpp"
 #include "formats/protobuf.hpp"
+#include "resources/made_constants.hpp"
 #include "tenon/sdk/strings.hpp"
 
 namespace tenon::core {
@@ -220,6 +221,10 @@ class Reader {
         case graph_field::kOutput: graph.outputs.push_back(read_port(message.bytes())); break;
         case graph_field::kInitializer:
           graph.weights.push_back((depth == 0 ? read_initializer : read_tensor_proto)(message.bytes(), files_));
+          // A byte for each element is at least twice what the file has.
+          if (Tensor& weights = graph.weights.back().tensor;
+              sdk::is_integer(weights.dtype) && sdk::dtype_bits(weights.dtype) < 8)
+            weights = unpacked_.spill(std::move(weights));
           break;
         case graph_field::kSparseInitializer:
           graph.weights.push_back(read_sparse_proto(message.bytes(), files_));
@@ -309,6 +314,7 @@ class Reader {
 
   std::shared_ptr<ModelFiles> files_;
   mutable int64_t node_count_ = 0;
+  mutable SpillFile unpacked_;
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "formats/protobuf.hpp"
+#include "platform/file_store.hpp"
 #include "tenon/sdk/strings.hpp"
 
 namespace tenon::core {
@@ -101,9 +102,13 @@ Tensor unpacked(const Tensor& packed) {
   if (each == 1) return packed;
   const int bits = sdk::dtype_bits(packed.dtype);
   Tensor tensor = Tensor::allocate(packed.dtype, packed.dims);
-  for (size_t i = 0, count = tensor.bytes(); i < count; ++i)
-    tensor.data[i] =
-        packed.data[i / each] >> static_cast<int>(i % each) * bits & static_cast<std::byte>((1 << bits) - 1);
+  const auto mask = static_cast<std::byte>((1 << bits) - 1);
+  const std::byte* from = packed.data;
+  for (std::byte *to = tensor.data, *end = to + tensor.bytes(); to != end; ++from) {
+    const std::byte fields = *from;
+    for (size_t i = 0; i < each && to != end; ++i) *to++ = fields >> static_cast<int>(i) * bits & mask;
+  }
+  release_mapped_pages(packed.data, static_cast<size_t>(from - packed.data));
   return tensor;
 }
 

@@ -27,6 +27,8 @@ std::string type_name(tenon_dtype dtype);  // "a sequence of f32"
 // Thrown at load on asking for something that only a run can tell.
 struct NotKnownYet {};
 
+struct Widening;
+
 // What is known of a tensor. In a graph that is what holds for every run; an execution fills in the rest, in a copy.
 struct Value {
   std::string name;
@@ -38,6 +40,7 @@ struct Value {
   uint64_t constant_id = 0;
 
   tenon_dtype declared_dtype = TENON_DTYPE_NONE;  // if it has been widened
+  std::shared_ptr<const Widening> widening{};     // makes it a constant; see compact_weights.hpp
 
   bool on_host = false;  // the scalar evaluator computes it
   bool holding = false;  // `held` has its contents
@@ -87,11 +90,15 @@ struct Node {
   bool deferred = false;                     // its lowering needs shapes that only a run can tell, and is made then
   const char* part_of = "";                  // the composite whose lowering it is in
   std::shared_ptr<const CustomOp> custom{};  // its definition, if that is a plugin's
+  const char* spelled_as = nullptr;          // the model's op, if the node has become the form for compact weights
+
+  // By which the app, its routes and its rules know it.
+  std::string model_op() const { return spelled_as != nullptr ? spelled_as : op; }
 
   // Whether the host runs it on whole tensors, in a partition of its own.
   bool is_control() const { return deferred || (schema != nullptr && schema->host); }
 
-  std::string label() const { return sdk::node_label(name, op, part_of); }
+  std::string label() const { return sdk::node_label(name, model_op(), part_of); }
   ValueId input(size_t index) const { return index < inputs.size() ? inputs[index] : kNoValue; }
   ValueId output(size_t index = 0) const { return index < outputs.size() ? outputs[index] : kNoValue; }
 

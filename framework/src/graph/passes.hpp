@@ -18,4 +18,13 @@ void recognize_attention(Graph& graph);
 // Has all arithmetic on f16 and bf16 done in f32, with casts where those types come in and go out.
 void widen_halves(Graph& graph);
 
+// Has layers read half floats that would be cast and folded: they become tenon.NarrowMatMul and its like.
+void keep_weights_narrow(Graph& graph);
+
+// The same for the cache of a GroupQueryAttention, which would be cast there and back for each token.
+void keep_caches_narrow(Graph& graph);
+
+// Brings each spelling of constant weights of 8 bits or fewer to MatMulNBits, or for a table to GatherBlockQuantized.
+void keep_weights_coded(Graph& graph);
+
 }  // namespace tenon::core

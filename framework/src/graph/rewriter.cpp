@@ -22,6 +22,11 @@ Attributes Rewriter::attributes_for(std::string_view op) const {
   return shared;
 }
 
+Term Rewriter::widened(Value weights) {
+  graph_.values.push_back(std::move(weights));
+  return {*this, static_cast<ValueId>(graph_.values.size() - 1)};
+}
+
 Term Rewriter::table(tenon_dtype dtype, const Dims& dims, const std::function<double(int64_t)>& element) {
   constexpr int64_t kMostElements = int64_t{1} << 26;
   const int64_t count = sdk::element_count(dims);

@@ -27,6 +27,8 @@ class Rewriter {
   Attributes attributes_for(std::string_view op) const;  // those that `op` has too
 
   Term constant(Tensor tensor) { return {*this, graph_.add_constant(std::move(tensor))}; }
+  Term widened(Value weights);  // from compact_weights.hpp
+  const Graph& graph() const { return graph_; }
   Term table(tenon_dtype dtype, const Dims& dims, const std::function<double(int64_t index)>& element);
   Term list(const Sizes& sizes);
   Term range(const Size& count);  // i64, from 0

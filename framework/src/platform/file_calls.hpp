@@ -32,6 +32,9 @@ Handle create_scratch_file();
 // full. Where the file system can, the two share their blocks.
 bool copy_to_scratch_file(const Handle& from, uint64_t bytes, const Handle& scratch, uint64_t offset);
 
+// The same for bytes in memory.
+bool write_to_scratch_file(std::string_view bytes, const Handle& scratch, uint64_t offset);
+
 // Fails if `temporary` exists.
 Handle create_file(const Path& temporary, const Path& path, Readers readers);
 size_t write_some(const Handle& file, std::string_view bytes, const Path& path);

@@ -1,6 +1,7 @@
 #include "platform/file_store.hpp"
 
 #include <map>
+#include <utility>
 
 #include "base/cancel.hpp"
 #include "platform/file_calls.hpp"
@@ -116,16 +117,36 @@ std::string_view FileStore::copy(Handle& file, size_t bytes, const Path& path) {
       return map(file, bytes, path);
     }
     if (!scratch_) scratch_ = create_scratch_file();
-    if (const uint64_t offset = scratch_bytes_; scratch_ && copy_to_scratch_file(file, bytes, scratch_, offset)) {
-      scratch_bytes_ += sdk::round_up<uint64_t>(bytes, kMappingAlignment);
-      return mappings_.emplace_back(scratch_, true, offset, bytes, path).bytes();
-    }
+    if (scratch_ && copy_to_scratch_file(file, bytes, scratch_, scratch_bytes_)) return map_latest_copy(bytes, path);
   }
   return add(read_up_to(file, bytes, bytes, path));
 }
 
+std::optional<std::string_view> FileStore::spill(std::string_view bytes) {
+  if (!scratch_) scratch_ = create_scratch_file();
+  if (!scratch_ || !write_to_scratch_file(bytes, scratch_, scratch_bytes_)) return std::nullopt;
+  return map_latest_copy(bytes.size(), "a scratch file");
+}
+
+std::string_view FileStore::map_latest_copy(size_t bytes, const Path& path) {
+  const uint64_t end = scratch_bytes_ + sdk::round_up<uint64_t>(bytes, kMappingAlignment);
+  return mappings_.emplace_back(scratch_, true, std::exchange(scratch_bytes_, end), bytes, path).bytes();
+}
+
 void FileStore::release_pages() const {
   for (const Mapping& each : mappings_) drop_pages(each.bytes().data(), each.bytes().size());
+}
+
+SharedConstants::SharedConstants(size_t bytes) : memory_(bytes) {
+  memory_.commit();
+  const std::string_view all(reinterpret_cast<const char*>(data()), memory_.size());
+  const std::lock_guard lock(process_mutex());
+  mapped_ranges()[all.data() + all.size()] = {all, PlaceInFile{memory_.handle(), 0}};
+}
+
+SharedConstants::~SharedConstants() {
+  const std::lock_guard lock(process_mutex());
+  mapped_ranges().erase(reinterpret_cast<const char*>(data()) + memory_.size());
 }
 
 std::optional<PlaceInFile> find_in_mapped_files(const void* data) {

@@ -5,6 +5,7 @@
 
 #include "platform/blocks.hpp"
 #include "platform/files.hpp"
+#include "platform/shared_memory.hpp"
 
 namespace tenon::core {
 
@@ -28,6 +29,9 @@ class FileStore {
   std::string_view add(const Path& path, FileAccess access);
   std::string_view add(LargeString bytes);
 
+  // A mapped copy in a file with no name. Nothing where the system has no such file, or no room for it.
+  std::optional<std::string_view> spill(std::string_view bytes);
+
   // Stops counting the mapped pages against this process. They come back when they are next read.
   void release_pages() const;
 
@@ -35,6 +39,7 @@ class FileStore {
   class Mapping;
 
   std::string_view map(Handle& file, size_t bytes, const Path& path);
+  std::string_view map_latest_copy(size_t bytes, const Path& path);
   std::string_view copy(Handle& file, size_t bytes, const Path& path);
 
   std::list<LargeString> in_memory_;
@@ -44,6 +49,20 @@ class FileStore {
   Handle scratch_;  // has all the copies
   uint64_t scratch_bytes_ = 0;
   std::list<Mapping> mappings_;
+};
+
+// Shared memory that counts as a mapped file for the two functions below.
+class SharedConstants {
+ public:
+  explicit SharedConstants(size_t bytes);
+  SharedConstants(const SharedConstants&) = delete;
+  SharedConstants& operator=(const SharedConstants&) = delete;
+  ~SharedConstants();
+
+  std::byte* data() const { return memory_.data(); }
+
+ private:
+  SharedMemory memory_;
 };
 
 // Where some memory lies in a store's mapped file, so that a worker can map it too. It holds while that store lives.

@@ -55,6 +55,26 @@ ssize_t copy_some(int from, off_t from_offset, int to, off_t to_offset, size_t b
   return count > 0 ? ::pwrite(to, piece.data(), static_cast<size_t>(count), to_offset) : count;
 }
 
+template <class WriteSome>
+bool fill_scratch_file(uint64_t bytes, const Handle& scratch, uint64_t offset, const WriteSome& write_piece) {
+  constexpr uint64_t kPieceBytes = uint64_t{16} << 20;
+  // Passing the limit on a file's size would raise a signal.
+  rlimit limit{};
+  if (::getrlimit(RLIMIT_FSIZE, &limit) == 0 && offset + bytes > limit.rlim_cur) return false;
+  struct statvfs disk {};
+  if (::fstatvfs(fd(scratch), &disk) != 0 || uint64_t{disk.f_bavail} * disk.f_frsize / 2 < bytes) return false;
+  for (uint64_t done = 0; done < bytes;) {
+    throw_if_cancelled();
+    const ssize_t count = write_piece(done, std::min(kPieceBytes, bytes - done));
+    if (count <= 0) {
+      [[maybe_unused]] const int freed = ::ftruncate(fd(scratch), static_cast<off_t>(offset));
+      return false;
+    }
+    done += static_cast<uint64_t>(count);
+  }
+  return true;
+}
+
 }  // namespace
 
 Path path_from_utf8(std::string_view text) { return text; }
@@ -97,23 +117,15 @@ Handle create_scratch_file() {
 }
 
 bool copy_to_scratch_file(const Handle& from, uint64_t bytes, const Handle& scratch, uint64_t offset) {
-  constexpr uint64_t kPieceBytes = uint64_t{16} << 20;
-  // Passing the limit on a file's size would raise a signal.
-  rlimit limit{};
-  if (::getrlimit(RLIMIT_FSIZE, &limit) == 0 && offset + bytes > limit.rlim_cur) return false;
-  struct statvfs disk {};
-  if (::fstatvfs(fd(scratch), &disk) != 0 || uint64_t{disk.f_bavail} * disk.f_frsize / 2 < bytes) return false;
-  for (uint64_t done = 0; done < bytes;) {
-    throw_if_cancelled();
-    const ssize_t count = copy_some(fd(from), static_cast<off_t>(done), fd(scratch), static_cast<off_t>(offset + done),
-                                    std::min(kPieceBytes, bytes - done));
-    if (count <= 0) {
-      [[maybe_unused]] const int freed = ::ftruncate(fd(scratch), static_cast<off_t>(offset));
-      return false;
-    }
-    done += static_cast<uint64_t>(count);
-  }
-  return true;
+  return fill_scratch_file(bytes, scratch, offset, [&](uint64_t done, size_t count) {
+    return copy_some(fd(from), static_cast<off_t>(done), fd(scratch), static_cast<off_t>(offset + done), count);
+  });
+}
+
+bool write_to_scratch_file(std::string_view bytes, const Handle& scratch, uint64_t offset) {
+  return fill_scratch_file(bytes.size(), scratch, offset, [&](uint64_t done, size_t count) {
+    return ::pwrite(fd(scratch), bytes.data() + done, count, static_cast<off_t>(offset + done));
+  });
 }
 
 Handle create_file(const Path& temporary, const Path& path, Readers readers) {

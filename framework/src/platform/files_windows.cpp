@@ -130,6 +130,7 @@ Handle create_scratch_file() { return {}; }
 bool copy_to_scratch_file(const Handle& /*from*/, uint64_t /*bytes*/, const Handle& /*scratch*/, uint64_t /*offset*/) {
   return false;
 }
+bool write_to_scratch_file(std::string_view /*bytes*/, const Handle& /*scratch*/, uint64_t /*offset*/) { return false; }
 
 Handle create_file(const Path& temporary, const Path& path, Readers readers) {
   std::string descriptor = readers == Readers::kUser ? user_alone() : readers_of(path);

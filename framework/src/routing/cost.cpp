@@ -66,12 +66,15 @@ double Costs::flops(const Node& node) const {
     return 2 * size(0, 0) * size(0, 1) * (elements(node.input(1)) + elements(node.input(2)));
   if (node.op.find("MatMul") != std::string::npos || node.op == "Einsum" || node.op.ends_with("DFT"))
     return 2 * made * size(0, -1);
-  if (node.op == "Gemm") return 2 * made * size(0, node.integer("transA") != 0 ? 0 : 1);
+  if (node.op == "Gemm" || node.op == "tenon.NarrowGemm")
+    return 2 * made * size(0, node.integer("transA") != 0 ? 0 : 1);
   const size_t filters = node.op == "QLinearConv" ? 3 : 1;
   if (node.op.ends_with("Conv") || node.op == "ConvInteger")
     return 2 * made * elements(node.input(filters)) / size(filters, 0);
   if (node.op == "Attention") return 4 * made * (size(1, -2) + (node.input(4) != kNoValue ? size(4, -2) : 0));
   if (node.op == "tenon.ScaledDotProductAttention") return 4 * made * size(2, -2);
+  if (node.op.ends_with("GroupQueryAttention") && node.output(1) != kNoValue && values_[node.output(1)].has_shape())
+    return 4 * made * static_cast<double>(values_[node.output(1)].dims[2]);
   if (node.has("kernel_shape")) return made * product_of(node.integers("kernel_shape"));
   const bool reads_all = node.input(0) != kNoValue && !values_[node.input(0)].constant;
   return std::max(made, reads_all ? elements(node.input(0)) : 0);

@@ -26,8 +26,8 @@ std::vector<Stretch> stretches_of(const RoutedGraph& routed) {
   std::vector<size_t> writers(graph.values.size());
   std::set<std::pair<ValueId, size_t>> transfers;
   const auto read = [&](ValueId id, size_t reader) {
-    if (id == kNoValue || graph.values[id].constant || writers[id] == reader || !transfers.emplace(id, reader).second)
-      return;
+    if (id == kNoValue || graph.values[id].constant || graph.values[id].widening) return;
+    if (writers[id] == reader || !transfers.emplace(id, reader).second) return;
     all[reader].bytes += costs.bytes(id);
     all[writers[id]].bytes += costs.bytes(id);
   };

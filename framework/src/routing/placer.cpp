@@ -18,6 +18,7 @@ RoutingPolicy policy_for(Host& host, const Roster& roster, const Aim& aim) {
   }
   if (aim.strict) std::erase_if(policy.devices, [&](const DevicePtr& device) { return !suits(aim.preferred, device); });
   policy.preferred = aim.preferred;
+  policy.memory = host.own_memory();
   policy.limits = static_cast<const Limits&>(host.config());
   if (aim.is_home_only || aim.is_baseline) return policy;
   policy.demoted = aim.demoted;

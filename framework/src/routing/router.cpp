@@ -4,6 +4,7 @@
 
 #include "base/cancel.hpp"
 #include "base/text.hpp"
+#include "graph/compact_weights.hpp"
 #include "graph/custom_op.hpp"
 #include "graph/rewriter.hpp"
 #include "routing/abi_graph.hpp"
@@ -49,12 +50,13 @@ class Router {
       : policy_(policy), refusals_(refusals) {
     result_.graph = graph;
     result_.limits = policy.limits;
+    result_.memory = policy.memory;
     nodes_ = std::exchange(result_.graph.nodes, {});
     searches_.resize(nodes_.size());
     for (size_t i = 0; i < nodes_.size(); ++i) {
       const Node& node = nodes_[i];
       Placement& placement =
-          result_.placements.emplace_back(Placement{.name = node.name, .op = node.op, .reason = node.problem});
+          result_.placements.emplace_back(Placement{.name = node.name, .op = node.model_op(), .reason = node.problem});
       // An Identity only gets this far in a model that can't run, and so was never simplified.
       if (node.problem.empty() && (node.schema == nullptr || node.op == "Identity")) continue;
       placement.kind = node.on_host || (node.problem.empty() && node.is_control()) ? Kind::kHost : Kind::kUnsupported;
@@ -73,6 +75,10 @@ class Router {
         result_.graph.nodes.push_back(std::move(node));
         result_.origins.push_back(i);
       }
+    }
+    const std::vector<size_t> uses = use_counts(result_.graph);
+    for (size_t id = 0; id < uses.size(); ++id) {
+      if (Value& value = result_.graph.values[id]; value.widening && uses[id] == 0) value = value.outline();
     }
     return std::move(result_);
   }
@@ -96,7 +102,7 @@ class Router {
     if (stays != home.end() && search.named.empty() && policy_.devices[0]->is_isolated)
       decline(i, *policy_.devices[0], stays->second);
     const auto route = std::ranges::find_if(
-        policy_.routes, [&](const Route& each) { return std::ranges::count(each.ops, nodes_[i].op) != 0; });
+        policy_.routes, [&](const Route& each) { return std::ranges::count(each.ops, nodes_[i].model_op()) != 0; });
     if (route == policy_.routes.end() || search.devices.empty()) return;
     const DevicePtr first = search.devices[0];
     search.named.merge(move_to_front(search.devices, route->device));
@@ -171,7 +177,7 @@ class Router {
     if (is_whole) offer.refusal = reasons[0];
     auto reason = reasons.begin();
     for (Offer::Part& part : std::exchange(offer.parts, {})) {
-      const std::string why = part.is_taken ? "" : *reason++;
+      const std::string why = part.is_taken ? "" : with_widened_weights(device, part.node, *reason++);
       if (why.empty()) {
         offer.parts.push_back({std::move(part.node), true});
         continue;
@@ -192,6 +198,27 @@ class Router {
     accept(offer.index, device);
     for (Offer::Part& part : offer.parts) searches_[offer.index].lowering.push_back(std::move(part.node));
     return false;
+  }
+
+  // A device first judges a node whose weights have yet to be widened. It is asked again where their being constants
+  // may matter: if they are huge, or if it declines, unless that has made no difference to the same refusal before.
+  std::string with_widened_weights(const DevicePtr& device, const Node& node, const std::string& why) {
+    const auto pending = std::ranges::find_if(node.inputs, [&](ValueId id) {
+      return id != kNoValue && result_.graph.values[id].widening && !result_.graph.values[id].constant;
+    });
+    if (pending == node.inputs.end()) return why;
+    Value& weights = result_.graph.values[*pending];
+    const bool is_huge = sdk::byte_count(weights.dtype, weights.dims) > kHugeWeightBytes;
+    if (why.empty() ? !is_huge : firm_refusals_.contains({device, node.op + why})) return why;
+    try {
+      widen({&weights, 1}, policy_.memory, is_huge && device->is_isolated);
+    } catch (const Error& error) {
+      if (error.status() != TENON_OVER_BUDGET) throw;
+      return why;
+    }
+    const std::string again = judge(device, {&node})[0];
+    if (again == why && !is_huge) firm_refusals_.emplace(device, node.op + why);
+    return again;
   }
 
   // Nothing if the part has no lowering that can be made now.
@@ -223,7 +250,8 @@ class Router {
         if (!link) link = policy_.connector->connect(device);
         std::vector<std::string> reasons = link->judge(question.abi());
         for (size_t i = 0; i < batch.size(); ++i) {
-          if (device->disabled_ops.contains(batch[i]->op)) reasons[i] = "a rule disables this op";
+          if (device->disabled_ops.contains(batch[i]->op) || device->disabled_ops.contains(batch[i]->model_op()))
+            reasons[i] = "a rule disables this op";
         }
         return reasons;
       }
@@ -250,6 +278,7 @@ class Router {
   const RoutingPolicy& policy_;
   const Refusals& refusals_;
   std::map<DevicePtr, std::string> failures_;
+  std::set<std::pair<DevicePtr, std::string>> firm_refusals_;
   std::vector<Node> nodes_;
   std::vector<Search> searches_;
   RoutedGraph result_;
@@ -262,6 +291,11 @@ std::vector<size_t> RoutedGraph::device_numbers() const {
   std::vector<size_t> numbers(origins.size());
   for (size_t i = 0; i < numbers.size(); ++i) numbers[i] = known.try_emplace(device_of(i), known.size()).first->second;
   return numbers;
+}
+
+void RoutedGraph::widen_weights() {
+  widen(graph.values, memory,
+        std::ranges::any_of(placements, [](const Placement& node) { return node.device && node.device->is_isolated; }));
 }
 
 bool RoutedGraph::is_complete() const {

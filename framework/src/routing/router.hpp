@@ -17,6 +17,7 @@ struct RoutingPolicy {
   std::vector<Route> routes;  // each puts its device ahead of that, for its ops
   double min_offload_flops = 0;
   Limits limits{};
+  AccountPtr memory{};  // in which widened weights count
 
   // These come last unless they are named, each with the reason if there is one to give.
   std::map<DevicePtr, std::string> demoted{};
@@ -47,6 +48,10 @@ struct RoutedGraph {
   std::vector<Placement> placements;  // one for each node of the model
   std::map<DevicePtr, LinkPtr> links;
   Limits limits;
+  AccountPtr memory;
+
+  // Those of the lowerings. A plan needs them as constants.
+  void widen_weights();
 
   const DevicePtr& device_of(size_t node) const { return placements[origins[node]].device; }
   std::vector<size_t> device_numbers() const;

@@ -1,6 +1,7 @@
 #include "runtime/folding.hpp"
 
 #include "base/progress.hpp"
+#include "resources/made_constants.hpp"
 #include "runtime/deployment.hpp"
 
 namespace tenon::core {
@@ -28,6 +29,19 @@ bool is_worth_folding(const Graph& graph, const Node& node) {
   return total_bytes(graph, node.outputs) <= std::max(kAlwaysFoldedBytes, kMostGrowth * read);
 }
 
+// A constant in another shape is the same memory, so a table that two layers share stays in its file.
+bool reshape_constants(Graph& graph) {
+  return 0 != std::erase_if(graph.nodes, [&](const Node& node) {
+           if (node.op != "Reshape" || node.on_host || !node.problem.empty()) return false;
+           Tensor tensor = graph.values[node.input(0)].constant;
+           Value& result = graph.values[node.output()];
+           if (!tensor || !result.has_shape()) return false;
+           tensor.dims = result.dims;
+           result.set_constant(std::move(tensor));
+           return true;
+         });
+}
+
 // The foldable nodes as a graph of their own, and the indexes of the rest.
 std::pair<Graph, std::vector<size_t>> split_off_constants(const Graph& graph) {
   Graph part;
@@ -52,6 +66,40 @@ std::pair<Graph, std::vector<size_t>> split_off_constants(const Graph& graph) {
   return {std::move(part), std::move(rest)};
 }
 
+// For each value, whether it comes from a Cast to a larger type, or from weights that a lowering has widened.
+std::vector<bool> find_widened(const Graph& part) {
+  std::vector<bool> widened(part.values.size());
+  for (const Node& node : part.nodes) {
+    const bool widens = (node.op == "Cast" && total_bytes(part, node.outputs) > total_bytes(part, node.inputs)) ||
+                        std::ranges::any_of(node.inputs, [&](ValueId id) {
+                          return id != kNoValue && (widened[id] || part.values[id].widening);
+                        });
+    for (const ValueId id : node.outputs) {
+      if (id != kNoValue) widened[id] = widens;
+    }
+  }
+  return widened;
+}
+
+// Widened weights count against the budget. The scales of codes don't, since the device's own copy of them does.
+void store_results(Graph& graph, const Graph& part, std::vector<Tensor> results, Host& host) {
+  const std::vector<bool> widened = find_widened(part);
+  std::set<ValueId> scales;
+  for (const Node& node : graph.nodes) {
+    if (node.op == "com.microsoft.MatMulNBits" || node.op == "com.microsoft.GatherBlockQuantized")
+      scales.insert(node.input(2));
+  }
+  SpillFile file;
+  for (size_t i = 0; i < results.size(); ++i) {
+    const ValueId id = part.outputs[i].value;
+    Tensor result = std::move(results[i]);
+    if (widened[id]) result = file.spill(std::move(result));
+    if (widened[id] && !scales.contains(id) && result.bytes() > kAlwaysFoldedBytes)
+      with_context([] { return "widening the weights to f32"; }, [&] { result.count_in(host.own_memory()); });
+    graph.values[id].set_constant(std::move(result));
+  }
+}
+
 // Results are needed in host memory, so a device in this process is the nearest. If any node is folded, returns
 // the old indexes of those that remain.
 std::optional<std::vector<size_t>> fold_once(Graph& graph, Host& host) {
@@ -70,7 +118,7 @@ std::optional<std::vector<size_t>> fold_once(Graph& graph, Host& host) {
       throw;
     return std::nullopt;
   }
-  for (size_t i = 0; i < results.size(); ++i) graph.values[part.outputs[i].value].set_constant(results[i]);
+  store_results(graph, part, std::move(results), host);
   std::vector<Node> nodes;
   for (const size_t i : rest) nodes.push_back(std::move(graph.nodes[i]));
   graph.nodes = std::move(nodes);
@@ -79,11 +127,15 @@ std::optional<std::vector<size_t>> fold_once(Graph& graph, Host& host) {
 
 }  // namespace
 
-bool fold_constants(Graph& graph, Host& host) { return fold_once(graph, host).has_value(); }
+bool fold_constants(Graph& graph, Host& host) {
+  const bool has_reshaped = reshape_constants(graph);
+  return fold_once(graph, host).has_value() || has_reshaped;
+}
 
 void fold_lowerings(RoutedGraph& routed, Host& host) {
   Graph& graph = routed.graph;
   if (std::ranges::all_of(graph.nodes, [](const Node& node) { return *node.part_of == '\0'; })) return;
+  routed.widen_weights();
   if (auto rest = fold_once(graph, host)) {
     for (size_t& index : *rest) index = routed.origins[index];
     routed.origins = std::move(*rest);

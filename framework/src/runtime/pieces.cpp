@@ -17,6 +17,7 @@ bool is_jump(const Graph& graph, const Node& node) {
   if (node.on_host) return false;
   // A piece draws other random numbers than its node does.
   if (node.is_control() || node.schema->family == std::string_view("random")) return true;
+  if (may_round_to_bytes(node)) return true;
   if (kSteps.contains(node.op) || node.op.find("DynamicQuantize") != std::string::npos || node.op.ends_with("MoE"))
     return true;
   return std::ranges::any_of(node.inputs, [&](ValueId id) { return is_real(id) && !graph.values[id].constant; }) &&

@@ -8,6 +8,11 @@
 
 namespace tenon::core {
 
+// Whether the model lets a device round the node's first input to bytes.
+inline bool may_round_to_bytes(const Node& node) {
+  return node.op == "com.microsoft.MatMulNBits" && node.integer("accuracy_level") == 4;
+}
+
 std::vector<const Tensor*> pointers_to(std::span<const Tensor> tensors);
 
 // One node as a graph of its own, for inputs of just these shapes.

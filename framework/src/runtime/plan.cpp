@@ -7,6 +7,7 @@ namespace tenon::core {
 
 Plan::Plan(RoutedGraph routed) : routed_(std::move(routed)) {
   Progress progress(Activity::kPreparing, graph().nodes.size());
+  routed_.widen_weights();
   for (Partition& part : partition(graph(), routed_.device_numbers())) {
     throw_if_cancelled();
     add_stage(std::move(part));

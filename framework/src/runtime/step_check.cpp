@@ -20,6 +20,7 @@ Tolerance tolerance_of(const Node& node, const Piece& piece, const Tensor& resul
   double usual = 0;
   for (const Tensor& input : piece.feeds) usual = std::max(usual, usual_magnitude(input));
   if (usual > 0) tolerance.negligible *= usual;
+  if (may_round_to_bytes(node)) tolerance.share *= 5;
   // A quotient's last bit can tip its rounding to the next level.
   if (node.op.find("Quantize") != std::string::npos || node.op.find("QLinear") != std::string::npos ||
       node.op.ends_with("QGemm")) {
@@ -31,7 +32,8 @@ Tolerance tolerance_of(const Node& node, const Piece& piece, const Tensor& resul
 
 // Devices honestly differ in how far a NaN spreads, and in whether a product's padding meets an infinity.
 std::optional<Tensors> without_nans(const Node& node, Tensors inputs) {
-  const bool drops_infinities = node.schema->family == std::string_view("linear");
+  const bool drops_infinities = node.schema->family == std::string_view("linear") || node.spelled_as != nullptr ||
+                                node.op == "com.microsoft.MatMulNBits";
   bool has_changed = false;
   for (Tensor& input : inputs) {
     if (!sdk::is_float(input.dtype)) continue;

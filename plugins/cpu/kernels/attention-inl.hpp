@@ -3,97 +3,132 @@
 HWY_BEFORE_NAMESPACE();
 namespace tenon::cpu::HWY_NAMESPACE {
 
-// Two for each query, so that eight are in flight. The compiler only keeps them in registers if all that touches them
-// is unrolled and inlined.
-template <int64_t Queries>
-struct SumPairs {
-  HWY_INLINE SumPairs() {  // NOLINT(*-member-init)
-    HWY_UNROLL(4)
-    for (int64_t q = 0; q < Queries; ++q) first[q] = second[q] = all(0);
-  }
+// Four keys, or four vectors of a value, times this many queries fill 16 registers.
+constexpr int64_t kQueriesTogether = 3;
+constexpr int64_t kRowsAhead = 16;
 
-  // `factor_of(q)` times each of two vectors.
-  template <class FactorOf>
-  HWY_INLINE void add(Vec a, Vec b, const FactorOf& factor_of) {
-    HWY_UNROLL(4)
-    for (int64_t q = 0; q < Queries; ++q) {
-      const Vec factor = factor_of(q);
-      first[q] = hn::MulAdd(factor, a, first[q]);
-      second[q] = hn::MulAdd(factor, b, second[q]);
-    }
-  }
+HWY_INLINE void fetch_later_row(const float* element, int64_t stride) {
+  hwy::Prefetch(reinterpret_cast<const char*>(reinterpret_cast<uintptr_t>(element) +
+                                              kRowsAhead * 4 * static_cast<uintptr_t>(stride)));
+}
 
-  std::array<Vec, Queries> first;
-  std::array<Vec, Queries> second;
-};
-
-// Two keys at a time.
-template <int64_t Queries>
-void score_keys_for(const CacheRows& keys, const float* queries, float* scores, int64_t stride) {
-  const int64_t size = keys.size;
-  for (int64_t key = 0; key < keys.count; key += 2) {
-    const int64_t next = std::min(key + 1, keys.count - 1);
-    const float* a = keys.data + key * size;
-    const float* b = keys.data + next * size;
-    SumPairs<Queries> sums;
-    int64_t i = 0;
-    for (; i + kLanes <= size; i += kLanes)
-      sums.add(load(a + i), load(b + i), [=](int64_t q) HWY_ATTR { return load(queries + q * size + i); });
-    if (const int64_t lanes = size - i) {
-      sums.add(load_some(a + i, lanes), load_some(b + i, lanes),
-               [=](int64_t q) HWY_ATTR { return load_some(queries + q * size + i, lanes); });
-    }
-    HWY_UNROLL(4)
-    for (int64_t q = 0; q < Queries; ++q) {
-      scores[q * stride + key] = sum_of(sums.first[q]);
-      scores[q * stride + next] = sum_of(sums.second[q]);
-    }
+// The sum of each one's lanes.
+template <class D>
+HWY_INLINE std::array<float, 4> sums_of(D d, Vec a, Vec b, Vec c, Vec e) {
+  if constexpr (hn::MaxLanes(d) < 4) {
+    return {sum_of(a), sum_of(b), sum_of(c), sum_of(e)};
+  } else {
+    const hn::Repartition<uint64_t, D> pairs;
+    const auto first = hn::BitCast(pairs, InterleaveLower(d, a, b) + InterleaveUpper(d, a, b));
+    const auto second = hn::BitCast(pairs, InterleaveLower(d, c, e) + InterleaveUpper(d, c, e));
+    HWY_ALIGN std::array<float, hn::MaxLanes(d)> lanes;  // NOLINT(*-member-init): written before it is read
+    store(hn::BitCast(d, InterleaveLower(pairs, first, second)) + hn::BitCast(d, InterleaveUpper(pairs, first, second)),
+          lanes.data());
+    const hn::FixedTag<hn::TFromD<D>, hn::MaxLanes(d) < 4 ? 1 : 4> four;
+    auto total = hn::LoadU(four, lanes.data());
+    for (size_t i = 4; i < lanes.size(); i += 4) total = total + hn::LoadU(four, lanes.data() + i);
+    std::array<float, 4> sums{};
+    hn::StoreU(total, four, sums.data());
+    return sums;
   }
 }
 
-// Adds two whole vectors of columns to `y`, or else `lanes` of one.
-template <int64_t Queries, bool IsWhole>
-HWY_INLINE void mix_columns(CacheRows values, int64_t lanes, const float* weights, int64_t stride, float* y) {
-  SumPairs<Queries> sums;
-  for (int64_t row = 0; row < values.count; ++row) {
-    const float* line = values.data + row * values.size;
-    sums.add(IsWhole ? load(line) : load_some(line, lanes), IsWhole ? load(line + kLanes) : all(0),
-             [=](int64_t q) HWY_ATTR { return all(weights[q * stride + row]); });
-  }
-  HWY_UNROLL(4)
-  for (int64_t q = 0; q < Queries; ++q, y += values.size) {
-    store_some(load_some(y, lanes) + sums.first[q], y, lanes);
-    if (IsWhole) store(load(y + kLanes) + sums.second[q], y + kLanes);
-  }
-}
-
-// A spell of rows stays in the first-level cache while each pair of vectors passes over it.
-template <int64_t Queries>
-void mix_values_for(const CacheRows& values, const float* weights, int64_t stride, float* y) {
-  constexpr int64_t kSpell = 32;
-  const int64_t size = values.size;
-  std::fill_n(y, Queries * size, 0.0F);
-  for (int64_t top = 0; top < values.count; top += kSpell) {
-    const auto from = [&](int64_t i) {
-      return CacheRows{values.data + top * size + i, std::min(kSpell, values.count - top), size};
+template <int Queries>
+void score_keys_for(const CacheRows& given, const float* queries, float* scores, int64_t stride) {
+  const CacheRows keys = given;  // which no store can alias
+  for (int64_t top = 0; top < keys.count; top += 4) {
+    const float* rows[4];
+    Vec sums[Queries][4];
+    HWY_UNROLL(4)
+    for (int k = 0; k < 4; ++k) {
+      rows[k] = keys.data + std::min(top + k, keys.count - 1) * keys.stride;
+      HWY_UNROLL(4)
+      for (int q = 0; q < Queries; ++q) sums[q][k] = all(0);
+    }
+    const auto step = [&](int64_t i, int64_t lanes) HWY_ATTR {
+      Vec own[Queries];
+      HWY_UNROLL(4)
+      for (int q = 0; q < Queries; ++q) own[q] = load_some(queries + q * keys.size + i, lanes);
+      HWY_UNROLL(4)
+      for (int k = 0; k < 4; ++k) {
+        if (i % 16 == 0) fetch_later_row(rows[k] + i, keys.stride);
+        const Vec key = load_some(rows[k] + i, lanes);
+        HWY_UNROLL(4)
+        for (int q = 0; q < Queries; ++q) sums[q][k] = FloatWords::multiply_add(own[q], key, sums[q][k]);
+      }
     };
     int64_t i = 0;
-    for (; i + 2 * kLanes <= size; i += 2 * kLanes)
-      mix_columns<Queries, true>(from(i), kLanes, weights + top, stride, y + i);
-    for (; i < size; i += kLanes)
-      mix_columns<Queries, false>(from(i), std::min(kLanes, size - i), weights + top, stride, y + i);
+    for (; i + kLanes <= keys.size; i += kLanes) step(i, kLanes);
+    if (i < keys.size) step(i, keys.size - i);
+    HWY_UNROLL(4)
+    for (int q = 0; q < Queries; ++q) {
+      const std::array<float, 4> four = sums_of(kD, sums[q][0], sums[q][1], sums[q][2], sums[q][3]);
+      if (top + 4 <= keys.count) {
+        std::memcpy(scores + q * stride + top, four.data(), sizeof(four));
+      } else {
+        std::copy_n(four.begin(), keys.count - top, scores + q * stride + top);
+      }
+    }
+  }
+}
+
+// Adds to `Vectors` vectors of each result, of which the last has `lanes`.
+template <int Queries, int Vectors>
+HWY_INLINE void mix_columns(const CacheRows& values, const float* weights, int64_t stride, float* y, int64_t lanes) {
+  Vec sums[Queries][Vectors];
+  HWY_UNROLL(4)
+  for (int q = 0; q < Queries; ++q) {
+    HWY_UNROLL(4)
+    for (int v = 0; v < Vectors; ++v) sums[q][v] = load_column<Vectors>(y + q * values.size, v, lanes);
+  }
+  const float* line = values.data;
+  for (int64_t row = 0; row < values.count; ++row, line += values.stride) {
+    Vec own[Queries];
+    HWY_UNROLL(4)
+    for (int q = 0; q < Queries; ++q) own[q] = all(weights[q * stride + row]);
+    HWY_UNROLL(4)
+    for (int v = 0; v < Vectors; ++v) {
+      if (v * kLanes % 16 == 0) fetch_later_row(line + v * kLanes, values.stride);
+      const Vec value = load_column<Vectors>(line, v, lanes);
+      HWY_UNROLL(4)
+      for (int q = 0; q < Queries; ++q) sums[q][v] = FloatWords::multiply_add(own[q], value, sums[q][v]);
+    }
+  }
+  HWY_UNROLL(4)
+  for (int q = 0; q < Queries; ++q) {
+    HWY_UNROLL(4)
+    for (int v = 0; v < Vectors; ++v)
+      store_some(sums[q][v], y + q * values.size + v * kLanes, v + 1 < Vectors ? kLanes : lanes);
+  }
+}
+
+// A spell of rows stays in the first-level cache while each four vectors pass over it.
+template <int Queries>
+void mix_values_for(const CacheRows& values, const float* weights, int64_t stride, float* y) {
+  std::fill_n(y, Queries * values.size, 0.0F);
+  for (int64_t top = 0; top < values.count; top += kRowsAhead) {
+    const auto from = [&](int64_t i) {
+      return CacheRows{values.data + top * values.stride + i, std::min(kRowsAhead, values.count - top), values.size,
+                       values.stride};
+    };
+    int64_t i = 0;
+    for (; i + 4 * kLanes <= values.size; i += 4 * kLanes)
+      mix_columns<Queries, 4>(from(i), weights + top, stride, y + i, kLanes);
+    for (; i < values.size; i += kLanes)
+      mix_columns<Queries, 1>(from(i), weights + top, stride, y + i, std::min(kLanes, values.size - i));
   }
 }
 
 inline void score_keys(const CacheRows& keys, const float* queries, int64_t count, float* scores, int64_t stride) {
-  constexpr std::array kByCount{score_keys_for<1>, score_keys_for<2>, score_keys_for<3>, score_keys_for<4>};
-  static_assert(kByCount.size() == kMostQueriesTogether);
-  kByCount[count - 1](keys, queries, scores, stride);
+  constexpr std::array kByCount{score_keys_for<1>, score_keys_for<2>, score_keys_for<kQueriesTogether>};
+  for (int64_t q = 0; q < count; q += kQueriesTogether)
+    kByCount[std::min(kQueriesTogether, count - q) - 1](keys, queries + q * keys.size, scores + q * stride, stride);
 }
 
 inline void mix_values(const CacheRows& values, const float* weights, int64_t count, int64_t stride, float* y) {
-  constexpr std::array kByCount{mix_values_for<1>, mix_values_for<2>, mix_values_for<3>, mix_values_for<4>};
-  kByCount[count - 1](values, weights, stride, y);
+  constexpr std::array kByCount{mix_values_for<1>, mix_values_for<2>, mix_values_for<kQueriesTogether>};
+  for (int64_t q = 0; q < count; q += kQueriesTogether)
+    kByCount[std::min(kQueriesTogether, count - q) - 1](values, weights + q * stride, stride, y + q * values.size);
 }
 
 }  // namespace tenon::cpu::HWY_NAMESPACE

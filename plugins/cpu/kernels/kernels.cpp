@@ -7,8 +7,10 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <utility>
 
 #include "kernels/extensions.hpp"
+#include "tenon/sdk/floats.hpp"
 
 // SSE4 adds nothing that these kernels use, and the tiles need vectors whose size is known when compiling.
 #undef HWY_DISABLED_TARGETS
@@ -28,6 +30,9 @@
 #include "kernels/product-inl.hpp"
 #include "kernels/winograd-inl.hpp"
 #include "kernels/narrow-inl.hpp"
+#include "kernels/halves-inl.hpp"
+#include "kernels/compact-inl.hpp"
+#include "kernels/rounded-inl.hpp"
 #include "kernels/elementwise-inl.hpp"
 #include "kernels/window-inl.hpp"
 #include "kernels/rows-inl.hpp"
@@ -51,6 +56,11 @@ constexpr Kernels kTable{.isa = kIsaName,
                          .finish_sums = finish_sums,
                          .bytes_to_words = bytes_to_words<WidenedWords::Element>,
                          .floats_to_bf16 = floats_to_bf16,
+                         .round_to_bytes = kRoundToBytes,
+                         .multiply_rounded = kMultiplyRounded,
+                         .widen_panel = widen_panel,
+                         .widen = widen,
+                         .narrow = narrow,
                          .winograd_input = winograd_input,
                          .winograd_multiply = winograd_multiply,
                          .winograd_output = winograd_output,
@@ -64,9 +74,11 @@ constexpr Kernels kTable{.isa = kIsaName,
                          .blend = blend,
                          .softmax = softmax,
                          .weigh_scores = weigh_scores,
+                         .weigh_piece = weigh_piece,
                          .score_keys = score_keys,
                          .mix_values = mix_values,
                          .layer_norm = layer_norm,
+                         .rms_norm = rms_norm,
                          .fold_row = fold_row,
                          .fold_columns = fold_columns,
                          .quantize = quantize,

@@ -24,10 +24,33 @@ struct Segment {
   int64_t length;
 };
 
-// Weights of 2, 4 or 8 bits. Each block of rows has a line of scales, a line of offsets, then lines of packed codes.
+// How a panel holds compact weights. After its bias it has a line of factors, by which its columns are scaled. Lines of
+// half floats follow, or for codes of 2, 4 or 8 bits, blocks: a line of scales, one of zero points, and lines of words.
 struct Coding {
-  int64_t bits = 0;  // 0 for weights that aren't coded
+  enum class Zeros : uint8_t { kMiddle, kBytes, kFloats };  // the first have no line
+
+  int64_t bits = 0;  // 0 for weights that aren't compact
   int64_t block = 0;
+  bool is_bf16 = false;         // with 16 bits
+  bool has_f16_scales = false;  // and otherwise f32
+  Zeros zeros = Zeros::kMiddle;
+  const float* codebook = nullptr;  // what each of 16 codes stands for, in place of a zero point
+
+  // In bytes for each column of a block.
+  int64_t zeros_offset() const { return has_f16_scales ? 2 : 4; }
+  int64_t codes_offset() const {
+    return zeros_offset() + (zeros == Zeros::kFloats ? 4 : zeros == Zeros::kBytes ? 1 : 0);
+  }
+  int64_t block_bytes() const { return codes_offset() + block * bits / 8; }
+};
+
+inline constexpr int64_t kByteGroup = 32;
+
+// So many elements of a row of A, rounded to bytes, in the order in which a word of codes gives up its fields.
+struct ByteGroup {
+  std::array<int32_t, kByteGroup / 4> words;
+  float scale;
+  float sum;  // of the bytes
 };
 
 // C = activation(A * B + bias + residual), for some rows and one panel of columns. A is never packed: a row of it is a
@@ -137,14 +160,13 @@ struct Extent {
   int64_t count;
 };
 
-// Dense rows of one head's keys or values.
+// One head's keys or values.
 struct CacheRows {
   const float* data;
   int64_t count;
   int64_t size;
+  int64_t stride;
 };
-
-inline constexpr int64_t kMostQueriesTogether = 4;
 
 // q stands for (q - zero) * scale.
 struct Quantization {
@@ -167,6 +189,18 @@ struct Kernels {
   void (*bytes_to_words)(const uint8_t* x, int64_t count, uint8_t flip, float* words);
   void (*floats_to_bf16)(const float* x, int64_t count, float* words);
 
+  // For coded weights whose blocks are whole groups. A row of A is then a list of groups, and a segment counts those.
+  // Both are NULL where this is no quicker than multiply_floats.
+  void (*round_to_bytes)(const float* x, int64_t count, int64_t bits, ByteGroup* groups);
+  void (*multiply_rounded)(const PanelProduct& product);
+
+  // The first `depth` lines of a panel of half floats, times its factors.
+  void (*widen_panel)(const float* panel, int64_t depth, bool is_bf16, float* lines);
+
+  // The half floats may be unaligned.
+  void (*widen)(const void* x, bool is_bf16, float* y, int64_t count);
+  void (*narrow)(const float* x, bool is_bf16, void* y, int64_t count);
+
   void (*winograd_input)(const std::array<const float*, kWinogradPoints>& pixels, int64_t channels, float* row,
                          int64_t point_stride);
   void (*winograd_multiply)(const WinogradPanel& panel);
@@ -188,12 +222,17 @@ struct Kernels {
   // Softmax of x * scale + mask, in place, but for its last step: `factors` gets what each row is to be multiplied by.
   void (*weigh_scores)(float* x, Extent extent, float scale, const Strided& mask, float* factors);
 
+  // A piece of a Softmax, in place. Raises `largest` to the row's, writes exp(x - largest), and returns the sum of
+  // those.
+  float (*weigh_piece)(float* x, int64_t count, float& largest);
+
   // For `count` queries, which are dense, as `y` is. Each has a row of scores or weights, and those are `stride` apart.
   void (*score_keys)(const CacheRows& keys, const float* queries, int64_t count, float* scores, int64_t stride);
   void (*mix_values)(const CacheRows& values, const float* weights, int64_t count, int64_t stride, float* y);
 
   void (*layer_norm)(const float* x, const float* scale, const float* bias /* may be NULL */, float epsilon, float* y,
                      int64_t count);
+  void (*rms_norm)(const float* x, const float* scale, float epsilon, float* y, int64_t count);
 
   // For any fold but a product. The second folds each column into its entry of `results`.
   double (*fold_row)(Fold fold, const float* x, int64_t count);

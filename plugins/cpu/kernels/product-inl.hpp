@@ -67,46 +67,5 @@ void multiply_panel(const PanelProduct& product) {
   });
 }
 
-// Writes the lines from `first` on, a multiple of 16, in whole words of codes.
-template <int Bits>
-HWY_NOINLINE void decode_lines(const PanelProduct& product, int64_t first, int64_t depth, float* lines) {
-  constexpr int kPerWord = 32 / Bits;
-  const int64_t block = product.coding.block;
-  const IntVec mask = hn::Set(kI, (1 << Bits) - 1);
-  const float* head = product.panel + (1 + first / block * (2 + block / kPerWord)) * kPanelWidth;
-  int64_t word = first % block / kPerWord;
-  for (int64_t k = 0; k < depth; k += kPerWord, lines += kPerWord * kPanelWidth) {
-    HWY_UNROLL(4)
-    for (int64_t column = 0; column < kPanelWidth; column += kLanes) {
-      const Vec scale = load(head + column);
-      const Vec offset = load(head + kPanelWidth + column);
-      IntVec codes = bits_of(load(head + (2 + word) * kPanelWidth + column));
-      HWY_UNROLL(16)
-      for (int i = 0; i < kPerWord; ++i, codes = hn::ShiftRight<Bits>(codes))
-        store(hn::MulAdd(hn::ConvertTo(kD, hn::And(codes, mask)), scale, offset), lines + i * kPanelWidth + column);
-    }
-    if (++word != block / kPerWord) continue;
-    head += (2 + word) * kPanelWidth;
-    word = 0;
-  }
-}
-
-// Coded weights become floats a slice at a time, in the first-level cache. A row of A is then one segment.
-HWY_NOINLINE inline void multiply_coded(const PanelProduct& product) {
-  constexpr int64_t kDepth = 6144 / kMostPanelWidth;
-  HWY_ALIGN std::array<float, kDepth * kPanelWidth> lines;  // NOLINT(*-member-init): written before it is read
-  const int64_t bits = product.coding.bits;
-  const auto decode = bits == 2 ? decode_lines<2> : bits == 4 ? decode_lines<4> : decode_lines<8>;
-  multiply_slices<FloatWords>(product, kDepth, [&](Tile& tile, int64_t first, int64_t depth) HWY_ATTR {
-    decode(product, first, depth, lines.data());
-    tile.lines = reinterpret_cast<const std::byte*>(lines.data());
-    tile.ahead = reinterpret_cast<uintptr_t>(tile.lines);
-  });
-}
-
-inline void multiply_floats(const PanelProduct& product) {
-  product.coding.bits != 0 ? multiply_coded(product) : multiply_panel<FloatWords>(product);
-}
-
 }  // namespace tenon::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

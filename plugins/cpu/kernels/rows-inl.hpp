@@ -60,6 +60,15 @@ inline void weigh_scores(float* x, Extent extent, float scale, const Strided& ma
     factors[row] = 1 / static_cast<float>(exponentiate(x + row * count, all(factors[row]), x + row * count, count));
 }
 
+inline float weigh_piece(float* x, int64_t count, float& largest) {
+  Vec top = all(largest);
+  int64_t i = 0;
+  for (; i + kLanes <= count; i += kLanes) top = hn::Max(top, load(x + i));
+  if (i < count) top = hn::Max(top, load_some(x + i, count - i, -kInfinity));
+  largest = hn::GetLane(hn::MaxOfLanes(kD, top));
+  return static_cast<float>(exponentiate(x, all(largest != -kInfinity ? largest : 0), x, count));
+}
+
 inline double sum_row(const float* x, int64_t count) {
   return total_of(count, [&](int64_t i, int64_t lanes) HWY_ATTR { return load_some(x + i, lanes); });
 }
@@ -81,6 +90,18 @@ inline void layer_norm(const float* x, const float* scale, const float* bias, fl
   int64_t i = 0;
   for (; i + kLanes <= count; i += kLanes) step(i, kLanes);
   if (i < count) step(i, count - i);
+}
+
+inline void rms_norm(const float* x, const float* scale, float epsilon, float* y, int64_t count) {
+  const double squares = total_of(count, [&](int64_t i, int64_t lanes) HWY_ATTR {
+    const Vec element = load_some(x + i, lanes);
+    return element * element;
+  });
+  const Vec factor = all(1 / std::sqrt(static_cast<float>(squares / static_cast<double>(count)) + epsilon));
+  for (int64_t i = 0; i < count; i += kLanes) {
+    const int64_t lanes = std::min(kLanes, count - i);
+    store_some(load_some(x + i, lanes) * factor * load_some(scale + i, lanes), y + i, lanes);
+  }
 }
 
 template <Fold Kind>

@@ -10,6 +10,7 @@ namespace tenon::cpu {
 namespace {
 
 constexpr int64_t kMostQueries = 2 * kTileRows;
+constexpr int64_t kMostUnpacked = 6;
 constexpr float kHidden = -std::numeric_limits<float>::infinity();
 
 enum Input : size_t { kQuery, kKey, kValue, kMask, kScale, kFirstPosition };
@@ -71,8 +72,9 @@ class Attention {
       size = sdk::round_up<int64_t>(size, 32);
       return Shares{scratch.take<float>(Dims{frame.worker_count(), size}), size};
     };
-    packed_keys_ = for_each_worker(keys_.panels() * keys_.panel_size());
-    packed_values_ = for_each_worker(values_.panels() * values_.panel_size());
+    packs_ = queries_ > kMostUnpacked || keys_.channel_stride != 1 || values_.column_stride != 1;
+    packed_keys_ = for_each_worker(packs_ ? keys_.panels() * keys_.panel_size() : 0);
+    packed_values_ = for_each_worker(packs_ ? values_.panels() * values_.panel_size() : block_ * values_.columns);
     scores_ = for_each_worker(block_ * keys);
     rows_ = for_each_worker(block_ * depth);
     heads_held_ = scratch.take<int64_t>(Dims{frame.worker_count()});
@@ -92,16 +94,18 @@ class Attention {
       for (int64_t item = begin; item < end; ++item) {
         const Offsets from = inputs.at(item / blocks);
         const Offsets other = others.at(item / blocks);
-        if (std::exchange(heads_held_[worker], item / blocks) != item / blocks) {
-          pack(keys_, k_.as<float>() + from[2], packed_keys_.of(worker));
-          pack(values_, v_.as<float>() + from[3], packed_values_.of(worker));
+        const float* keys = k_.as<float>() + from[2];
+        const float* values = v_.as<float>() + from[3];
+        if (packs_ && std::exchange(heads_held_[worker], item / blocks) != item / blocks) {
+          pack_matrix(frame_.kernels(), keys_, keys, packed_keys_.of(worker));
+          pack_matrix(frame_.kernels(), values_, values, packed_values_.of(worker));
         }
         const int64_t top = item % blocks * block_;
         const auto row_at = [&](const View& view, int64_t offset) {
           return view.as<float>() + offset + top * view.strides[batch_rank];
         };
-        attend({row_at(q_, from[1]), row_at(mask_, other[1]), row_at(y_, other[2]), std::min(block_, queries_ - top),
-                first_positions_.as<int64_t>()[other[3]] + top},
+        attend({row_at(q_, from[1]), keys, values, row_at(mask_, other[1]), row_at(y_, other[2]),
+                std::min(block_, queries_ - top), first_positions_.as<int64_t>()[other[3]] + top},
                worker);
       }
     });
@@ -113,6 +117,8 @@ class Attention {
   // Neighbouring queries of one head.
   struct Block {
     const float* q;
+    const float* k;
+    const float* v;
     const float* mask;
     float* y;
     int64_t count;
@@ -170,15 +176,6 @@ class Attention {
             .panel_width = frame_.kernels().panel_width};
   }
 
-  // Columns beyond the last keep whatever was there: their sums are never stored.
-  void pack(const WeightShape& shape, const float* matrix, float* panel) const {
-    for (int64_t first = 0; first < shape.columns; first += shape.panel_width, panel += shape.panel_size()) {
-      std::fill_n(panel, shape.panel_width, 0.0F);
-      copy_lines(frame_.kernels(), shape, matrix + first * shape.column_stride,
-                 std::min(shape.panel_width, shape.columns - first), panel + shape.panel_width);
-    }
-  }
-
   // The keys that the windows leave to a query.
   std::pair<int64_t, int64_t> visible_range(int64_t position) const {
     const int64_t keys = keys_.columns;
@@ -189,11 +186,10 @@ class Attention {
   }
 
   // Caps the scores and applies the windows. Returns the part of the scale that is still to be applied.
-  float shape_scores(const Block& block, float* scores) const {
+  float shape_scores(const Block& block, float* scores, int64_t keys) const {
     const float scale = frame_.number<float>(op_.scale, 1);
     const bool is_capped = op_.softcap > 0;
     if (!is_capped && std::max(op_.left_window, op_.right_window) < 0) return scale;
-    const int64_t keys = keys_.columns;
     const float factor = is_capped ? scale / op_.softcap : scale;
     frame_.kernels().arithmetic(Arithmetic::kMultiply, {scores, 1}, {&factor, 0}, scores, {1, block.count * keys});
     if (is_capped) frame_.kernels().activate({Activation::Kind::kTanh}, scores, scores, block.count * keys);
@@ -215,25 +211,52 @@ class Attention {
     return true;
   }
 
-  void attend(const Block& block, int64_t worker) const {
-    const Kernels& kernels = frame_.kernels();
-    const int64_t keys = keys_.columns;
-    float* scores = scores_.of(worker);
+  // Against the first `keys`. A few queries aren't worth packing those for.
+  void score(const Block& block, int64_t keys, int64_t worker) const {
     std::array<const float*, kMostQueries> starts{};
-    std::array<float, kMostQueries> factors{};
-    const std::span<const float* const> rows(starts.data(), static_cast<size_t>(block.count));
     for (int64_t i = 0; i < block.count; ++i) {
       starts[i] = block.q + i * row_stride(q_);
-      if (q_.strides.back() == 1) continue;
+      if (q_.strides.back() == 1 && packs_) continue;
       float* row = rows_.of(worker) + i * keys_.channels;
       for (int64_t k = 0; k < keys_.channels; ++k) row[k] = starts[i][k * q_.strides.back()];
       starts[i] = row;
     }
-    multiply_here(frame_, rows, keys_, packed_keys_.of(worker), {scores}, keys);
-    kernels.weigh_scores(scores, {block.count, keys}, shape_scores(block, scores),
+    if (!packs_) {
+      return frame_.kernels().score_keys({block.k, keys, keys_.channels, keys_.column_stride}, rows_.of(worker),
+                                         block.count, scores_.of(worker), keys);
+    }
+    WeightShape seen = keys_;
+    seen.columns = keys;
+    multiply_here(frame_, std::span(starts).first(block.count), seen, packed_keys_.of(worker), {scores_.of(worker)},
+                  keys);
+  }
+
+  void mix(const Block& block, int64_t keys, int64_t worker) const {
+    if (!packs_) {
+      float* mixed = packed_values_.of(worker);
+      frame_.kernels().mix_values({block.v, keys, values_.columns, values_.channel_stride}, scores_.of(worker),
+                                  block.count, keys, mixed);
+      for (int64_t i = 0; i < block.count; ++i)
+        std::copy_n(mixed + i * values_.columns, values_.columns, block.y + i * row_stride(y_));
+      return;
+    }
+    std::array<const float*, kMostQueries> starts{};
+    for (int64_t i = 0; i < block.count; ++i) starts[i] = scores_.of(worker) + i * keys;
+    multiply_here(frame_, std::span(starts).first(block.count), values_, packed_values_.of(worker), {block.y},
+                  row_stride(y_), keys);
+  }
+
+  void attend(const Block& block, int64_t worker) const {
+    const Kernels& kernels = frame_.kernels();
+    // No query sees a later key than the last one does. One key stays, so that seeing none gives what it always does.
+    const int64_t keys =
+        std::min(std::max<int64_t>(visible_range(block.position + block.count - 1).second, 1), keys_.columns);
+    float* scores = scores_.of(worker);
+    std::array<float, kMostQueries> factors{};
+    score(block, keys, worker);
+    kernels.weigh_scores(scores, {block.count, keys}, shape_scores(block, scores, keys),
                          {block.mask, mask_.strides.back(), row_stride(mask_)}, factors.data());
-    for (int64_t i = 0; i < block.count; ++i) starts[i] = scores + i * keys;
-    multiply_here(frame_, rows, values_, packed_values_.of(worker), {block.y}, row_stride(y_));
+    mix(block, keys, worker);
     for (int64_t i = 0; i < block.count; ++i) {
       float* y = block.y + i * row_stride(y_);
       if (keys == 0 || (std::isnan(factors[i]) && gives_zeros(block, i))) {
@@ -256,8 +279,9 @@ class Attention {
   WeightShape values_;
   int64_t queries_;
   int64_t block_;
+  bool packs_;
   Shares packed_keys_;
-  Shares packed_values_;
+  Shares packed_values_;  // or without packing, a block's results
   Shares scores_;
   Shares rows_;
   int64_t* heads_held_;  // by worker: whose keys and values it has packed

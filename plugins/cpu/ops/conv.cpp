@@ -104,6 +104,9 @@ void build_conv(Builder& builder, NodeView node) {
 
 }  // namespace
 
-void add_conv_ops(OpTable& table) { table["Conv"] = {22, only_f32, build_conv}; }
+void add_conv_ops(OpTable& table) {
+  table["Conv"] = {22, only_f32, build_conv};
+  table["tenon.NarrowConv"] = {1, only_constant_weights, build_conv};
+}
 
 }  // namespace tenon::cpu

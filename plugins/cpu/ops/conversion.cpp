@@ -87,6 +87,16 @@ void build_cast(Builder& builder, NodeView node) {
                  frame.count(x));
     });
   }
+  if ((sdk::is_half(x.dtype) && y.dtype == TENON_F32) || (x.dtype == TENON_F32 && sdk::is_half(y.dtype))) {
+    return builder.add_step([=](const Frame& frame) {
+      const bool is_bf16 = x.dtype == TENON_BF16 || y.dtype == TENON_BF16;
+      frame.parallel_for(frame.count(x), 0.5, [&](int64_t begin, int64_t end, int64_t) {
+        if (y.dtype == TENON_F32)
+          return frame.kernels().widen(frame.data(x) + 2 * begin, is_bf16, frame.data<float>(y) + begin, end - begin);
+        frame.kernels().narrow(frame.data<float>(x) + begin, is_bf16, frame.data(y) + 2 * begin, end - begin);
+      });
+    });
+  }
   const auto convert = sdk::visit_dtype(x.dtype, [&]<class From>(From) {
     return sdk::visit_dtype(y.dtype, []<class To>(To) { return &convert_range<From, To>; });
   });

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "op_table.hpp"
+#include "running_attention.hpp"
 #include "tenon/sdk/indexing.hpp"
 
 namespace tenon::cpu {
@@ -28,7 +29,8 @@ enum Input : size_t {
 };
 enum Output : size_t { kResult, kPresentKey, kPresentValue, kScores };
 
-constexpr float kInfinity = std::numeric_limits<float>::infinity();
+// A few queries have too little work for the threads, so they share a long cache out in spans.
+constexpr int64_t kKeysInASpan = 512;
 
 // An attribute of a later version is absent from a node that doesn't need it.
 int64_t integer_or(NodeView node, const char* name, int64_t absent) {
@@ -70,12 +72,6 @@ struct Operands {
   std::array<Slot, kScores> out;
 };
 
-// The keys from `first` up to `end`.
-struct Range {
-  int64_t first = 0;
-  int64_t end = 0;
-};
-
 class GroupQueryAttention {
  public:
   GroupQueryAttention(const Operands& op, const Frame& frame, Scratch& scratch)
@@ -88,32 +84,51 @@ class GroupQueryAttention {
         total_(frame.number<int64_t>(op.in[kTotal], 0)),
         key_size_(frame.dims(op.out[kPresentKey])[3]),
         value_size_(frame.dims(op.out[kPresentValue])[3]),
-        share_(sdk::round_up<int64_t>(kMostQueriesTogether * (key_size_ + value_size_ + total_ + 1), 32)),
-        scratch_(scratch.take<float>(Dims{frame.worker_count(), share_})) {}
+        cache_dtype_(op.out[kPresentKey].dtype),
+        group_(op.heads / op.cache_heads),
+        rows_(queries_ * group_),
+        height_(block_height()),
+        most_spans_(rows_ <= RunningAttention::kFewQueries ? std::max<int64_t>(ceil_div(total_, kKeysInASpan), 1) : 1),
+        running_(frame, {height_, key_size_, value_size_, cache_dtype_, op.softcap}, scratch),
+        span_results_(scratch.take<float>(Dims{most_spans_ > 1 ? most_spans_ : 0, caches(), rows_, value_size_})),
+        span_weighings_(scratch.take<Weighing>(Dims{most_spans_ > 1 ? most_spans_ : 0, caches(), rows_})) {}
 
   void run() const {
     check_positions();
-    const int64_t caches = batch_ * op_.cache_heads;
-    const int64_t rows = queries_ * (op_.heads / op_.cache_heads);
-    const int64_t blocks = ceil_div(rows, kMostQueriesTogether);
     const auto width = static_cast<double>(key_size_ + value_size_);
     const bool is_in_place = frame_.data(op_.in[kPastKey]) == frame_.data(op_.out[kPresentKey]);
     const auto written = static_cast<double>(is_in_place ? new_keys_ : capacity_);
-    frame_.parallel_for(caches, written * width, [&](int64_t begin, int64_t end, int64_t) {
-      for (int64_t cache = begin; cache < end; ++cache) append(cache);
+    frame_.parallel_for(2 * caches(), written * width / 2, [&](int64_t begin, int64_t end, int64_t worker) {
+      for (int64_t item = begin; item < end; ++item) append(item / 2, item % 2 == 0 ? kKey : kValue, worker);
     });
-    const View bias =
-        op_.in[kBias] ? frame_.view(op_.in[kBias]).broadcast_to(Dims{batch_, op_.heads, queries_, total_}) : View();
-    const double cost = static_cast<double>(total_ + 8) * (width + 64) / 2;
-    frame_.parallel_for(caches * blocks, cost, [&](int64_t begin, int64_t end, int64_t worker) {
-      for (int64_t item = begin; item < end; ++item) {
-        const int64_t top = item % blocks * kMostQueriesTogether;
-        attend(item / blocks, top, std::min(kMostQueriesTogether, rows - top), bias, scratch_ + worker * share_);
-      }
+    if (rows_ == 0) return;
+
+    int64_t longest = 1;
+    for (int64_t batch = 0; batch < batch_; ++batch) longest = std::max(longest, std::min(end_of(batch), total_));
+    const int64_t spans = std::min(most_spans_, ceil_div(longest, kKeysInASpan));
+    const int64_t blocks = ceil_div(rows_, height_);
+    const int64_t span = ceil_div(longest, spans);
+    const double cost = static_cast<double>((span + 32) * (height_ + 4)) * width / 12;
+    frame_.parallel_for(caches() * blocks * spans, cost, [&](int64_t begin, int64_t end, int64_t worker) {
+      for (int64_t item = begin; item < end; ++item)
+        attend(item / spans / blocks, item / spans % blocks * height_, item % spans, spans, span, worker);
     });
+    for (int64_t row = 0; spans > 1 && row < caches() * rows_; ++row)
+      finish(row / rows_, row % rows_, {span_weighings_ + row * spans, static_cast<size_t>(spans)},
+             span_results_ + row * spans * value_size_);
   }
 
  private:
+  int64_t caches() const { return batch_ * op_.cache_heads; }
+
+  // The queries that share a cache are numbered by token, and then by head.
+  int64_t block_height() const {
+    if (rows_ <= kTileRows) return std::max<int64_t>(rows_, 1);
+    const int64_t wanted =
+        frame_.worker_count() > 1 ? ceil_div(4 * frame_.worker_count(), std::max<int64_t>(caches(), 1)) : 1;
+    return std::min(sdk::round_up(ceil_div(rows_, wanted), kTileRows), RunningAttention::kMostQueries);
+  }
+
   int64_t end_of(int64_t batch) const { return frame_.number<int64_t>(op_.in[kLastPositions], 0, batch) + 1; }
 
   // A first prompt may be padded at its end, and starts at 0 whatever its length.
@@ -161,99 +176,107 @@ class GroupQueryAttention {
     if (!op_.rotates) return;
     const int64_t pairs = frame_.dims(op_.in[kCosine])[1];
     const int64_t row = angle_of(batch, token) * pairs;
-    for (int64_t i = 0; i < pairs; ++i) {
-      const auto cosine = sdk::load<float>(frame_.data(op_.in[kCosine]), static_cast<size_t>(row + i));
-      const auto sine = sdk::load<float>(frame_.data(op_.in[kSine]), static_cast<size_t>(row + i));
-      float& a = y[op_.is_interleaved ? 2 * i : i];
-      float& b = y[op_.is_interleaved ? 2 * i + 1 : pairs + i];
-      std::tie(a, b) = std::pair(a * cosine - b * sine, a * sine + b * cosine);
-    }
+    const std::byte* cosines = frame_.data(op_.in[kCosine]) + 4 * row;
+    const std::byte* sines = frame_.data(op_.in[kSine]) + 4 * row;
+    const auto turn = [&](float* firsts, float* seconds, auto step) {
+      for (size_t i = 0; i < static_cast<size_t>(pairs); ++i) {
+        const float a = firsts[i * step];
+        const float b = seconds[i * step];
+        firsts[i * step] = a * sdk::load<float>(cosines, i) - b * sdk::load<float>(sines, i);
+        seconds[i * step] = a * sdk::load<float>(sines, i) + b * sdk::load<float>(cosines, i);
+      }
+    };
+    op_.is_interleaved ? turn(y, y + 1, std::integral_constant<size_t, 2>())
+                       : turn(y, y + pairs, std::integral_constant<size_t, 1>());
   }
 
-  // One batch's head of the present keys or values, which starts as the past's.
-  float* carried_over(Input past, Output present, int64_t cache, int64_t size) const {
-    float* rows = frame_.data<float>(op_.out[present]) + cache * capacity_ * size;
-    const int64_t held = op_.in[past] ? frame_.dims(op_.in[past])[2] * size : 0;
-    const float* earlier = held != 0 ? frame_.data<float>(op_.in[past]) + cache * held : nullptr;
-    if (earlier != rows) std::copy_n(earlier, held, rows);
-    std::fill(rows + held, rows + capacity_ * size, 0.0F);
-    return rows;
+  // Of the keys or of the values.
+  int64_t row_bytes(Input which) const {
+    return (which == kKey ? key_size_ : value_size_) * static_cast<int64_t>(sdk::dtype_size(cache_dtype_));
+  }
+  std::byte* present(int64_t cache, Input which) const {
+    return frame_.data(op_.out[which == kKey ? kPresentKey : kPresentValue]) + cache * capacity_ * row_bytes(which);
   }
 
   // It overwrites rows that it never reads, so a run that is repeated on the same memory gives the same results.
-  void append(int64_t cache) const {
+  void append(int64_t cache, Input which, int64_t worker) const {
     const int64_t batch = cache / op_.cache_heads;
     const int64_t head = cache % op_.cache_heads;
-    float* keys = carried_over(kPastKey, kPresentKey, cache, key_size_);
-    float* values = carried_over(kPastValue, kPresentValue, cache, value_size_);
+    const Slot past = op_.in[which == kKey ? kPastKey : kPastValue];
+    const int64_t bytes = row_bytes(which);
+    const int64_t held = past ? frame_.dims(past)[2] * bytes : 0;
+    std::byte* rows = present(cache, which);
+    if (held != 0 && frame_.data(past) + cache * held != rows)
+      std::copy_n(frame_.data(past) + cache * held, held, rows);
+    std::fill(rows + held, rows + capacity_ * bytes, std::byte{0});
+
+    float* embedded = running_.block_of(worker).queries;
     for (int64_t token = 0, row = start_of(batch, new_keys_); token < new_keys_; ++token, ++row) {
-      embed(kKey, batch, token, head, keys + row * key_size_);
-      std::copy_n(head_of(kValue, batch, token, head), value_size_, values + row * value_size_);
+      if (which == kKey) embed(kKey, batch, token, head, embedded);
+      const float* fresh = which == kKey ? embedded : head_of(kValue, batch, token, head);
+      if (cache_dtype_ == TENON_F32) {
+        std::memcpy(rows + row * bytes, fresh, static_cast<size_t>(bytes));
+      } else {
+        frame_.kernels().narrow(fresh, cache_dtype_ == TENON_BF16, rows + row * bytes, bytes / 2);
+      }
     }
   }
 
-  Range visible_keys(int64_t batch, int64_t token) const {
+  KeyRange visible_keys(int64_t batch, int64_t token) const {
     const int64_t position = start_of(batch, queries_) + token;
     const int64_t end = std::clamp<int64_t>(std::min(end_of(batch), op_.is_causal ? position + 1 : total_), 0, total_);
     return {op_.window > 0 ? std::clamp<int64_t>(position - op_.window + 1, 0, end) : 0, end};
   }
 
-  // Turns one query's `count` scores into weights. There is room for one more, which is the sink's.
-  void weigh(float* scores, int64_t count, int64_t head, const Strided& bias) const {
-    if (op_.softcap > 0) {
-      for (int64_t i = 0; i < count; ++i) scores[i] = std::tanh(scores[i] / op_.softcap) * op_.softcap;
+  int64_t head_at(int64_t cache, int64_t row) const { return cache % op_.cache_heads * group_ + row % group_; }
+
+  Strided bias_of(int64_t batch, int64_t head, int64_t token) const {
+    if (!op_.in[kBias]) return {};
+    const View bias = frame_.view(op_.in[kBias]).broadcast_to(Dims{batch_, op_.heads, queries_, total_});
+    return {bias.as<float>() + batch * bias.strides[0] + head * bias.strides[1] + token * bias.strides[2],
+            bias.strides[3]};
+  }
+
+  // A block of the queries that share a cache, from `top` on, and one span of its keys.
+  void attend(int64_t cache, int64_t top, int64_t index, int64_t spans, int64_t span, int64_t worker) const {
+    const int64_t batch = cache / op_.cache_heads;
+    const int64_t count = std::min(height_, rows_ - top);
+    const RunningAttention::Block block = running_.block_of(worker);
+    for (int64_t i = 0; i < count; ++i) {
+      const int64_t token = (top + i) / group_;
+      embed(kQuery, batch, token, head_at(cache, top + i), block.queries + i * key_size_);
+      block.visible[i] = {visible_keys(batch, token), bias_of(batch, head_at(cache, top + i), token)};
     }
-    bool sees_something = bias.data == nullptr && count != 0;
-    for (int64_t i = 0; bias.data != nullptr && i < count; ++i) {
-      scores[i] += bias.data[i * bias.step];
-      sees_something |= bias.data[i * bias.step] != -kInfinity;
-    }
-    scores[count] = frame_.number<float>(op_.in[kSink], 0, head);
-    if (sees_something) {
-      frame_.kernels().softmax(scores, scores, count + (op_.has_sink ? 1 : 0));
-    } else {
-      std::fill_n(scores, count, 0.0F);
+    const float scale = op_.scale != 0 ? op_.scale : static_cast<float>(1 / std::sqrt(static_cast<double>(key_size_)));
+    frame_.kernels().arithmetic(Arithmetic::kMultiply, {block.queries, 1}, {&scale, 0}, block.queries,
+                                {1, count * key_size_});
+    running_.run(block, count, {index * span, (index + 1) * span}, present(cache, kKey), present(cache, kValue));
+    for (int64_t i = 0; i < count; ++i) {
+      const float* result = block.results + i * value_size_;
+      if (spans == 1) {
+        finish(cache, top + i, {block.weighings + i, 1}, result);
+        continue;
+      }
+      const int64_t at = (cache * rows_ + top + i) * spans + index;
+      span_weighings_[at] = block.weighings[i];
+      std::copy_n(result, value_size_, span_results_ + at * value_size_);
     }
   }
 
-  // `count` of the queries that share a cache, from `top` on. They are numbered by token, and then by head.
-  void attend(int64_t cache, int64_t top, int64_t count, const View& bias, float* scratch) const {
-    const int64_t batch = cache / op_.cache_heads;
-    const int64_t group = op_.heads / op_.cache_heads;
-    const auto token_of = [&](int64_t i) { return (top + i) / group; };
-    const auto head_at = [&](int64_t i) { return cache % op_.cache_heads * group + (top + i) % group; };
-    const Range all{visible_keys(batch, token_of(0)).first, visible_keys(batch, token_of(count - 1)).end};
-    const auto rows_of = [&](Output present, int64_t size) {
-      return CacheRows{frame_.data<float>(op_.out[present]) + (cache * capacity_ + all.first) * size,
-                       all.end - all.first, size};
-    };
-    float* queries = scratch;
-    float* results = queries + count * key_size_;
-    float* scores = results + count * value_size_;
-    const int64_t stride = all.end - all.first + 1;
-
-    const float scale = op_.scale != 0 ? op_.scale : static_cast<float>(1 / std::sqrt(static_cast<double>(key_size_)));
-    for (int64_t i = 0; i < count; ++i) embed(kQuery, batch, token_of(i), head_at(i), queries + i * key_size_);
-    frame_.kernels().arithmetic(Arithmetic::kMultiply, {queries, 1}, {&scale, 0}, queries, {1, count * key_size_});
-    frame_.kernels().score_keys(rows_of(kPresentKey, key_size_), queries, count, scores, stride);
-    for (int64_t i = 0; i < count; ++i) {
-      const Range own = visible_keys(batch, token_of(i));
-      Strided added;
-      if (bias.data != nullptr) {
-        const Dims& steps = bias.strides;
-        added = {
-            bias.as<float>() + batch * steps[0] + head_at(i) * steps[1] + token_of(i) * steps[2] + own.first * steps[3],
-            steps[3]};
-      }
-      float* row = scores + i * stride;
-      weigh(row + (own.first - all.first), own.end - own.first, head_at(i), added);
-      std::fill(row, row + (own.first - all.first), 0.0F);
-      std::fill(row + (own.end - all.first), row + stride, 0.0F);
-    }
-    frame_.kernels().mix_values(rows_of(kPresentValue, value_size_), scores, count, stride, results);
-    for (int64_t i = 0; i < count; ++i) {
-      const int64_t row = (batch * queries_ + token_of(i)) * op_.heads + head_at(i);
-      std::copy_n(results + i * value_size_, value_size_, frame_.data<float>(op_.out[kResult]) + row * value_size_);
+  // Joins what a query has made of each span. A sink is one more score, whose value is zero.
+  void finish(int64_t cache, int64_t row, std::span<const Weighing> spans, const float* results) const {
+    const int64_t head = head_at(cache, row);
+    float* y = frame_.data<float>(op_.out[kResult]) +
+               ((cache / op_.cache_heads * queries_ + row / group_) * op_.heads + head) * value_size_;
+    const Weighing sink = op_.has_sink ? Weighing{frame_.number<float>(op_.in[kSink], 0, head), 1} : Weighing();
+    float largest = sink.largest;
+    for (const Weighing& each : spans) largest = std::max(largest, each.largest);
+    float sum = sink.sum * rescaling(sink.largest, largest);
+    for (const Weighing& each : spans) sum += each.sum * rescaling(each.largest, largest);
+    std::fill_n(y, value_size_, 0.0F);
+    for (size_t i = 0; i < spans.size() && sum != 0; ++i, results += value_size_) {
+      const float factor = rescaling(spans[i].largest, largest) / sum;
+      for (int64_t k = 0; k < value_size_; ++k) y[k] += factor * results[k];
     }
   }
 
@@ -266,8 +289,14 @@ class GroupQueryAttention {
   int64_t total_;     // how many of those may be in use
   int64_t key_size_;
   int64_t value_size_;
-  int64_t share_;  // of the scratch memory, for each worker
-  float* scratch_;
+  tenon_dtype cache_dtype_;
+  int64_t group_;   // how many heads share a cache
+  int64_t rows_;    // their queries
+  int64_t height_;  // of a block of those
+  int64_t most_spans_;
+  RunningAttention running_;
+  float* span_results_;
+  Weighing* span_weighings_;
 };
 
 std::string check(GraphView graph, NodeView node) {
@@ -286,7 +315,8 @@ void build(Builder& builder, NodeView node) {
 }  // namespace
 
 void add_group_query_attention_ops(OpTable& table) {
-  table["com.microsoft.GroupQueryAttention"] = {.version = 1, .why_not = check, .build = build, .later_version = 2};
+  table["com.microsoft.GroupQueryAttention"] =
+      table["tenon.NarrowGroupQueryAttention"] = {.version = 1, .why_not = check, .build = build, .later_version = 2};
 }
 
 }  // namespace tenon::cpu

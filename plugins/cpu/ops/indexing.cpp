@@ -27,11 +27,16 @@ struct Operands {
   // Fills the output with blocks of `length` elements; `source(block)` numbers each among the data's blocks.
   template <class Source>
   void gather(const Frame& frame, int64_t length, const Source& source) const {
-    const int64_t bytes = length * static_cast<int64_t>(sdk::dtype_size(y.dtype));
+    const int64_t bytes = length * static_cast<int64_t>(sdk::dtype_size(data.dtype));
     frame.parallel_for(
         frame.count(y) / length, 20 + static_cast<double>(bytes) / 8, [&](int64_t begin, int64_t end, int64_t) {
           for (int64_t i = begin; i < end; ++i) {
-            std::memcpy(frame.data(y) + i * bytes, frame.data(data) + source(i) * bytes, static_cast<size_t>(bytes));
+            const std::byte* from = frame.data(data) + source(i) * bytes;
+            if (data.dtype == y.dtype) {
+              std::memcpy(frame.data(y) + i * bytes, from, static_cast<size_t>(bytes));
+            } else {
+              frame.kernels().widen(from, data.dtype == TENON_BF16, frame.data<float>(y) + i * length, length);
+            }
           }
         });
   }
@@ -44,6 +49,43 @@ void build_gather(Builder& builder, NodeView node) {
     const int64_t picks = frame.count(op.indices);
     op.gather(frame, element_count(dims.subspan(axis + 1)),
               [&](int64_t block) { return block / picks * dims[axis] + op.index(frame, block % picks, dims[axis]); });
+  });
+}
+
+std::string check_coded_gather(GraphView graph, NodeView node) {
+  const int64_t bits = node.integer("bits");
+  const bool is_table = graph.dtype(node.input(0)) == TENON_U8 && graph.rank(node.input(0)) == 2 &&
+                        sdk::normalize_axis(node.integer("gather_axis"), 2) == 0 &&
+                        sdk::normalize_axis(node.integer("quantize_axis"), 2) == 1;
+  return is_table && (bits == 2 || bits == 4 || bits == 8) && graph.dtype(node.output()) == TENON_F32
+             ? ""
+             : "only rows of bytes have a kernel";
+}
+
+void build_coded_gather(Builder& builder, NodeView node) {
+  const Operands op(builder, node);
+  const Slot scales = builder.read_unaligned(node.input(2));
+  const Slot zeros = builder.read(node.input(3));
+  builder.add_step([=, bits = node.integer("bits"), block = node.integer("block_size")](const Frame& frame) {
+    const int64_t width = frame.dims(op.y).back();
+    const auto field = [&](Slot table, int64_t row, int64_t index) {
+      return frame.data<uint8_t>(table)[row * frame.dims(table)[1] + index * bits / 8] >> (index * bits % 8) &
+             ((1 << bits) - 1);
+    };
+    frame.parallel_for(
+        frame.count(op.indices), 4 * static_cast<double>(width), [&](int64_t begin, int64_t end, int64_t) {
+          for (int64_t i = begin; i < end; ++i) {
+            const int64_t row = op.index(frame, i, frame.dims(op.data)[0]);
+            float* y = frame.data<float>(op.y) + i * width;
+            for (int64_t index = 0; index * block < width; ++index) {
+              const auto scale =
+                  sdk::load<float>(frame.data(scales), static_cast<size_t>(row * frame.dims(scales)[1] + index));
+              const int zero = zeros ? field(zeros, row, index) : 1 << (bits - 1);
+              for (int64_t k = index * block; k < std::min((index + 1) * block, width); ++k)
+                y[k] = static_cast<float>(field(op.data, row, k) - zero) * scale;
+            }
+          }
+        });
   });
 }
 
@@ -108,6 +150,8 @@ void build_non_zero(Builder& builder, NodeView node) {
 
 void add_indexing_ops(OpTable& table) {
   table["Gather"] = {13, any_type, build_gather};
+  table["tenon.NarrowGather"] = {1, any_type, build_gather};
+  table["com.microsoft.GatherBlockQuantized"] = {1, check_coded_gather, build_coded_gather};
   table["GatherElements"] = {13, any_type, build_gather_elements};
   table["GatherND"] = {13, any_type, build_gather_nd};
   table["NonZero"] = {13, any_type, build_non_zero};

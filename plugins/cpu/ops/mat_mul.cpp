@@ -70,7 +70,7 @@ class FloatProduct {
 };
 
 void build_float_product(Builder& builder, NodeView node) {
-  const bool is_gemm = node.op() == "Gemm";
+  const bool is_gemm = node.op().ends_with("Gemm");
   const bool transpose_b = is_gemm && node.integer("transB") != 0;
   const DimsView b = builder.graph().dims(node.input(1));
   const int64_t columns = b.size() < 2 ? sdk::kUnknown : b[b.size() - (transpose_b ? 2 : 1)];
@@ -81,11 +81,13 @@ void build_float_product(Builder& builder, NodeView node) {
 
   const bool transpose_a = is_gemm && node.integer("transA") != 0;
   const bool rounds = !transpose_a && b.size() == 2 && Weights::may_round(builder, node, bias);
+  const tenon_dtype dtype = builder.graph().dtype(node.input(1));
 
   const Slot a = builder.read(node.input(0));
   const Epilogue epilogue(builder, node.output(), Layout::kPlain, {columns, -1}, true, factors.affine);
-  const Weights weights(builder, node.input(1), bias, std::move(factors),
-                        [=](DimsView dims) { return matrix_shape(dims, transpose_b, panel_width).in_bf16(rounds); });
+  const Weights weights(builder, node.input(1), bias, std::move(factors), [=](DimsView dims) {
+    return matrix_shape(dims, transpose_b, panel_width).in_bf16(rounds).keeping(dtype);
+  });
   if (rounds) return builder.add_job<DenseLayer>(DenseLayer::Operands{a, weights, epilogue});
   builder.add_job<FloatProduct>(Operands{a, transpose_a, node.input(1), weights, epilogue});
 }
@@ -130,11 +132,17 @@ std::string check_gemm(GraphView graph, NodeView node) {
   return is_bias ? only_f32(graph, node) : "C may differ from row to row";
 }
 
+std::string check_narrow(GraphView graph, NodeView node) {
+  const std::string why = only_constant_weights(graph, node);
+  return why.empty() ? check_gemm(graph, node) : why;
+}
+
 }  // namespace
 
 void add_mat_mul_ops(OpTable& table) {
   table["MatMul"] = {13, no_half, build_mat_mul};
   table["Gemm"] = {13, check_gemm, build_float_product};
+  table["tenon.NarrowMatMul"] = table["tenon.NarrowGemm"] = {1, check_narrow, build_float_product};
 }
 
 }  // namespace tenon::cpu

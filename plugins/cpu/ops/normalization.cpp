@@ -1,4 +1,4 @@
-// The usual forms of Softmax, LayerNormalization and BatchNormalization. The host lowers the others.
+// The usual forms of Softmax, LayerNormalization, RMSNormalization and BatchNormalization. The host lowers the others.
 #include "chain.hpp"
 #include "epilogue.hpp"
 #include "op_table.hpp"
@@ -72,6 +72,21 @@ void build_layer_norm(Builder& builder, NodeView node) {
   });
 }
 
+std::string check_rms_norm(GraphView graph, NodeView node) {
+  return graph.dtype(node.input(1)) == TENON_F32 ? check_layer_norm(graph, node) : "the scale is not f32";
+}
+
+void build_rms_norm(Builder& builder, NodeView node) {
+  const Slot x = builder.read(node.input(0));
+  const Slot scale = builder.read(node.input(1));
+  const Slot y = builder.write(node.output());
+  builder.add_step([=, axis = node.integer("axis"), epsilon = node.real("epsilon")](const Frame& frame) {
+    for_rows(frame, x, y, axis, [&](const float* from, float* to, int64_t length) {
+      frame.kernels().rms_norm(from, frame.data<float>(scale), epsilon, to, length);
+    });
+  });
+}
+
 std::string check_batch_norm(GraphView graph, NodeView node) {
   return ChannelAffine::of_batch_norm(graph, node) ? only_f32(graph, node) : "the statistics are not constant";
 }
@@ -83,6 +98,8 @@ void build_batch_norm(Builder& builder, NodeView node) { build_chain(builder, no
 void add_normalization_ops(OpTable& table) {
   table["Softmax"] = {13, check_softmax, build_softmax};
   table["LayerNormalization"] = {17, check_layer_norm, build_layer_norm};
+  table["RMSNormalization"] = {23, check_rms_norm, build_rms_norm};
+  table["SimplifiedLayerNormalization"] = {1, check_rms_norm, build_rms_norm};
   table["BatchNormalization"] = {15, check_batch_norm, build_batch_norm};
 }
 

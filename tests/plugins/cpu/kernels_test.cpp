@@ -94,8 +94,8 @@ TEST_P(Kernel, ScoresAndMixesTheRowsOfACache) {
     }
     std::vector<float> scores = guarded(queries * stride);
     std::vector<float> mix = guarded(queries * size);
-    GetParam()->score_keys({cache.data(), count, size}, asked.data(), queries, scores.data(), stride);
-    GetParam()->mix_values({cache.data(), count, size}, weights.data(), queries, stride, mix.data());
+    GetParam()->score_keys({cache.data(), count, size, size}, asked.data(), queries, scores.data(), stride);
+    GetParam()->mix_values({cache.data(), count, size, size}, weights.data(), queries, stride, mix.data());
     ASSERT_THAT(scores, is_near(expected_scores, 1e-4F));
     ASSERT_THAT(mix, is_near(expected_mix, 1e-4F));
   }

@@ -129,9 +129,8 @@ void group_query_attention(Rewriter& r) {
                      : in_whole_cache(r, fresh, starts, r.input(kTotal).cast(TENON_I64).reshaped({1}));
 
   const Term exists = below(seen.positions, ends);
-  // These caches may hold anything in their unused rows, and a weight of zero wouldn't hide a NaN.
-  for (Term& part : seen.parts)
-    part = slides || r.input(kQueryCounts) ? where(exists.unsqueezed({1, 3}), part, 0) : part;
+  // A cache may hold anything in its unused rows, and a weight of zero wouldn't hide a NaN.
+  for (Term& part : seen.parts) part = where(exists.unsqueezed({1, 3}), part, 0);
   const Term age = positions.unsqueezed({1, 3}) - seen.positions.unsqueezed({1, 2});
   Term kept = exists.unsqueezed({1, 2});
   if (r.flag("causal")) kept = both(kept, at_most(0, age));
@@ -148,6 +147,13 @@ void group_query_attention(Rewriter& r) {
   if (slides) unsupported("output_qk is not supported with sliding_window_cache");
   const Term scores = results[3].sliced(3, 0, seen.positions.dim(1));
   r.result(where(kept, scores, 0), 3);
+}
+
+void narrow_group_query_attention(Rewriter& r) {
+  Terms inputs = r.inputs();
+  for (const Input past : {kPastKey, kPastValue}) inputs[past] = inputs[past].cast(TENON_F32);
+  const Terms results = r.op("com.microsoft.GroupQueryAttention", inputs, r.node().attributes, 3);
+  for (size_t i = 0; i < results.size(); ++i) r.result(results[i], i);
 }
 
 // The blocks that are left out become a bias.

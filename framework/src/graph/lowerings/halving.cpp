@@ -1,11 +1,9 @@
 // A device may decline a weight that is larger than its buffers. These lowerings cut one in two, with no copy.
+#include "graph/compact_weights.hpp"
 #include "graph/lowerings/parts.hpp"
 
 namespace tenon::core::lowerings {
 namespace {
-
-// Every GPU has buffers of twice this.
-constexpr size_t kLeastBytes = size_t{64} << 20;
 
 // Along the first axis.
 std::pair<Term, Term> halves_of(const Term& weight) {
@@ -22,7 +20,7 @@ std::pair<Term, Term> halves_of(const Term& weight) {
 
 bool is_huge(const Term& weight) {
   const Tensor& tensor = weight.value().constant;
-  return tensor && tensor.dims.size() == 2 && tensor.dims[0] > 1 && tensor.bytes() > kLeastBytes;
+  return tensor && tensor.dims.size() == 2 && tensor.dims[0] > 1 && tensor.bytes() > kHugeWeightBytes;
 }
 
 Term product_with_transposed_halves(const Term& a, const Term& weight) {

@@ -1,4 +1,5 @@
 // Ops that follow from matrix products.
+#include "graph/compact_weights.hpp"
 #include "graph/lowerings/parts.hpp"
 
 namespace tenon::core::lowerings {
@@ -32,6 +33,14 @@ void gemm(Rewriter& r) {
   const Term y = scaled(halves ? product_with_transposed_halves(a, r.input(1)) : product(a, operand(1, "transB")),
                         r.real("alpha"));
   r.result(r.input(2) && r.real("beta") != 0 ? y + scaled(r.input(2), r.real("beta")) : y);
+}
+
+void narrow_layer(Rewriter& r) {
+  const std::string op = r.node().op.substr(std::string_view("tenon.Narrow").size());
+  Terms inputs = r.inputs();
+  Term& weights = inputs[op == "Gather" ? 0 : 1];
+  weights = weights.value().constant ? r.widened(widened_halves(weights.value())) : weights.cast(TENON_F32);
+  r.result(r.op(op, inputs, r.node().attributes));
 }
 
 void fused_gemm(Rewriter& r) {

@@ -26,6 +26,15 @@ std::pair<Term, Term> attend(Rewriter& r, const Term& q, const Term& k, const Te
   if (mask) bias = plus(where(kept_keys(mask, q, k), q.scalar(0), r.real("mask_filter_value")), bias);
   // A last axis of 1 broadcasts here, where ONNX's Attention would hide the other keys.
   if (bias) bias = bias.expanded({k.dim(2)});
+  if (r.flag("unidirectional") && !r.wants(3)) {
+    // A bias for it would be as large as a head's scores.
+    const Term scale = r.real("scale") != 0 ? q.scalar(r.real("scale")) : 1 / q.dim(3).cast(q.dtype()).op("Sqrt");
+    const Attributes causal{Attribute::of_integer("right_window_size", 0), Attribute::of_integer("shares_heads", 1),
+                            Attribute::of_text("zeros_for", "blind")};
+    return {merge_heads(r.op("tenon.ScaledDotProductAttention",
+                             {q, k.transposed({0, 1, 3, 2}), v, bias, scale, k.dim(2) - q.dim(2)}, causal)),
+            {}};
+  }
   if (r.flag("unidirectional")) {
     const Term latest = (r.range(q.dim(2)) + (k.dim(2) - q.dim(2))).unsqueezed({1});
     bias = plus(where(at_most(r.range(k.dim(2)), latest), q.scalar(0), -kInfinity), bias);

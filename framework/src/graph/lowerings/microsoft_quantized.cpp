@@ -1,4 +1,5 @@
 // ONNX Runtime's quantised ops.
+#include "graph/compact_weights.hpp"
 #include "graph/lowerings/parts.hpp"
 
 namespace tenon::core::lowerings {
@@ -9,7 +10,6 @@ Term dequantized_input(Rewriter& r, size_t first) {
   return centred(r.input(first), r.input(first + 2)) * r.input(first + 1);
 }
 
-// The values of bitsandbytes' codes.
 constexpr std::array<float, 16> kFp4{0,     1.0F / 192,  2.0F / 3,  1,  1.0F / 3,  0.5F,  1.0F / 6,  0.25F,
                                      -0.0F, -1.0F / 192, -2.0F / 3, -1, -1.0F / 3, -0.5F, -1.0F / 6, -0.25F};
 constexpr std::array<float, 16> kNf4{
@@ -17,6 +17,8 @@ constexpr std::array<float, 16> kNf4{
     0.07958030F, 0.16093020F,  0.24611230F,  0.33791524F,  0.44070983F,  0.56261700F,  0.72295684F,  1};
 
 }  // namespace
+
+std::span<const float> bnb4_codebook(int64_t quant_type) { return quant_type == 0 ? kFp4 : kNf4; }
 
 void mat_mul_integer_to_float(Rewriter& r) {
   const Term sums = r.op("MatMulInteger", {r.input(0), r.input(1), r.input(4), r.input(5)});
@@ -32,6 +34,13 @@ void dynamic_quantize_mat_mul(Rewriter& r) {
 void mat_mul_n_bits(Rewriter& r) {
   const int64_t columns = r.integer("N");
   const int64_t bits = r.integer("bits");
+  const auto is_fixed = [&](size_t input) { return !r.input(input) || r.input(input).value().constant; };
+  const bool has_floats = r.input(0).dtype() == TENON_F32 &&
+                          (!r.input(3) || r.input(3).dtype() == TENON_U8 || r.input(3).dtype() == TENON_F32);
+  if (has_floats && 8 % bits == 0 && !r.input(4) && std::ranges::all_of(std::array<size_t, 4>{1, 2, 3, 6}, is_fixed)) {
+    const Term weights = r.widened(widened_codes(r.node(), r.graph().values));
+    return static_cast<void>(r.result(plus(product(r.input(0), weights), r.input(5))));
+  }
   const auto by_column = [&](const Term& x) { return x.reshaped({columns, -1}); };
   const Term block_of_row = r.input(4) ? r.input(4) : r.range(r.integer("K")) / real_of(r.integer("block_size"));
   const Term codes = unpacked(by_column(r.input(1)), bits).sliced(1, 0, r.integer("K"));
@@ -39,7 +48,8 @@ void mat_mul_n_bits(Rewriter& r) {
   if (const Term given = r.input(3))
     zeros = (given.dtype() == TENON_U8 ? unpacked(by_column(given), bits) : by_column(given).cast(TENON_F32))
                 .gathered(1, block_of_row);
-  const Term weights = (codes - zeros).cast(r.input(2).dtype()) * by_column(r.input(2)).gathered(1, block_of_row);
+  const Term units = r.input(6) ? r.input(6).gathered(0, codes.cast(TENON_I32)) : codes - zeros;
+  const Term weights = units.cast(r.input(2).dtype()) * by_column(r.input(2)).gathered(1, block_of_row);
   r.result(plus(product(r.input(0), weights.moved(0, 1)), r.input(5)));
 }
 
@@ -53,7 +63,7 @@ void mat_mul_bnb4(Rewriter& r) {
   const int64_t blocks = sdk::ceil_div(count, block);
   const Term bytes = r.input(1).reshaped({sdk::ceil_div<int64_t>(count, 2)});
   const Term codes = bit_fields(bytes, 4).sliced(1, 1, INT64_MIN, -1).reshaped({-1});
-  const Term units = looked_up(codes.padded(0, 0, real_of(blocks * block) - codes.dim(0)), kind == 0 ? kFp4 : kNf4);
+  const Term units = looked_up(codes.padded(0, 0, real_of(blocks * block) - codes.dim(0)), bnb4_codebook(kind));
   const Term weights = (units.cast(r.input(2).dtype()).reshaped({blocks, block}) * r.input(2).reshaped({blocks, 1}))
                            .reshaped({-1})
                            .sliced(0, 0, count)

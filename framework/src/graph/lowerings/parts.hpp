@@ -54,6 +54,11 @@ Term rotated(const Term& x, const Term& cosine, const Term& sine, const Term& po
 // The `scale` and `softcap` of one of ONNX Runtime's ops, as ONNX's Attention takes them.
 Attributes score_attributes(const Rewriter& r);
 
+// ---- microsoft_quantized.cpp
+
+// The values of bitsandbytes' 16 codes.
+std::span<const float> bnb4_codebook(int64_t quant_type);
+
 // ---- packing.cpp
 
 // The fields of `bits` in each byte, the lowest first, along a new last axis.

@@ -31,6 +31,28 @@ void gather(ShapeContext& context) {
   context.set(result);
 }
 
+void as_lowered(ShapeContext& context);
+
+// The usual form is rows of bytes.
+void gather_block_quantized(ShapeContext& context) {
+  const Node& node = context.node();
+  const Value& data = context.value(0);
+  const int64_t bits = node.integer("bits");
+  const int64_t block = node.integer("block_size");
+  if (block < 1 || block > INT32_MAX) invalid("block_size is ", block);
+  if (data.dtype != TENON_U8 || !data.has_shape() || data.dims.size() != 2 || (bits != 2 && bits != 4 && bits != 8) ||
+      sdk::normalize_axis(node.integer("gather_axis"), 2) != 0 ||
+      sdk::normalize_axis(node.integer("quantize_axis"), 2) != 1)
+    return as_lowered(context);
+  const int64_t width = sdk::element_count(Dims{data.dims[1], 8 / bits});
+  const int64_t blocks = sdk::ceil_div(width, block);
+  context.expect_shape(2, {data.dims[0], blocks});
+  context.expect_shape(3, {data.dims[0], sdk::ceil_div(blocks, 8 / bits)});
+  Dims result = context.dims(1);
+  result.push_back(width);
+  context.set(result);
+}
+
 void gather_elements(ShapeContext& context) {
   context.set(context.dims(1));
   expect_indexes_within(context);

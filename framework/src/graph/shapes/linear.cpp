@@ -93,6 +93,8 @@ void mat_mul_n_bits(ShapeContext& context) {
   context.expect_count(3, sizes[1] * (is_packed ? sdk::ceil_div<int64_t>(blocks * sizes[3], 8) : blocks));
   context.expect_shape(4, {sizes[0]});
   context.expect_shape(5, {sizes[1]});
+  context.expect_shape(6, {16});
+  if (context.has(6) && (sizes[3] != 4 || context.has(3))) invalid("a codebook needs 4 bits, and no zero points");
   Dims dims = context.dims(0, 1);
   if (!sdk::may_equal(dims.back(), sizes[0])) context.reject(0, concat("a last axis of ", sizes[0]));
   dims.back() = sizes[1];

@@ -62,6 +62,7 @@ add_library(tenon_core STATIC
   src/formats/onnx_upgrade.cpp
   src/formats/tensor_file.cpp
   src/formats/transfer.cpp
+  src/graph/carries.cpp
   src/graph/coded_weights.cpp
   src/graph/compact_weights.cpp
   src/graph/custom_op.cpp
@@ -190,7 +191,9 @@ add_library(tenon_core STATIC
   src/runtime/runner.cpp
   src/runtime/sequences.cpp
   src/runtime/session.cpp
+  src/runtime/state.cpp
   src/runtime/step_check.cpp
+  src/runtime/token_inputs.cpp
   src/runtime/trial.cpp)
 tenon_precompile_standard_headers(tenon_core)
 target_include_directories(tenon_core PRIVATE ${generated})
@@ -214,6 +217,7 @@ add_library(tenon SHARED
   src/api/run_call.cpp
   src/api/scope_api.cpp
   src/api/session_api.cpp
+  src/api/state_api.cpp
   src/api/task_api.cpp
   src/api/tensor_api.cpp)
 add_library(Tenon::c ALIAS tenon)

@@ -108,6 +108,7 @@ tenon_add_tests(fault_tests tenon
   faults/rig.cpp
   faults/seeded_faults_test.cpp
   $<$<BOOL:${LINUX}>:faults/shared_tensors_test.cpp>
+  faults/state_test.cpp
   faults/trial_test.cpp)
 add_dependencies(fault_tests tenon_fault tenon_miscompiled)
 foreach(target api_tests fault_tests)

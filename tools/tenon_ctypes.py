@@ -39,6 +39,26 @@ class SessionOptions(c.Structure):
     _fields_ = (("struct_size", c.c_uint32), ("strict", c.c_int32), ("backend", c.c_char_p))
 
 
+class RunOptions(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        *[(name, c.c_void_p) for name in ("cancel", "profile", "keep_on_device", "wanted_outputs", "state")],
+    )
+
+
+class Carry(c.Structure):
+    _fields_ = (("output", c.c_char_p), ("input", c.c_char_p))
+
+
+class StateOptions(c.Structure):
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("carries", c.POINTER(Carry)),
+        ("count", c.c_size_t),
+        ("capacity", c.c_int64),
+    )
+
+
 class MemoryUse(c.Structure):
     _fields_ = (
         ("struct_size", c.c_uint32),
@@ -52,6 +72,7 @@ library.tenon_tensor_shape.restype = Shape
 library.tenon_tensor_data.restype = c.c_void_p
 library.tenon_tensor_bytes.restype = c.c_size_t
 library.tenon_model_output_count.restype = c.c_size_t
+library.tenon_state_length.restype = c.c_int64
 
 
 class TenonError(Exception):
@@ -142,10 +163,10 @@ class Session:
             c.byref(SessionOptions(c.sizeof(SessionOptions), strict, backend.encode())),
         )
 
-    def run(self, feeds: Mapping[str, NDArray[Any]]) -> Sequence[NDArray[Any]]:
+    def run(self, feeds: Mapping[str, NDArray[Any]], options: RunOptions | None = None) -> Sequence[NDArray[Any]]:
         outputs = (c.c_void_p * self.output_count)()
-        self._run(feeds, outputs)
-        return [to_numpy(adopt("tensor", output)) for output in outputs]
+        self._run(feeds, outputs, options)
+        return [to_numpy(adopt("tensor", output)) for output in outputs if output]
 
     def run_into(self, feeds: Mapping[str, NDArray[Any]], arrays: Sequence[NDArray[Any]]) -> None:
         tensors = [borrow(array) for array in arrays]
@@ -154,8 +175,41 @@ class Session:
     def trim(self) -> None:
         call("session_trim", self.handle)
 
-    def _run(self, feeds: Mapping[str, NDArray[Any]], outputs: "c.Array[c.c_void_p]") -> None:
+    def _run(
+        self, feeds: Mapping[str, NDArray[Any]], outputs: "c.Array[c.c_void_p]", options: RunOptions | None = None
+    ) -> None:
         arrays = [np.asarray(array, order="C") for array in feeds.values()]
         tensors = [borrow(array) for array in arrays]
         inputs = (Input * len(feeds))(*map(Input, [name.encode() for name in feeds], tensors))
-        call("session_run", self.handle, inputs, c.c_size_t(len(inputs)), outputs, c.c_size_t(len(outputs)), None)
+        call(
+            "session_run",
+            self.handle,
+            inputs,
+            c.c_size_t(len(inputs)),
+            outputs,
+            c.c_size_t(len(outputs)),
+            options and c.byref(options),
+        )
+
+
+class State:
+    def __init__(self, session: Session, capacity: int = 0, **carries: str) -> None:
+        pairs = (Carry * len(carries))(*[Carry(output.encode(), name.encode()) for output, name in carries.items()])
+        options = StateOptions(c.sizeof(StateOptions), pairs, len(pairs), capacity)
+        self.session, self.handle = session, create("state", "create", session.handle, c.byref(options))
+
+    def run(self, feeds: Mapping[str, NDArray[Any]], cancel: c.c_void_p | None = None) -> Sequence[NDArray[Any]]:
+        """Gives the outputs that aren't carried."""
+        return self.session.run(feeds, RunOptions(c.sizeof(RunOptions), cancel, state=self.handle))
+
+    @property
+    def length(self) -> int:
+        return int(library.tenon_state_length(self.handle))
+
+    def truncate(self, length: int) -> None:
+        call("state_truncate", self.handle, c.c_int64(length))
+
+    def read(self, name: str) -> NDArray[Any]:
+        tensor = c.c_void_p()
+        call("state_read", self.handle, name.encode(), c.byref(tensor))
+        return to_numpy(adopt("tensor", tensor.value))

@@ -7,6 +7,7 @@ add_executable(tenon_cli
   commands/commands.cpp
   commands/compare.cpp
   commands/completion.cpp
+  commands/decode.cpp
   commands/devices.cpp
   commands/explain.cpp
   commands/inspect.cpp

@@ -53,6 +53,18 @@ int64_t rate_in(const std::string& text) {
   return rate;
 }
 
+std::vector<int64_t> tokens_in(const std::string& text) {
+  std::vector<int64_t> tokens;
+  for (const std::string& word : toolkit::words_of(text, ",[]()")) {
+    tokens.push_back(toolkit::whole_of(word).value_or(-1));
+    if (tokens.back() < 0 || tokens.back() > INT32_MAX)
+      throw UsageError("--tokens takes the tokens' numbers, such as 1,2,3, and " + toolkit::quote(word) +
+                       " is not one");
+  }
+  if (tokens.empty()) throw UsageError("--tokens needs at least one token");
+  return tokens;
+}
+
 void describe_inputs(po::options_description_easy_init add, Arguments& into) {
   constexpr const char* kFits = "stretch|crop|pad";
   constexpr const char* kOrders = "rgb|bgr";
@@ -60,7 +72,6 @@ void describe_inputs(po::options_description_easy_init add, Arguments& into) {
   add("input,i", po::value(&into.inputs.given)->value_name("NAME=FILE"),
       "an input: a JPEG, PNG, WAV, .npy, .npz or .pb file, or values such as 0.667,1,0.8. Repeat it for each. An .npz "
       "file, or a model's only input, needs no NAME.");
-  add("only", po::value(&into.only)->value_name("NAME"), "compute only this output; may be repeated");
   const auto set_range = [&pixels](const std::string& text) {
     const toolkit::PixelOptions named = toolkit::PixelOptions::named(boost::to_lower_copy(text));
     std::tie(pixels.least, pixels.most) = std::pair(named.least, named.most);
@@ -129,7 +140,14 @@ void describe_host(po::options_description_easy_init add, Arguments& into) {
 po::options_description describe(const Command& command, Arguments& into) {
   po::options_description options("Options", kHelpWidth, kHelpWidth - kDescriptionColumn);
   auto add = options.add_options();
+  if ((command.takes & kTokens) != 0) {
+    add("tokens", text_for("1,2,3", [&into](const std::string& text) { into.tokens = tokens_in(text); })->required(),
+        "the prompt, as the numbers that the model's tokenizer gives");
+    add("count", po::value(&into.count)->value_name("N"), "how many tokens to add (default: 16)");
+  }
   if ((command.takes & kInputs) != 0) describe_inputs(add, into);
+  if ((command.takes & (kInputs | kTokens)) == kInputs)
+    add("only", po::value(&into.only)->value_name("NAME"), "compute only this output; may be repeated");
   if ((command.takes & kModel) != 0) {
     add("shape", po::value(&into.inputs.shapes)->value_name("NAME=SIZES"),
         "an input's sizes, where the model leaves them free, as in x=1x3x416x640; may be repeated");
@@ -173,6 +191,7 @@ void check(const Command& command, const Arguments& arguments) {
               (inputs.given.empty() && inputs.shapes.empty() && inputs.dims.empty() && arguments.expected.empty()),
           "inputs, sizes and expected outputs need a model");
   require(arguments.runs.value_or(1) >= 1, "--runs must be at least 1");
+  require(arguments.count >= 1, "--count must be at least 1");
   require(arguments.threads.value_or(0) >= 0 && arguments.threads.value_or(0) <= 1024,
           "--threads must be from 0 to 1024");
   for (const std::string& setting : arguments.settings) {

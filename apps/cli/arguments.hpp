@@ -31,6 +31,8 @@ struct Arguments {
   double tolerance = toolkit::kUsualTolerance;
   std::string report_file = "tenon-report.json";
   std::optional<int> runs;
+  std::vector<int64_t> tokens;
+  int count = 16;  // of new tokens
   std::optional<std::string> device_info;
   std::optional<std::string> profile;
   bool retest = false;
@@ -51,6 +53,7 @@ enum Takes : unsigned {
   kDeviceInfo = 1U << 9,
   kRetest = 1U << 10,
   kDot = 1U << 11,
+  kTokens = 1U << 12,
 };
 
 struct Command {

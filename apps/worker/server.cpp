@@ -67,7 +67,9 @@ void Server::answer(Call call, Decoder& request, Conversation& own) {
     case Call::kPrepare: {
       const auto id = request.read<ObjectId>();
       const ThreadPool::Run keep_workers_awake(*locked(pool_));
-      return add(id, std::make_shared<Program>(locked(link_), request, own.lane));
+      const auto program = std::make_shared<Program>(locked(link_), request, own.lane);
+      encode(own.results, program->link->shared_inputs(program->handle.get(), program->graph.abi()->output_count));
+      return add(id, program);
     }
     case Call::kRun: return run(request, own);
     case Call::kAttach: {

@@ -17,6 +17,9 @@ foreach(name c first eager async audio tiles)
 endforeach()
 set_tests_properties(Example.c Example.first PROPERTIES PASS_REGULAR_EXPRESSION "^The last image is a 1\r?\n$")
 
+# tests/cli runs this one, on a decoder that it makes.
+tenon_add_example(decoder decoder.cpp)
+
 # tests/gpu runs these two, under each API's checker.
 if(TENON_BUILD_OPENCL AND TENON_BUILD_VULKAN AND NOT CMAKE_CROSSCOMPILING)
   find_package(Vulkan 1.1 REQUIRED)

@@ -8,6 +8,7 @@
 // lie_if_fancy and crash_if_fancy (unless that feature is masked).
 // Also at `run`: scribble writes to its first input, and relapse to the first output of the run before.
 // At any call, slow sleeps with no look at the cancel flag, and starve aborts as a driver does that gets no memory.
+#include <atomic>
 #include <cerrno>
 #include <cmath>
 #include <cstdio>
@@ -15,6 +16,7 @@
 #include <thread>
 
 #include "mischief.hpp"
+#include "tenon/sdk/extensions.hpp"
 #include "tenon/sdk/plugin.hpp"
 
 namespace {
@@ -154,6 +156,13 @@ struct Program final : sdk::Program {
   bool is_fancy;
 };
 
+std::atomic<const tenon_in_place*> cpus_in_place;
+
+size_t shared_input(const sdk::Program& program, size_t output) {
+  const sdk::Program* real = static_cast<const Program&>(program).real.get();
+  return cpus_in_place.load()->shared_input(reinterpret_cast<const tenon_program*>(real), output);
+}
+
 struct Device final : sdk::Device {
   Device(std::unique_ptr<sdk::Device> given, bool fancy) : real(std::move(given)), is_fancy(fancy) {}
   ~Device() override { enter("release_device"); }
@@ -195,9 +204,10 @@ struct Backend final : sdk::Backend {
     attempt("open_device");
     return std::make_unique<Device>(real->open_device({"0"}), args.allows("fancy"));
   }
-  const void* get_extension(std::string_view /*name*/, uint32_t /*revision*/) noexcept override {
+  const void* get_extension(std::string_view name, uint32_t revision) noexcept override {
     enter("get_extension");
-    return nullptr;
+    cpus_in_place = static_cast<const tenon_in_place*>(real->get_extension(TENON_IN_PLACE_EXTENSION, 1));
+    return sdk::offer_in_place<shared_input>(name, revision);
   }
 
   std::unique_ptr<sdk::Backend> real;

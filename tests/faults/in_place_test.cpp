@@ -75,14 +75,14 @@ class Decoding {
   int32_t length_ = 0;
 };
 
-TEST_F(InPlace, TheCpuPluginAppendsWithNoSecondCacheAndAWorkerGetsOne) {
+TEST_F(InPlace, TheHostMakesNoSecondCache) {
   constexpr uint64_t kCacheBytes = kRows * kSize * sizeof(float);
   for (const std::string backend : {"cpu", "bad"}) {
     const Host own = host();
     Decoding decoding(Session(own, decoder(), {.backend = backend, .strict = true}));
     for (int i = 0; i < 3; ++i) decoding.step();
-    EXPECT_EQ(own.memory_use("host").peak_bytes < kCacheBytes, backend == "cpu");
-    EXPECT_EQ(own.memory_use("cpu").peak_bytes < kCacheBytes, true);
+    EXPECT_LT(own.memory_use("host").peak_bytes, kCacheBytes) << backend;
+    EXPECT_LT(own.memory_use("cpu").peak_bytes, kCacheBytes) << backend;
   }
 }
 

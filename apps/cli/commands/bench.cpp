@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <chrono>
 #include <iostream>
 #include <nlohmann/json.hpp>
 
@@ -9,19 +8,11 @@
 #include "profile.hpp"
 #include "run_inputs.hpp"
 #include "setup.hpp"
+#include "stopwatch.hpp"
 #include "terminal.hpp"
 
 namespace tenon::cli {
 namespace {
-
-class Stopwatch {
- public:
-  double milliseconds() const { return std::chrono::duration<double, std::milli>(Clock::now() - start_).count(); }
-
- private:
-  using Clock = std::chrono::steady_clock;
-  Clock::time_point start_ = Clock::now();
-};
 
 // Sorted.
 std::vector<double> time_runs(const Session& session, const RunInputs& inputs, std::optional<int> runs,

@@ -5,7 +5,7 @@ namespace tenon::cli {
 std::span<const Command> commands() {
   constexpr unsigned kRouted = kHost | kModel | kRouting;
   constexpr unsigned kCompared = kHost | kModel | kInputs | kComparison;
-  static constexpr std::array<Command, 13> kCommands{{
+  static constexpr std::array<Command, 14> kCommands{{
       {"devices", "", "Rank this machine's devices, the winner first.", "tenon devices --set backends.cpu.priority=50",
        kHost | kDeviceInfo | kRetest, devices},
       {"run", " MODEL -i NAME=FILE... -o DIR", "Run an ONNX model, and write its outputs to files.",
@@ -15,6 +15,9 @@ std::span<const Command> commands() {
        "tenon compare resnet18.onnx -i photo.jpg", kCompared, compare},
       {"bench", " MODEL [-i NAME=FILE]...", "Time a model, from inputs to outputs in host memory.",
        "tenon bench detector.onnx --shape x=1x3x416x640 --threads 2", kRouted | kInputs | kRuns, bench},
+      {"decode", " MODEL --tokens 1,2,3 --count N",
+       "Continue a prompt with a decoder's likeliest tokens, and time that.",
+       "tenon decode model.onnx --tokens 504,2644,2643 --count 32", kRouted | kInputs | kTokens, decode},
       {"inspect", " MODEL", "List a model's inputs, outputs and ops, with every op that is unsupported.",
        "tenon inspect resnet18.onnx", kRouted, inspect},
       {"ops", "", "List every op, and which backends run it.", "tenon ops", kHost, ops},

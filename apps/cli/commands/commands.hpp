@@ -12,6 +12,7 @@ void check_config(const Arguments& arguments);
 void check_plugin(const Arguments& arguments);
 void compare(const Arguments& arguments);
 void completion(const Arguments& arguments);
+void decode(const Arguments& arguments);
 void devices(const Arguments& arguments);
 void explain(const Arguments& arguments);
 void flags(const Arguments& arguments);

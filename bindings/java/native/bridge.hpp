@@ -13,7 +13,7 @@
 
 namespace tenon::java {
 
-using Held = std::variant<Host, Model, Session, Scope, Tensor, Profile>;
+using Held = std::variant<Host, Model, Session, State, Scope, Tensor, Profile>;
 
 inline jlong handle_of(Held object) { return reinterpret_cast<jlong>(new Held(std::move(object))); }
 inline Held& held_by(jlong handle) { return *reinterpret_cast<Held*>(handle); }

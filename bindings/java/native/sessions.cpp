@@ -1,4 +1,4 @@
-// Models, sessions and profiles.
+// Models, sessions, states and profiles.
 #include "bridge.hpp"
 
 namespace tenon::java {
@@ -66,15 +66,16 @@ TENON_NATIVE(jlong, createSession, jlong host, jlong model, jstring backend, jbo
 }
 
 TENON_NATIVE(void, run, jlong session, jobjectArray names, jlongArray inputs, jlongArray outputs, jlong profile,
-             jobjectArray kept, jobjectArray wanted) {
+             jobjectArray kept, jobjectArray wanted, jlong state) {
   guarded(env, [&] {
     Inputs named;
     Row keys = texts_of(env, names);
     std::vector<Tensor> tensors = tensors_of(env, inputs);
     for (size_t i = 0; i < keys.size(); ++i) named.emplace(std::move(keys[i]), std::move(tensors.at(i)));
     std::vector<Tensor> results = tensors_of(env, outputs);
-    object_of<Session>(session).run_into(
-        named, results, {std::nullopt, optional_of<Profile>(profile), texts_of(env, kept), texts_of(env, wanted)});
+    object_of<Session>(session).run_into(named, results,
+                                         {std::nullopt, optional_of<Profile>(profile), texts_of(env, kept),
+                                          texts_of(env, wanted), optional_of<State>(state)});
     std::vector<int64_t> handles = integers_of(env, outputs);
     for (size_t i = 0; i < handles.size(); ++i) {
       if (handles[i] == 0 && results[i]) handles[i] = handle_of(std::move(results[i]));
@@ -93,6 +94,36 @@ TENON_NATIVE(void, settle, jlong session) {
 
 TENON_NATIVE(void, trim, jlong session) {
   guarded(env, [&] { object_of<Session>(session).trim(); });
+}
+
+TENON_NATIVE(jlong, createState, jlong session, jobjectArray outputs, jobjectArray inputs, jlong capacity) {
+  return guarded(env, [&] {
+    const Row keys = texts_of(env, outputs);
+    const Row values = texts_of(env, inputs);
+    StateOptions options{.capacity = capacity};
+    for (size_t i = 0; i < keys.size(); ++i) options.carries[keys[i]] = values.at(i);
+    return handle_of(object_of<Session>(session).state(options));
+  });
+}
+
+TENON_NATIVE(jobjectArray, carries, jlong state) {
+  return guarded(env, [&] {
+    return table_of(env, object_of<State>(state).carries(), [](const auto& carry) {
+      return Row{carry.first, carry.second};
+    });
+  });
+}
+
+TENON_NATIVE(jlong, stateLength, jlong state) {
+  return guarded(env, [&] { return object_of<State>(state).length(); });
+}
+
+TENON_NATIVE(void, truncateState, jlong state, jlong length) {
+  guarded(env, [&] { object_of<State>(state).truncate(length); });
+}
+
+TENON_NATIVE(jlong, readState, jlong state, jstring name) {
+  return guarded(env, [&] { return handle_of(object_of<State>(state).read(text_of(env, name))); });
 }
 
 TENON_NATIVE(jlong, createProfile) {

@@ -1,4 +1,4 @@
-// Models, sessions, scopes and profiles.
+// Models, sessions, states, scopes and profiles.
 #include "exports.hpp"
 
 namespace tenon::node {
@@ -38,8 +38,9 @@ Napi::Value create_session(Arguments given) {
                          options = session_options(given[3])] { return reply_with(Session(host, model, options)); });
 }
 
-std::optional<Profile> profile_of(const Napi::Value& value) {
-  return value.IsUndefined() ? std::nullopt : std::optional(object_of<Profile>(value));
+template <class T>
+std::optional<T> optional_of(const Napi::Value& value) {
+  return value.IsUndefined() ? std::nullopt : std::optional(object_of<T>(value));
 }
 
 // A result that isn't kept is brought into host memory here, and not on the loop's thread.
@@ -59,21 +60,21 @@ Napi::Value run(Arguments given) {
   for (uint32_t i = 0; i < names.size(); ++i) inputs.emplace(names[i], tensor_of(given[3].As<Napi::Array>().Get(i)));
   const Cancel cancel;
   return Loop::of(given.Env())
-      .start_run(
-          given[0], cancel,
-          [session = object_of<Session>(given[1]), inputs = std::move(inputs),
-           options = RunOptions{cancel, profile_of(given[4]), list_of(given[5], text_of), list_of(given[6], text_of)}] {
-            std::vector<Tensor> results(tenon_model_output_count(session.model().get()));
-            session.run_into(inputs, results, options);
-            std::vector<bool> kept(results.size());
-            for (const std::string& name : options.keep_on_device)
-              kept[detail::output_index(session.model().get(), name)] = true;
-            for (size_t i = results.size(); i-- > 0;) {
-              if (!results[i]) kept.erase(kept.begin() + static_cast<std::ptrdiff_t>(i));
-            }
-            std::erase_if(results, [](const Tensor& result) { return !result; });
-            return reply_with_results(std::move(results), std::move(kept));
-          });
+      .start_run(given[0], cancel,
+                 [session = object_of<Session>(given[1]), inputs = std::move(inputs),
+                  options = RunOptions{cancel, optional_of<Profile>(given[4]), list_of(given[5], text_of),
+                                       list_of(given[6], text_of), optional_of<State>(given[7])}] {
+                   std::vector<Tensor> results(tenon_model_output_count(session.model().get()));
+                   session.run_into(inputs, results, options);
+                   std::vector<bool> kept(results.size());
+                   for (const std::string& name : options.keep_on_device)
+                     kept[detail::output_index(session.model().get(), name)] = true;
+                   for (size_t i = results.size(); i-- > 0;) {
+                     if (!results[i]) kept.erase(kept.begin() + static_cast<std::ptrdiff_t>(i));
+                   }
+                   std::erase_if(results, [](const Tensor& result) { return !result; });
+                   return reply_with_results(std::move(results), std::move(kept));
+                 });
 }
 
 Napi::Value nodes(Arguments given) {
@@ -97,16 +98,43 @@ auto asking(Function function) {
   };
 }
 
+Napi::Value create_state(Arguments given) {
+  const std::vector<std::string> outputs = list_of(given[1], text_of);
+  const std::vector<std::string> inputs = list_of(given[2], text_of);
+  StateOptions options{.capacity = integer_of(given[3])};
+  for (size_t i = 0; i < outputs.size(); ++i) options.carries[outputs[i]] = inputs.at(i);
+  return handle_of(given.Env(), object_of<Session>(given[0]).state(options));
+}
+
+Napi::Value carries(Arguments given) {
+  return array_of(given.Env(), object_of<State>(given[0]).carries(), [&](const auto& carry) {
+    return array_of(given.Env(), std::array{carry.first, carry.second}, [](const std::string& name) { return name; });
+  });
+}
+
+Napi::Value truncate_state(Arguments given) {
+  return in_task(given, [state = object_of<State>(given[1]), length = integer_of(given[2])] {
+    return state.truncate(length), nothing();
+  });
+}
+
+Napi::Value read_state(Arguments given) {
+  return in_task(given, [state = object_of<State>(given[1]), name = text_of(given[2])] {
+    return reply_with_results({state.read(name)}, {false});
+  });
+}
+
 Napi::Value apply(Arguments given) {
   const Cancel cancel;
   return Loop::of(given.Env())
-      .start_run(given[0], cancel,
-                 [scope = object_of<Scope>(given[1]), op = text_of(given[2]), inputs = list_of(given[3], tensor_of),
-                  attributes = list_of(given[4], attribute_of), count = static_cast<size_t>(integer_of(given[5])),
-                  options = OpOptions{"", cancel, profile_of(given[6])}, is_kept = given[7].ToBoolean().Value()] {
-                   return reply_with_results(scope.apply(op, inputs, count, attributes, options),
-                                             std::vector<bool>(count, is_kept));
-                 });
+      .start_run(
+          given[0], cancel,
+          [scope = object_of<Scope>(given[1]), op = text_of(given[2]), inputs = list_of(given[3], tensor_of),
+           attributes = list_of(given[4], attribute_of), count = static_cast<size_t>(integer_of(given[5])),
+           options = OpOptions{"", cancel, optional_of<Profile>(given[6])}, is_kept = given[7].ToBoolean().Value()] {
+            return reply_with_results(scope.apply(op, inputs, count, attributes, options),
+                                      std::vector<bool>(count, is_kept));
+          });
 }
 
 Napi::Value record_op(Arguments given) {
@@ -163,6 +191,14 @@ void export_sessions(Exports& exports) {
               asking([](const Session& session, Text backend) { return session.use_backend(backend), nothing(); }));
   exports.add("settle", asking([](const Session& session, Text) { return session.settle(), nothing(); }));
   exports.add("trim", asking([](const Session& session, Text) { return session.trim(), nothing(); }));
+
+  exports.add("createState", create_state);
+  exports.add("carries", carries);
+  exports.add("stateLength", [](Arguments given) {
+    return Napi::Number::New(given.Env(), static_cast<double>(object_of<State>(given[0]).length()));
+  });
+  exports.add("truncateState", truncate_state);
+  exports.add("readState", read_state);
 
   exports.add("eagerScope", making([](Arguments given) {
                 return Scope::eager(object_of<Host>(given[0]), session_options(given[1]));

@@ -8,7 +8,7 @@
 namespace tenon::node {
 
 // What a handle holds, until it is disposed.
-using Held = std::variant<std::monostate, Host, Model, Session, Scope, Tensor, Profile>;
+using Held = std::variant<std::monostate, Host, Model, Session, State, Scope, Tensor, Profile>;
 
 Napi::Value handle_of(Napi::Env env, Held object);
 Held& held_by(const Napi::Value& handle);

@@ -18,6 +18,7 @@ export {
   Scope,
 } from './scope';
 export { type NodeReport, type RunOptions, Session, type SessionOptions } from './session';
+export { State, type StateOptions } from './state';
 export type { Shape } from './tensor';
 export type { Progress, TaskOptions } from './waiting';
 

@@ -87,12 +87,19 @@ interface Addon {
     profile: Handle | undefined,
     kept: readonly string[] | undefined,
     wanted: readonly string[] | undefined,
+    state: Handle | undefined,
   ): Promise<Parcel[]>;
   nodes(watch: Watched, session: Handle): Promise<import('./session').NodeReport[]>;
   explainNodes(watch: Watched, session: Handle): Promise<string>;
   moveSession(watch: Watched, session: Handle, backend: string | undefined): Promise<void>;
   settle(watch: Watched, session: Handle): Promise<void>;
   trim(watch: Watched, session: Handle): Promise<void>;
+
+  createState(session: Handle, outputs: string[], inputs: string[], capacity: number): Handle;
+  carries(state: Handle): [output: string, input: string][];
+  stateLength(state: Handle): number;
+  truncateState(watch: Watched, state: Handle, length: number): Promise<void>;
+  readState(watch: Watched, state: Handle, name: string): Promise<[Parcel]>;
 
   eagerScope(host: Handle, options: object): Handle;
   graphScope(outer?: Handle): Handle;

@@ -4,6 +4,7 @@ import { Model, type ModelSource, type Port } from './model';
 import { type Handle, native } from './native';
 import type { Profile } from './profile';
 import { Resource } from './resource';
+import { State, type StateOptions } from './state';
 import { Tensor } from './tensor';
 import { type TaskOptions, watched } from './waiting';
 
@@ -23,6 +24,8 @@ export interface RunOptions {
   keepOnDevice?: readonly string[] | undefined;
   /** The names of the outputs to compute. By default, all. */
   outputs?: readonly string[] | undefined;
+  /** Supplies the inputs that it carries, and takes their outputs. */
+  state?: State | undefined;
 }
 
 export interface NodeReport {
@@ -85,18 +88,36 @@ export class Session extends Resource {
   /** Leave the inputs' elements unchanged until the promise settles. */
   async run(
     inputs: Readonly<Record<string, Tensor>>,
-    { signal, profile, keepOnDevice, outputs, ...others }: RunOptions = {},
+    { signal, profile, keepOnDevice, outputs, state, ...others }: RunOptions = {},
   ): Promise<Record<string, Tensor>> {
     refuseOptions('run', others);
+    if (state !== undefined && !(state instanceof State))
+      throw new TypeError(`expected a State, got ${describe(state)}`);
     const parcels = await Tensor.sending(Object.values(inputs), signal, (sent) =>
       watched({ signal }, (watch) =>
-        native.run(watch, this.handle, Object.keys(inputs), sent, profile?.handle, keepOnDevice, outputs),
+        native.run(
+          watch,
+          this.handle,
+          Object.keys(inputs),
+          sent,
+          profile?.handle,
+          keepOnDevice,
+          outputs,
+          state?.handle,
+        ),
       ),
     );
-    const wanted = this.outputs.filter(({ name }) => !outputs?.length || outputs.includes(name));
+    const wanted = this.outputs.filter(
+      ({ name }) => (!outputs?.length || outputs.includes(name)) && !Object.hasOwn(state?.carries ?? {}, name),
+    );
     const nameOf = (index: number): string => wanted[index]?.name ?? '';
     const results = await Tensor.received(parcels, (index) => keepOnDevice?.includes(nameOf(index)) ?? false);
     return Object.fromEntries(results.map((result, index) => [nameOf(index), result]));
+  }
+
+  /** An empty state, for the runs of one conversation or one stream. */
+  state(options: StateOptions = {}): State {
+    return new State(this.handle, options);
   }
 
   /** Where each node ran last. */

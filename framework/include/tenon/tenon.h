@@ -22,6 +22,7 @@
 #include "tenon/c/profile.h"
 #include "tenon/c/scope.h"
 #include "tenon/c/session.h"
+#include "tenon/c/state.h"
 #include "tenon/c/task.h"
 #include "tenon/c/tensor.h"
 

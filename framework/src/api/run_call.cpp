@@ -74,7 +74,9 @@ void RunCall::separate_operands() {
     return extents;
   };
   if (std::ranges::none_of(results_, &Tensor::operator bool)) return;
-  const auto inputs = extents_of(inputs_ | std::views::transform([](const Tensor* each) -> auto& { return *each; }));
+  const Tensor absent;
+  const auto inputs = extents_of(
+      inputs_ | std::views::transform([&](const Tensor* each) -> auto& { return each != nullptr ? *each : absent; }));
   const auto outputs = extents_of(results_);
   for (size_t i = 0; i < outputs.size(); ++i) {
     for (size_t k = 0; k < i; ++k) {
@@ -114,7 +116,8 @@ void RunCall::hand_over() {
   fill_outputs_set_aside();
   std::pmr::vector<std::unique_ptr<tenon_tensor>> made(&memory_);
   for (size_t i = 0; i < outputs_.size(); ++i) {
-    if (outputs_[i] == nullptr) made.push_back(std::make_unique<tenon_tensor>(std::move(results_[i])));
+    if (outputs_[i] == nullptr)
+      made.push_back(results_[i] ? std::make_unique<tenon_tensor>(std::move(results_[i])) : nullptr);
   }
   auto next = made.begin();
   for (tenon_tensor*& output : outputs_) {

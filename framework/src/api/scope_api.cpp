@@ -39,6 +39,7 @@ void record_op(const ScopeView& scope, const tenon_op& op, std::span<tenon_tenso
 
 void run_op(const ScopeView& scope, const tenon_op& op, std::span<tenon_tensor*> outputs,
             const tenon_run_options* options) {
+  if (read_options(options).state != nullptr) invalid("a state serves a session's runs, and no single op");
   const std::span given(op.inputs, op.input_count);
   RunCall call(
       given.size() - static_cast<size_t>(std::ranges::count(given, nullptr)), outputs, options,

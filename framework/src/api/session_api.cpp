@@ -1,4 +1,5 @@
 #include "api/run_call.hpp"
+#include "api/state_handle.hpp"
 #include "base/text.hpp"
 
 using namespace tenon;
@@ -27,17 +28,19 @@ std::set<std::string> optional_inputs_among(const Model& model, std::span<const 
 }
 
 // Empty for all.
-std::vector<size_t> wanted_outputs(const int32_t* flags, size_t count) {
+std::vector<size_t> wanted_outputs(const int32_t* flags, const std::vector<Port>& ports, const State* state) {
+  const size_t count = ports.size();
   std::vector<size_t> indexes;
   if (flags == nullptr || std::count(flags, flags + count, 0) == 0) return indexes;
   for (size_t i = 0; i < count; ++i) {
-    if (flags[i] != 0) indexes.push_back(i);
+    if (flags[i] != 0 || (state != nullptr && state->takes(ports[i]))) indexes.push_back(i);
   }
   if (indexes.empty()) invalid("no output is asked for");
+  if (indexes.size() == count) indexes.clear();
   return indexes;
 }
 
-void set_inputs(RunCall& call, const std::vector<Port>& ports, std::span<const tenon_input> given) {
+void set_inputs(RunCall& call, const std::vector<Port>& ports, std::span<const tenon_input> given, const State* state) {
   for (size_t i = 0; i < given.size(); ++i) {
     const char* name = given[i].name;
     const size_t index =
@@ -53,7 +56,8 @@ void set_inputs(RunCall& call, const std::vector<Port>& ports, std::span<const t
   }
   std::vector<std::string> missing;
   for (size_t i = 0; i < ports.size(); ++i) {
-    if (call.inputs()[i] == nullptr) missing.push_back(concat(quote(ports[i].name), " (", ports[i].type_text(), ")"));
+    if (call.inputs()[i] == nullptr && (state == nullptr || !state->may_supply(ports[i])))
+      missing.push_back(concat(quote(ports[i].name), " (", ports[i].type_text(), ")"));
   }
   if (!missing.empty()) invalid(missing.size() == 1 ? "missing input " : "missing inputs ", join(missing, ", "));
 }
@@ -65,8 +69,16 @@ void run_variant(Session& session, Session::Variant& variant, std::span<const te
   RunCall call(graph.inputs.size(), outputs, &options, [&graph](bool is_output, size_t index) {
     return is_output ? "output " + quote(graph.outputs[index].name) : "input " + quote(graph.inputs[index].name);
   });
-  set_inputs(call, graph.inputs, inputs);
+  State* state = options.state != nullptr ? &options.state->state : nullptr;
+  set_inputs(call, graph.inputs, inputs, state);
   call.separate_operands();
+  if (state != nullptr) {
+    for (size_t i = 0; i < outputs.size(); ++i) {
+      if (outputs[i] != nullptr && state->takes(graph.outputs[i]))
+        invalid("output ", quote(graph.outputs[i].name), " is carried by the state, so it takes no tensor");
+    }
+    return state->run(variant, call.inputs(), call.results(), call.options(), [&call] { call.hand_over(); });
+  }
   session.run(variant, call.inputs(), call.results(), call.options());
   call.hand_over();
 }
@@ -99,7 +111,10 @@ tenon_status TENON_CALL tenon_session_run(tenon_session* session, const tenon_in
     const std::span given = required_list(inputs, input_count, "the list of inputs");
     tenon_run_options own = read_options(options);
     own.struct_size = sizeof(own);
-    const Signature signature{optional_inputs_among(model, given), wanted_outputs(own.wanted_outputs, output_count)};
+    const State* state = own.state != nullptr ? &required(own.state, "the state").state : nullptr;
+    if (state != nullptr && &state->session() != &session->session) invalid("the state is another session's");
+    const Signature signature{optional_inputs_among(model, given),
+                              wanted_outputs(own.wanted_outputs, model.graph().outputs, state)};
     const CancelScope scope(own.cancel != nullptr ? &own.cancel->requested : nullptr);
     const Session::VariantPtr variant = session->session.variant(signature);
     if (signature.outputs.empty()) return run_variant(session->session, *variant, given, {outputs, output_count}, own);

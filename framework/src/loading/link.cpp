@@ -23,8 +23,17 @@ Link::Link(std::shared_ptr<const Plugin> plugin, const sdk::OpenArgs& args, Acco
   steps_ = sdk::device_table();
 }
 
-Link::Link(std::unique_ptr<sdk::Device> proxy, const tenon_plugin& table, std::function<bool()> is_blameless)
-    : wrapper_(std::move(proxy)), steps_(table), is_blameless_(std::move(is_blameless)) {}
+Link::Link(std::unique_ptr<sdk::Device> proxy, const tenon_plugin& table, std::function<bool()> is_blameless,
+           SharedInputs shared_inputs)
+    : wrapper_(std::move(proxy)),
+      steps_(table),
+      is_blameless_(std::move(is_blameless)),
+      proxys_shared_inputs_(shared_inputs) {}
+
+std::vector<uint64_t> Link::shared_inputs(const tenon_program* program, size_t output_count) const {
+  if (proxys_shared_inputs_ != nullptr) return proxys_shared_inputs_(*reinterpret_cast<const sdk::Program*>(program));
+  return wrapper_ ? std::vector<uint64_t>() : plugin_->shared_inputs(program, output_count);
+}
 
 std::vector<std::string> Link::judge(const tenon_graph* graph) const {
   Verdicts verdicts{.result = std::vector<std::string>(graph->node_count, kNoReasonGiven)};

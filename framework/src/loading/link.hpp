@@ -15,8 +15,10 @@ class Link {
   // A small plugin gets an adapter, whose memory counts in `account`.
   Link(std::shared_ptr<const Plugin> plugin, const sdk::OpenArgs& args, AccountPtr account = nullptr);
 
-  // `table` calls `proxy`.
-  Link(std::unique_ptr<sdk::Device> proxy, const tenon_plugin& table, std::function<bool()> is_blameless);
+  // `table` calls `proxy`, and `shared_inputs` answers for its programs.
+  using SharedInputs = std::vector<uint64_t> (*)(const sdk::Program& program);
+  Link(std::unique_ptr<sdk::Device> proxy, const tenon_plugin& table, std::function<bool()> is_blameless,
+       SharedInputs shared_inputs);
 
   // For each node, why the device declines it, or nothing if it accepts.
   std::vector<std::string> judge(const tenon_graph* graph) const;
@@ -32,10 +34,8 @@ class Link {
     return plugin_->borrow_buffer(opened_.get(), native);
   }
 
-  // As in tenon_in_place. A proxy's or an adapter's programs aren't the plugin's, and share nothing.
-  size_t shared_input(const tenon_program* program, size_t output) const {
-    return wrapper_ ? SIZE_MAX : plugin_->shared_input(program, output);
-  }
+  // As Plugin::shared_inputs. An adapter's programs aren't the plugin's, and share nothing.
+  std::vector<uint64_t> shared_inputs(const tenon_program* program, size_t output_count) const;
 
   // Afterwards only releases may be called. Returns false if the loss was known already.
   bool mark_lost() { return !lost_.exchange(true); }
@@ -50,6 +50,7 @@ class Link {
   std::unique_ptr<sdk::Device> wrapper_;
   tenon_plugin steps_;
   std::function<bool()> is_blameless_;
+  SharedInputs proxys_shared_inputs_ = nullptr;
   std::atomic<bool> lost_{false};
 };
 

@@ -134,9 +134,12 @@ Owned<tenon_device> Plugin::open_device(const sdk::OpenArgs& args) const {
   return create_in_plugin(table_.release_device, table_.open_device, backend_.get(), &abi);
 }
 
-size_t Plugin::shared_input(const tenon_program* program, size_t output) const {
+std::vector<uint64_t> Plugin::shared_inputs(const tenon_program* program, size_t output_count) const {
   const auto in_place = extension<tenon_in_place>(TENON_IN_PLACE_EXTENSION, TENON_IN_PLACE_REVISION);
-  return in_place.shared_input != nullptr ? in_place.shared_input(program, output) : SIZE_MAX;
+  std::vector<uint64_t> inputs;
+  for (size_t i = 0; in_place.shared_input != nullptr && i < output_count; ++i)
+    inputs.push_back(in_place.shared_input(program, i));
+  return inputs;
 }
 
 Owned<tenon_buffer> Plugin::borrow_buffer(tenon_device* device, const tenon_native_buffer& native) const {

@@ -53,8 +53,8 @@ class Plugin {
   // It must have been lent a context.
   Owned<tenon_buffer> borrow_buffer(tenon_device* device, const tenon_native_buffer& native) const;
 
-  // As in tenon_in_place. SIZE_MAX without that extension.
-  size_t shared_input(const tenon_program* program, size_t output) const;
+  // For each output, what tenon_in_place says. Empty without that extension.
+  std::vector<uint64_t> shared_inputs(const tenon_program* program, size_t output_count) const;
 
  private:
   template <class T>

@@ -12,14 +12,14 @@ namespace tenon::core {
 using ObjectId = uint64_t;
 
 // A worker is only ever paired with the library that it was built with. Raise this with any change here.
-inline constexpr uint32_t kProtocol = 6;
+inline constexpr uint32_t kProtocol = 7;
 
 enum class Call : uint32_t {
   kLoad,          // kProtocol, LoadRequest -> LoadReply
   kList,          // the driver to select, or nothing -> vector<ListedDevice>
   kOpen,          // id, options, disabled features
   kSupports,      // a graph -> a reason for each node
-  kPrepare,       // the program's id, a graph
+  kPrepare,       // the program's id, a graph -> Plugin::shared_inputs
   kRun,           // RunRequest -> vector<DynamicOutput>, vector<NodeTime>, the outputs' strings
   kCreateBuffer,  // id, bytes
   kUpload,        // id, count, and a handle to shared memory that has the bytes

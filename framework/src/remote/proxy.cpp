@@ -171,24 +171,38 @@ class ProxyExecution final : public sdk::Execution {
   std::byte* staged(size_t operand) const { return memory_->data() + request_.operands[operand].offset; }
 
   void withdraw_blocks() {
-    for (size_t i = 0; i < blocks_.size(); ++i) {
-      if (blocks_[i]) blocks_[i]->withdraw(i >= graph_.inputs().size());
+    const std::span inputs = std::span(blocks_).first(graph_.inputs().size());
+    const std::span outputs = std::span(blocks_).subspan(inputs.size());
+    for (const std::shared_ptr<SharedBlock>& block : blocks_) {
+      if (!block) continue;
+      using enum SharedBlock::Use;
+      const bool is_written = std::ranges::count(outputs, block) != 0;
+      block->withdraw(!is_written ? kInput : std::ranges::count(inputs, block) != 0 ? kInputAndOutput : kOutput);
     }
   }
 
-  // Nothing unless the worker can reach the operand where it lies. An output has its block to itself.
-  OperandPlace place_in_block(size_t operand, void* data) {
-    const bool is_output = operand >= graph_.inputs().size();
-    const sdk::ValueId value =
-        is_output ? graph_.outputs()[operand - graph_.inputs().size()] : graph_.inputs()[operand];
+  // Nothing unless the worker can reach the operand where it lies. An output has its block to itself, but for an input
+  // that it is appended to.
+  OperandPlace place_in_block(size_t operand, void* data, std::span<const tenon_operand> outputs) {
+    const size_t input_count = graph_.inputs().size();
+    const bool is_output = operand >= input_count;
+    const sdk::ValueId value = is_output ? graph_.outputs()[operand - input_count] : graph_.inputs()[operand];
     std::shared_ptr<SharedBlock> block = SharedBlock::find(data, sizes_[operand]);
     if (!block || graph_.dtype(value) == TENON_STRING) return {};
-    if (is_output && (!block->suits_output(data, sizes_[operand]) || std::ranges::count(blocks_, block) != 0))
+    const bool is_written =
+        block->suits_output(data, sizes_[operand]) && std::ranges::count(outputs, data, &tenon_operand::data) == 1;
+    const auto others = std::ranges::find(blocks_, block);
+    if (is_output && (!is_written || (others != blocks_.end() && !is_appended_to(others - blocks_.begin(), block))))
       return {};
-    const OperandPlace place{.block = program_.connection().attachments->attach(*block, is_output),
+    const OperandPlace place{.block = program_.connection().attachments->attach(*block, is_written),
                              .offset = static_cast<uint64_t>(static_cast<std::byte*>(data) - block->data())};
     if (place.block != 0) blocks_[operand] = std::move(block);
     return place;
+  }
+
+  // Whether this operand is the block's only one so far, and fills it.
+  bool is_appended_to(ptrdiff_t operand, const std::shared_ptr<SharedBlock>& block) const {
+    return sizes_[static_cast<size_t>(operand)] == block->used() && std::ranges::count(blocks_, block) == 1;
   }
 
   // Nothing for another type.
@@ -204,9 +218,9 @@ class ProxyExecution final : public sdk::Execution {
     for (size_t i = 0; i < sizes_.size(); ++i) {
       const tenon_operand& operand = i < graph_.inputs().size() ? inputs[i] : outputs[i - graph_.inputs().size()];
       const auto* buffer = static_cast<const ProxyBuffer*>(sdk::Buffer::of(operand));
-      OperandPlace& place = request_.operands[i] = operand.data != nullptr
-                                                       ? place_in_block(i, operand.data)
-                                                       : OperandPlace{buffer != nullptr ? buffer->id() : 0};
+      OperandPlace& place = request_.operands[i] =
+          operand.data != nullptr ? place_in_block(i, operand.data, {outputs, graph_.outputs().size()})
+                                  : OperandPlace{buffer != nullptr ? buffer->id() : 0};
       if (place.buffer != 0 || place.block != 0) objects_.push_back(place.buffer + place.block);
       if (operand.data == nullptr) continue;
       total += sizes_[i];
@@ -298,7 +312,14 @@ class ProxyProgram final : public sdk::Program {
     const std::array objects{remote_.id()};
     remote_.call(
         {.call = Call::kPrepare, .activity = "preparing a model", .handles = sender.handles(), .objects = objects},
-        write, kNoResults);
+        write, [&](Decoder& reply) {
+          reply.into(shared_inputs_);
+          if (shared_inputs_.size() > graph.outputs().size()) throw Malformed();
+        });
+  }
+
+  static std::vector<uint64_t> shared_inputs(const sdk::Program& program) {
+    return static_cast<const ProxyProgram&>(program).shared_inputs_;
   }
 
   std::unique_ptr<sdk::Execution> create_execution() const override {
@@ -308,6 +329,7 @@ class ProxyProgram final : public sdk::Program {
  private:
   Remote remote_;
   sdk::GraphView graph_;
+  std::vector<uint64_t> shared_inputs_;
 };
 
 class ProxyDevice final : public sdk::Device {
@@ -345,7 +367,7 @@ LinkPtr make_proxy(std::unique_ptr<Worker> worker, bool has_buffers, Millisecond
   const auto is_blameless = [&own = *worker] { return own.is_lost_blamelessly(); };
   return std::make_shared<Link>(
       std::make_unique<ProxyDevice>(Connection{std::move(worker), timeout, std::move(account)}),
-      sdk::device_table(has_buffers), is_blameless);
+      sdk::device_table(has_buffers), is_blameless, ProxyProgram::shared_inputs);
 }
 
 }  // namespace tenon::core

@@ -177,11 +177,18 @@ std::shared_ptr<const void> SharedBlock::keep_idle() {
   return {&BlockPool::get(), [](BlockPool* pool) { pool->count_keepers(-1); }};
 }
 
-void SharedBlock::withdraw(bool is_output) noexcept {
-  const std::lock_guard lock(process_mutex());
-  const bool was_shared = !std::exchange(is_withdrawn_, true);
-  if (is_output) return memory_.start_afresh();
-  if (was_shared) memory_.make_private();
+void SharedBlock::withdraw(Use use) noexcept {
+  {
+    const std::lock_guard lock(process_mutex());
+    const bool was_shared = !std::exchange(is_withdrawn_, true);
+    if (use == Use::kOutput) return memory_.start_afresh();
+    if (was_shared) memory_.make_private();
+  }
+  // A private page still shows what the worker writes, until this process has written to it.
+  constexpr size_t kLeastPage = 4096;
+  volatile std::byte* const bytes = data();
+  for (size_t i = 0; use == Use::kInputAndOutput && i < used_; i += kLeastPage)
+    bytes[i] = static_cast<std::byte>(bytes[i]);
 }
 
 Tensor allocate_shared(Sharing sharing, tenon_dtype dtype, DimsView dims, const AccountPtr& account) {

@@ -38,9 +38,10 @@ class SharedBlock {
     return SharedMemory::kCanStartAfresh && data == memory_.data() && bytes == used_;
   }
 
-  // For a worker that may still be using it. The block serves its tensor as ordinary memory from now on. An output
-  // loses its contents.
-  void withdraw(bool is_output) noexcept;
+  // For a worker that may still be using it. The block serves its tensor as ordinary memory from now on. One that
+  // is only an output loses its contents.
+  enum class Use { kInput, kOutput, kInputAndOutput };
+  void withdraw(Use use) noexcept;
 
  private:
   friend class BlockPool;

@@ -25,9 +25,10 @@ class ModelVerdicts {
   // The device has to earn the model again.
   void revoke(const Device& device) const;
 
- private:
+  // Of the device's verdict among the host's.
   std::string key(const Device& device) const;
 
+ private:
   Host& host_;
   const Graph& graph_;
   std::function<uint64_t()> make_digest_;

@@ -1,6 +1,7 @@
 #include "runtime/control.hpp"
 
 #include "base/cancel.hpp"
+#include "runtime/device_memory.hpp"
 #include "runtime/sequences.hpp"
 #include "tenon/sdk/indexing.hpp"
 
@@ -27,7 +28,9 @@ class Repetition {
   Tensors step() {
     throw_if_cancelled();
     Tensors outputs;
-    bodies_.run_body(node_, body_, feeds, outputs, options_.derived(steps_++), memo_);
+    RunOptions options = options_.derived(steps_++);
+    options.keep_on_device = stays_on_device;
+    bodies_.run_body(node_, body_, feeds, outputs, options, memo_);
     for (size_t i = 0; i < kept.size(); ++i) kept[i].push_back(std::move(outputs[first_kept_ + i]));
     outputs.resize(first_kept_);
     return outputs;
@@ -46,6 +49,7 @@ class Repetition {
 
   Tensors feeds;
   std::vector<Tensors> kept;
+  std::vector<int32_t> stays_on_device;  // for the first of the body's outputs
 
  private:
   const Node& node_;
@@ -64,6 +68,11 @@ Tensors loop(const Node& node, std::span<const Tensor> inputs, BodyRunner& bodie
   bool goes_on = !given(1) || scalar_of(inputs[1]) != 0;
   Repetition each(node, body, inputs, bodies, options, body.own_inputs - 1);
   for (size_t i = 2; i < body.own_inputs; ++i) each.feeds[i] = inputs[i];
+  if (!options.keep_on_device.empty()) {
+    const auto carried = options.keep_on_device.first(std::min(options.keep_on_device.size(), body.own_inputs - 2));
+    each.stays_on_device = {0};
+    each.stays_on_device.insert(each.stays_on_device.end(), carried.begin(), carried.end());
+  }
   int64_t count = 0;
   each.feeds[0] = {TENON_I64, body.input(0).dims, reinterpret_cast<std::byte*>(&count)};
   each.feeds[1] = {TENON_BOOL, body.input(1).dims, reinterpret_cast<std::byte*>(&goes_on)};
@@ -73,7 +82,8 @@ Tensors loop(const Node& node, std::span<const Tensor> inputs, BodyRunner& bodie
     std::move(carried.begin() + 1, carried.end(), each.feeds.begin() + 2);
   }
   Tensors outputs;
-  for (size_t i = 2; i < body.own_inputs; ++i) outputs.push_back(owned(each.feeds[i]));
+  for (size_t i = 2; i < body.own_inputs; ++i)
+    outputs.push_back(owned(count != 0 ? each.feeds[i] : in_host_memory(each.feeds[i])));
   for (size_t i = 0; i < each.kept.size(); ++i) outputs.push_back(each.stacked(i, 0));
   return outputs;
 }

@@ -30,7 +30,8 @@ class BodyRunner {
 };
 
 // At run time a sequence is a Tensor with no elements, whose owner holds the tensors. An optional is what it holds, or
-// a Tensor of the type kOptional. The inputs may be borrowed; the outputs own their memory.
+// a Tensor of the type kOptional. The inputs may be borrowed; the outputs own their memory. For an If or a
+// Loop, the options may name outputs that are to stay on their device.
 void run_control(const Node& node, std::span<const Tensor> inputs, std::vector<Tensor>& outputs, BodyRunner& bodies,
                  const RunOptions& options, BodyMemo& memo);
 

@@ -2,6 +2,7 @@
 
 #include "base/progress.hpp"
 #include "runtime/bodies.hpp"
+#include "runtime/contributors.hpp"
 
 namespace tenon::core {
 namespace {
@@ -127,10 +128,12 @@ void Deployment::run_on(const AssignmentPtr& assignment, InputList inputs, std::
                         RunOptions options) {
   assignments_.note_use(assignment);
   options.silence_with_new_shapes = assignment->silence_with_new_shapes;
-  if (!assignment->is_pending) return assignment->pool->run(inputs, outputs, options);
-
-  const int64_t start = setup_.host.setup().now();
+  const int64_t start = assignment->is_pending ? setup_.host.setup().now() : 0;
   assignment->pool->run(inputs, outputs, options);
+  if (options.contributors != nullptr && assignment->lead)
+    options.contributors->note(verdicts_, assignment->pool->plan());
+  if (!assignment->is_pending) return;
+
   const int64_t time = setup_.host.setup().now() - start;
   if (assignment->wants_inputs) start_trials(assignment, inputs, options);
   if (assignment->trial_elements == element_total(inputs) && time < assignment->least_nanoseconds)

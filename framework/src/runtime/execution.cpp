@@ -79,6 +79,7 @@ void Execution::set_shape(ValueId id, DimsView dims) {
 void Execution::hold(ValueId id, Tensor whole) {
   if (!is_container(values_[id].dtype)) set_shape(id, whole.dims);
   places_[id].operand.data = whole.data;
+  places_[id].on_device = whole.on_device;
   places_[id].whole = std::move(whole);
   held_.push_back(id);
 }
@@ -87,7 +88,8 @@ void Execution::let_go() {
   for (const ValueId id : held_) {
     Place& place = places_[id];
     Tensor whole = std::exchange(place.whole, {});
-    if (place.keeps_spare && whole.owner.use_count() == 1 && !is_container(whole.dtype) && whole.dtype != TENON_STRING)
+    if (place.keeps_spare && whole.owner.use_count() == 1 && !is_container(whole.dtype) &&
+        whole.dtype != TENON_STRING && whole.on_device == nullptr)
       place.spare = std::move(whole);
   }
   held_.clear();
@@ -96,10 +98,16 @@ void Execution::let_go() {
 }
 
 void Execution::run_control_stage(const Node& node, StageState& state) {
+  RunOptions options = options_.derived(node.outputs.empty() ? 0 : node.outputs.back());
+  options.keep_on_device = kept_results(node);
+  // A body that leaves its results on a device takes its inputs from there. The host reads conditions and counts.
+  const size_t first_left_in_place = options.keep_on_device.empty() ? SIZE_MAX : node.op == "If" ? 1 : 2;
   control_inputs_.clear();
   for (const ValueId id : node.inputs) {
+    const bool is_left = control_inputs_.size() >= first_left_in_place;
     Tensor& input = control_inputs_.emplace_back(id != kNoValue ? tensor_of(id) : Tensor());
-    if (input.on_device != nullptr) input = {input.dtype, input.dims, static_cast<std::byte*>(host_data(id))};
+    if (input.on_device != nullptr && !is_left)
+      input = {input.dtype, input.dims, static_cast<std::byte*>(host_data(id))};
     // A deferred node's graph has the constants themselves.
     if (!input.is_aligned() && !node.deferred) input = Tensor::copy_of(input.dtype, input.dims, input.data);
   }
@@ -108,8 +116,7 @@ void Execution::run_control_stage(const Node& node, StageState& state) {
   for (const ValueId id : node.outputs) {
     if (has_entry(id)) control_outputs_.push_back(id != kNoValue ? std::exchange(places_[id].spare, {}) : Tensor());
   }
-  run_control(node, control_inputs_, control_outputs_, *bodies_,
-              options_.derived(node.outputs.empty() ? 0 : node.outputs.back()), state.memo);
+  run_control(node, control_inputs_, control_outputs_, *bodies_, options, state.memo);
   auto next = control_outputs_.begin();
   for (const ValueId id : node.outputs) {
     if (id != kNoValue) {

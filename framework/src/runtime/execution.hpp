@@ -74,7 +74,9 @@ class Execution {
   void* host_room(ValueId id);
   tenon_operand input_operand(const Stage& stage, ValueId id);
   tenon_operand place_output(const Stage& stage, ValueId id);
-  const Tensor* input_to_append_to(size_t output);
+  bool is_kept(size_t output) const;
+  std::span<const int32_t> kept_results(const Node& node);
+  const Tensor* input_to_append_to(size_t output, const Stage* stage);
   Tensor& model_output(size_t index, const Stage* stage = nullptr);
   void copy_remaining_outputs();
 
@@ -96,6 +98,7 @@ class Execution {
   std::vector<ValueId> held_;
   std::vector<Tensor> control_inputs_;
   std::vector<Tensor> control_outputs_;
+  std::vector<int32_t> kept_results_;
   std::vector<Span> spans_;
   const Stage* running_ = nullptr;
   std::vector<bool> allocated_;

@@ -79,14 +79,31 @@ tenon_operand Execution::place_output(const Stage& stage, ValueId id) {
   return place.operand;
 }
 
-// NULL unless the app and the plugin both allow it.
-const Tensor* Execution::input_to_append_to(size_t output) {
+bool Execution::is_kept(size_t output) const {
+  return output < options_.keep_on_device.size() && options_.keep_on_device[output] != 0;
+}
+
+// For each output of an If or a Loop, whether it is to stay on its device. Empty if none is.
+std::span<const int32_t> Execution::kept_results(const Node& node) {
+  if (options_.keep_on_device.empty() || node.deferred || (node.op != "If" && node.op != "Loop")) return {};
+  kept_results_.clear();
+  for (const ValueId id : node.outputs)
+    kept_results_.push_back(id != kNoValue && is_kept(places_[id].model_output.value_or(SIZE_MAX)) ? 1 : 0);
+  return std::ranges::count(kept_results_, 1) != 0 ? kept_results_ : std::span<const int32_t>();
+}
+
+// NULL unless the app and the plugin both allow it, and the input is where the result belongs.
+const Tensor* Execution::input_to_append_to(size_t output, const Stage* stage) {
   const size_t input = options_.replaced_inputs.empty() ? kNoInput : options_.replaced_inputs[output];
-  if (input == kNoInput) return nullptr;
+  if (input == kNoInput || stage == nullptr) return nullptr;
   if (appendable_inputs_.empty()) appendable_inputs_ = appendable_inputs(plan_);
   const Tensor& tensor = *inputs_[input];
   const Value& result = values_[plan_.graph().outputs[output].value];
-  const bool fits = tensor.on_device == nullptr && tensor.dtype == result.dtype && tensor.dims == result.dims;
+  // What is kept for a worker moves into memory that the worker reaches.
+  const auto is_reached = [&] { return !stage->device->is_isolated || SharedBlock::find(tensor.data, tensor.bytes()); };
+  const bool is_there = tensor.on_device != nullptr ? tensor.on_device->is_on(stage->link)
+                                                    : !is_kept(output) || (!stage->link->has_buffers() && is_reached());
+  const bool fits = is_there && tensor.dtype == result.dtype && tensor.dims == result.dims;
   return fits && appendable_inputs_[output] == input ? &tensor : nullptr;
 }
 
@@ -100,20 +117,18 @@ Tensor& Execution::model_output(size_t index, const Stage* stage) {
     if (tensor.on_device != nullptr) with_context(name, [&] { tensor.on_device->require_alive(); });
     return tensor;
   }
-  if (!options_.is_outermost) return tensor = allocate_shared(Sharing::kWithWorkers, value.dtype, value.dims);
-  if (tensor) {
+  if (tensor && options_.is_outermost) {
     invalid(name(), ": the result is ", sdk::type_text(value.dtype, value.dims), ", but the tensor given for it is ",
             sdk::type_text(tensor.dtype, tensor.dims));
   }
-  if (const Tensor* input = input_to_append_to(index)) return tensor = *input;
-  Host& host = *options_.host;
-  const bool is_kept = !options_.keep_on_device.empty() && options_.keep_on_device[index] != 0;
-  if (is_kept && stage != nullptr && stage->link->has_buffers() && fits_a_buffer(value.dtype, value.dims)) {
+  if (const Tensor* input = input_to_append_to(index, stage)) return tensor = *input;
+  if (is_kept(index) && stage != nullptr && stage->link->has_buffers() && fits_a_buffer(value.dtype, value.dims)) {
+    Host& host = *options_.host;
     plan_.on_device(
         *stage, [&] { tensor = DeviceMemory::allocate(host, stage->device, stage->link, value.dtype, value.dims); });
   } else {
-    with_context(name,
-                 [&] { tensor = allocate_shared(Sharing::kWithWorkers, value.dtype, value.dims, host.own_memory()); });
+    const auto account = options_.is_outermost ? options_.host->own_memory() : nullptr;
+    with_context(name, [&] { tensor = allocate_shared(Sharing::kWithWorkers, value.dtype, value.dims, account); });
   }
   return tensor;
 }
@@ -126,9 +141,10 @@ void Execution::copy_remaining_outputs() {
     Tensor& output = outputs_[i];
     const bool is_given = output && options_.is_outermost;
     if ((is_container(values_[id].dtype) && !is_given) ||
-        (!output && options_.is_outermost && place.whole.owner.use_count() == 1)) {
+        (!output && (options_.is_outermost || place.whole.on_device != nullptr) &&
+         place.whole.owner.use_count() == 1)) {
       output = place.whole;
-      if (options_.is_outermost) output.count_in(options_.host->own_memory());
+      if (options_.is_outermost && output.on_device == nullptr) output.count_in(options_.host->own_memory());
       continue;
     }
     if (output.data == nullptr || output.data != place.operand.data) {

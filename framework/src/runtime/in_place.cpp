@@ -31,8 +31,10 @@ std::vector<size_t> appendable_inputs(const Plan& plan) {
   if (!is_on_one_device(plan)) return inputs;
   const std::vector<size_t> readers = element_readers(graph);
   for (const Stage& stage : plan.stages()) {
-    for (size_t i = 0; stage.device && i < stage.partition.outputs.size(); ++i) {
-      const size_t shared = stage.link->shared_input(stage.program.get(), i);
+    if (!stage.device) continue;
+    const std::vector<uint64_t> told = stage.link->shared_inputs(stage.program.get(), stage.partition.outputs.size());
+    for (size_t i = 0; i < told.size(); ++i) {
+      const uint64_t shared = told[i];
       if (shared >= stage.inputs.size() || readers[stage.inputs[shared]] != 1) continue;
       const auto input = std::ranges::find(graph.inputs, stage.inputs[shared], &Port::value);
       const auto output = std::ranges::find(graph.outputs, stage.partition.outputs[i], &Port::value);

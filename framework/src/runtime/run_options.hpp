@@ -8,6 +8,7 @@
 
 namespace tenon::core {
 
+class Contributors;
 class ExecutionPool;
 class Host;
 
@@ -24,6 +25,8 @@ struct RunOptions {
 
   // With this, the run and its bodies stay on the reference, and keep their plans here.
   ReferencePlans* on_reference = nullptr;
+
+  Contributors* contributors = nullptr;  // is told where the run and its bodies go
 
   // How long a worker may be silent in a stage that hasn't run with these shapes. 0 leaves that to run_timeout_ms.
   Milliseconds silence_with_new_shapes{0};
@@ -44,7 +47,7 @@ struct RunOptions {
       bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
       return static_cast<int64_t>(bits ^ bits >> 31);
     };
-    return {profile, mixed(repeatable_seed), mixed(fresh_seed), host, on_reference};
+    return {profile, mixed(repeatable_seed), mixed(fresh_seed), host, on_reference, contributors};
   }
 };
 

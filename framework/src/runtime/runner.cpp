@@ -23,6 +23,7 @@ void Runner::run(Deployment& deployment, std::span<const Tensor* const> inputs, 
   options.is_outermost = true;
   options.keep_on_device = given.keep_on_device;
   options.replaced_inputs = given.replaced_inputs;
+  options.contributors = given.contributors;
   deployment.run(inputs, outputs, options);
 }
 

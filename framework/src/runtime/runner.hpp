@@ -23,6 +23,7 @@ struct AppOptions {
   Profile* profile = nullptr;
   std::span<const int32_t> keep_on_device;
   std::span<const size_t> replaced_inputs;
+  Contributors* contributors = nullptr;
 };
 
 // What a session or an eager scope adds to each of its runs.

@@ -35,6 +35,8 @@ class Session {
 
   const Model& model() const { return *usual_->model; }
 
+  Host& host() const { return *host_; }
+
   // The usual one takes no lock. The latest few others are kept.
   VariantPtr variant(const Signature& signature);
 

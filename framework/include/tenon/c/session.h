@@ -11,6 +11,7 @@
 TENON_BEGIN_DECLARATIONS
 
 typedef struct tenon_session tenon_session;
+typedef struct tenon_state tenon_state;
 
 typedef struct tenon_session_options {
   uint32_t struct_size;
@@ -34,6 +35,9 @@ typedef struct tenon_run_options {
   /* For a session: NULL for all outputs, or an entry for each. Zero: the output's entry is left as it is, and what
    * only such outputs need isn't computed. The first run with each choice prepares the model for it. */
   const int32_t* wanted_outputs;
+
+  /* NULL, or a state of this session, as in state.h. The entries of the outputs that it carries must be NULL. */
+  tenon_state* state;
 } tenon_run_options;
 
 /* Frozen. With a NULL name, the tensor is the model's input at the same position. */

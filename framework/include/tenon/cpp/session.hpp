@@ -1,4 +1,4 @@
-// Sessions, and where their nodes run. See tenon/c/session.h, tenon/c/profile.h and tenon/c/nodes.h.
+// Sessions, and where their nodes run. See tenon/c/session.h, tenon/c/state.h, tenon/c/profile.h and tenon/c/nodes.h.
 #pragma once
 
 #include "tenon/cpp/host.hpp"
@@ -46,15 +46,46 @@ class Profile : public detail::Handle<tenon_profile, tenon_profile_retain, tenon
   }
 };
 
+struct StateOptions {
+  std::map<std::string, std::string> carries{};  // for each output, its input; empty for the usual names
+  int64_t capacity = 0;
+};
+
+// Session::state makes one.
+class State : public detail::Handle<tenon_state, tenon_state_retain, tenon_state_release> {
+ public:
+  // For each output, its input.
+  std::map<std::string, std::string> carries() const {
+    std::map<std::string, std::string> all;
+    for (size_t i = 0; const tenon_carry* each = tenon_state_carry(get(), i); ++i) all[each->output] = each->input;
+    return all;
+  }
+
+  int64_t length() const { return tenon_state_length(get()); }
+  void reset() const { detail::call(tenon_state_reset, get()); }
+  void truncate(int64_t length) const { detail::call(tenon_state_truncate, get(), length); }
+
+  Tensor read(const std::string& name) const {
+    Tensor tensor;
+    detail::call(tenon_state_read, get(), name.c_str(), tensor.receive());
+    return tensor;
+  }
+};
+
 struct RunOptions {
   std::optional<Cancel> cancel{};
   std::optional<Profile> profile{};
   std::vector<std::string> keep_on_device{};  // the names of outputs
   std::vector<std::string> outputs{};  // the same, of those to compute; empty for all. The others' tensors stay empty.
+  std::optional<State> state{};        // the tensors of the outputs that it carries stay empty too
 
   tenon_run_options abi(const int32_t* kept = nullptr, const int32_t* wanted = nullptr) const {
-    return {sizeof(tenon_run_options), cancel ? cancel->get() : nullptr, profile ? profile->get() : nullptr, kept,
-            wanted};
+    return {sizeof(tenon_run_options),
+            cancel ? cancel->get() : nullptr,
+            profile ? profile->get() : nullptr,
+            kept,
+            wanted,
+            state ? state->get() : nullptr};
   }
 };
 
@@ -136,6 +167,16 @@ class Session : public detail::Handle<tenon_session, tenon_session_retain, tenon
     detail::fill_outputs(outputs, [&](tenon_tensor** handles) {
       detail::call(tenon_session_run, get(), named.data(), count, handles, outputs.size(), &abi);
     });
+  }
+
+  State state(const StateOptions& options = {}) const {
+    std::vector<tenon_carry> carries;
+    carries.reserve(options.carries.size());
+    for (const auto& [output, input] : options.carries) carries.push_back({output.c_str(), input.c_str()});
+    const tenon_state_options abi{sizeof(tenon_state_options), carries.data(), carries.size(), options.capacity};
+    State made;
+    detail::call(tenon_state_create, get(), &abi, made.receive());
+    return made;
   }
 
   // With "", it goes back to the host's choice.

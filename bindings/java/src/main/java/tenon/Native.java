@@ -88,13 +88,25 @@ final class Native {
       long[] outputs,
       long profile,
       String[] kept,
-      String[] wanted);
+      String[] wanted,
+      long state);
 
   static native String[][] nodes(long session);
 
   static native void settle(long session);
 
   static native void trim(long session);
+
+  static native long createState(long session, String[] outputs, String[] inputs, long capacity);
+
+  /** Each row has an output and its input. */
+  static native String[][] carries(long state);
+
+  static native long stateLength(long state);
+
+  static native void truncateState(long state, long length);
+
+  static native long readState(long state, String name);
 
   static native long eagerScope(long host, String backend, boolean isStrict, int mostRuns);
 

@@ -9,6 +9,7 @@ public final class RunOptions {
   String[] kept = {};
   String[] wanted = {};
   Profile profile;
+  State state;
 
   /**
    * Has an output written into a tensor of the caller's, such as one that wraps a direct buffer.
@@ -30,6 +31,12 @@ public final class RunOptions {
   /** Only these outputs are computed, and the others are null. */
   public RunOptions only(String... outputs) {
     wanted = outputs.clone();
+    return this;
+  }
+
+  /** It supplies the inputs that it carries, and takes their outputs, which are then null. */
+  public RunOptions state(State state) {
+    this.state = state;
     return this;
   }
 

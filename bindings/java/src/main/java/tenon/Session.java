@@ -89,12 +89,28 @@ public final class Session extends Resource {
     options.targets.forEach((name, target) -> given[Outputs.indexOf(outputNames, name)] = target);
     long[] outputs = uses.ofAll(Arrays.asList(given));
     long profile = uses.of(options.profile);
+    long state = uses.of(options.state);
     String[] kept = options.kept;
     String[] wanted = options.wanted;
     return () -> {
-      Native.run(session, names, tensors, outputs, profile, kept, wanted);
+      Native.run(session, names, tensors, outputs, profile, kept, wanted, state);
       return new Outputs(outputNames, given, outputs);
     };
+  }
+
+  /** An empty state, which pairs the usual names, such as present and past. */
+  public State state() {
+    return state(Map.of(), 0);
+  }
+
+  /**
+   * {@code carries} has each output's input, or is empty for the usual names. A cache has room for
+   * {@code capacity} tokens from the start, and grows as needed.
+   */
+  public State state(Map<String, String> carries, long capacity) {
+    String[] outputs = carries.keySet().toArray(new String[0]);
+    String[] inputs = Arrays.stream(outputs).map(carries::get).toArray(String[]::new);
+    return ask(handle -> new State(Native.createState(handle, outputs, inputs, capacity)));
   }
 
   /** Where each node ran last. */

@@ -171,3 +171,7 @@ add_executable(peak EXCLUDE_FROM_ALL bench/peak.cpp)
 target_include_directories(peak PRIVATE .)
 target_link_libraries(peak PRIVATE hwy::hwy)
 set_target_properties(peak PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+add_executable(bandwidth EXCLUDE_FROM_ALL bench/bandwidth.cpp)
+target_link_libraries(bandwidth PRIVATE hwy::hwy Threads::Threads)
+set_target_properties(bandwidth PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

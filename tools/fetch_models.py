@@ -6,9 +6,9 @@ import tempfile
 from pathlib import Path
 
 from tools.model_cache import BENCHMARKED, DESCRIPTIONS, RACED, folder_of, model_path
-from tools.models import exported, published, survey
+from tools.models import decoders, exported, published, survey
 
-MAKERS = published.MAKERS | exported.MAKERS | survey.MAKERS
+MAKERS = published.MAKERS | exported.MAKERS | decoders.MAKERS | survey.MAKERS
 
 
 def make(name: str) -> None:

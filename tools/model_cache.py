@@ -46,6 +46,9 @@ DESCRIPTIONS = {
     "whisper-decoder": "openai/whisper-tiny's decoder, exported by PyTorch",
     "upscaler": f"17 layers that enlarge a picture four times, with {SEEDED}",
     "segmenter": f"a U-Net of five levels, with {SEEDED}",
+    "whisper-merged": "Xenova/whisper-tiny's decoder with its caches, in both branches of an If, as published",
+    "smollm2": "HuggingFaceTB/SmolLM2-135M-Instruct, from onnxruntime-genai's builder",
+    "smollm2-q4": "the same, with 4-bit weights and accuracy_level=4",
 } | dict.fromkeys(SURVEYED, SEEDED)
 
 BENCHMARKED = {
@@ -59,7 +62,7 @@ BENCHMARKED = {
 RACED = ["resnet50", "mobilenetv2", "minilm", "vit", "whisper-encoder", "upscaler", "segmenter"]
 
 # Of the largest result, where 1e-4 is too tight. A last bit can flip the rounding of an activation to 8 or 16 bits.
-TOLERANCES = {"minilm-int8": 0.1, "minilm-fp16": 2e-3}
+TOLERANCES = {"minilm-int8": 0.1, "smollm2-q4": 0.1, "minilm-fp16": 2e-3}
 # These amplify f32's rounding: ONNX Runtime itself is 2.4e-4 from PyTorch's f64 result on Whisper's encoder.
 TOLERANCES |= dict.fromkeys(["whisper-encoder", "piper", "mask-rcnn"], 1e-3)
 

@@ -7,7 +7,7 @@ import numpy as np
 from tests.conformance.harness import gpu_host
 from tests.models import assert_same, reference
 from tools.model_cache import DESCRIPTIONS, SURVEYED, TOLERANCES, folder_of, model_path, sample_inputs
-from tools.tenon_ctypes import Session, make_host
+from tools.tenon_ctypes import Session, State, make_host
 
 BUILDINGS = {442: "bell cote", 483: "castle", 663: "monastery", 698: "palace", 832: "stupa"}  # in ImageNet
 
@@ -50,6 +50,16 @@ class RealModels(unittest.TestCase):
                     for label in {"bench", max(samples)}:
                         check(name, session, peer, samples[label])
             self.assertEqual([line for line in log if "disagrees" in line], [])
+
+    def test_a_state_gives_what_onnx_runtime_makes_of_the_whole_text(self):
+        for name in ("smollm2", "smollm2-q4", "whisper-merged"):
+            with self.subTest(name):
+                _, session, peer = on_cpu(name)
+                state, feeds = State(session), sample_inputs(name)["bench"]
+                heard = {port: array for port, array in feeds.items() if port == "encoder_hidden_states"}
+                pieces = np.split(feeds["input_ids"][:, :15], range(4, 15), 1)
+                logits = np.concatenate([state.run(heard | {"input_ids": piece})[0] for piece in pieces], 1)
+                assert_same([logits], [peer.run(None, feeds)[0][:, : state.length]], TOLERANCES.get(name, 1e-4))
 
     def test_the_classifiers_take_the_pagoda_for_a_building(self):
         for name in ("resnet18", "vit"):

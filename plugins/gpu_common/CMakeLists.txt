@@ -20,10 +20,13 @@ add_library(tenon_gpu_common STATIC
   kernels/vectorize.cpp
   ops/attention.cpp
   ops/channels_last.cpp
+  ops/coded_mat_mul.cpp
+  ops/coded_weights.cpp
   ops/complex.cpp
   ops/convolution.cpp
   ops/elementwise.cpp
   ops/generation.cpp
+  ops/group_query_attention.cpp
   ops/indexing.cpp
   ops/layer_tail.cpp
   ops/layer_weights.cpp
@@ -31,6 +34,7 @@ add_library(tenon_gpu_common STATIC
   ops/movement.cpp
   ops/normalization.cpp
   ops/op_table.cpp
+  ops/projections.cpp
   ops/recurrent.cpp
   ops/reduction.cpp
   ops/resize.cpp

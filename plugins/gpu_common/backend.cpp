@@ -1,6 +1,7 @@
 #include "backend.hpp"
 
 #include "kernels/product_tiles.hpp"
+#include "plan/execution.hpp"
 
 namespace tenon::gpu {
 
@@ -62,6 +63,7 @@ std::unique_ptr<sdk::Device> GpuBackend::open_device(const sdk::OpenArgs& args) 
 const void* GpuBackend::get_extension(std::string_view name, uint32_t revision) noexcept {
   if (const void* options = options_.offer(name, revision)) return options;
   if (const void* drivers = sdk::offer_drivers<GpuBackend>(name, revision)) return drivers;
+  if (const void* in_place = sdk::offer_in_place<shared_input>(name, revision)) return in_place;
   return sdk::offer_borrowing<GpuBackend>(name, revision);
 }
 

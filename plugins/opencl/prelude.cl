@@ -1,6 +1,7 @@
 // The dialect of gpu_common/kernels/, in OpenCL C 1.2. The README there describes it.
 typedef float4 vec4;
 typedef int2 ivec2;
+typedef uint4 uvec4;
 typedef int Int;
 #define STRUCT(name) typedef struct name name; struct __attribute__((aligned(16))) name
 #define LOCAL_STRUCT(name) typedef struct name name; struct name
@@ -8,6 +9,7 @@ typedef int Int;
 #define READ(name, i) name##_words[i]
 #define READ2(name, i) ((__global const int2*)name##_words)[i]
 #define READ4(name, i) ((__global const float4*)name##_words)[i]
+#define READ_WORDS4(name, i) ((__global const uint4*)name##_words)[i]
 #define WRITE(name, i, x) name##_words[i] = (x)
 #define WRITE2(name, i, x) ((__global int2*)name##_words)[i] = (x)
 #define WRITE4(name, i, x) ((__global float4*)name##_words)[i] = (x)
@@ -41,6 +43,7 @@ typedef int Int;
 #define INT(x) ((int)(x))
 #define UINT(x) ((uint)(x))
 #define FLOAT(x) ((float)(x))
+#define FLOAT4(x) convert_float4(x)
 #define AS_FLOAT(x) as_float(x)
 #define AS_INT(x) as_int(x)
 #define PAIR(low, high) ((int2)(low, high))

@@ -13,10 +13,13 @@ execute_process(COMMAND ${TENON_MATRIX_GLSLC} --target-env=vulkan1.1 probe.comp 
                 WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} RESULT_VARIABLE glslc_lacks_matrices ERROR_QUIET)
 
 set(own ${CMAKE_CURRENT_SOURCE_DIR}/kernels)
+gpu_variant(rounding rounding ${own}/rounding.comp)
+gpu_variant(product_bytes product "${gpu_product_files};product_codes;product_sums;${own}/product_bytes.comp" CODED INTEGER_DOTS)
 if(glslc_lacks_matrices OR NOT headers_have_matrices)
   message(NOTICE "The Vulkan plugin will have no cooperative matrices. Set TENON_MATRIX_GLSLC to a newer glslc, with Vulkan's headers in the include folder beside its own.")
 else()
   gpu_variant(product_matrix product "${gpu_product_files};${own}/matrices.glsl;${own}/product_matrix.comp" MATRICES)
+  gpu_variant(product_coded_matrix product "${gpu_product_files};product_codes;${own}/matrices.glsl;${own}/product_matrix.comp" CODED MATRICES)
   gpu_variant(attention_matrix attention "${gpu_attention_files};${own}/matrices.glsl;${own}/attention_matrix.comp" MATRICES)
 endif()
 

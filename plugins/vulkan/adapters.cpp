@@ -62,6 +62,8 @@ struct Properties {
   VkPhysicalDeviceFloatControlsProperties floats{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES};
   VkPhysicalDeviceExternalMemoryHostPropertiesEXT imports{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_MEMORY_HOST_PROPERTIES_EXT};
+  VkPhysicalDeviceShaderIntegerDotProductProperties dots{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_INTEGER_DOT_PRODUCT_PROPERTIES};
   VkPhysicalDeviceMemoryProperties2 memory{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2};
   VkPhysicalDeviceMemoryBudgetPropertiesEXT budget{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT};
   std::vector<VkExtensionProperties> extensions;
@@ -82,6 +84,7 @@ struct Properties {
     if (has(VK_AMD_SHADER_CORE_PROPERTIES_EXTENSION_NAME)) ask(core, amd);
     if (has(VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME)) ask(core, floats);
     if (has(VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME)) ask(core, imports);
+    if (has(VK_KHR_SHADER_INTEGER_DOT_PRODUCT_EXTENSION_NAME)) ask(core, dots);
     if (has(VK_EXT_MEMORY_BUDGET_EXTENSION_NAME)) ask(memory, budget);
     vkGetPhysicalDeviceProperties2(device, &core);
     vkGetPhysicalDeviceMemoryProperties2(device, &memory);
@@ -142,6 +145,12 @@ gpu::Limits limits_of(const Properties& all) {
       .has_subgroups = (all.subgroups.supportedStages & VK_SHADER_STAGE_COMPUTE_BIT) != 0 &&
                        (all.subgroups.supportedOperations & VK_SUBGROUP_FEATURE_ARITHMETIC_BIT) != 0};
   limits.subgroup_size = all.subgroups.subgroupSize;
+  limits.binding_count = std::min<size_t>(size_t{given.maxPerStageDescriptorStorageBuffers} + 1, gpu::kMostBindings);
+  // A device that has the extension has its feature.
+  if (all.has(VK_KHR_SHADER_INTEGER_DOT_PRODUCT_EXTENSION_NAME)) {
+    const bool is_native = all.dots.integerDotProduct4x8BitPackedSignedAccelerated == VK_TRUE;
+    limits.integer_dots = is_native ? gpu::IntegerDots::kNative : gpu::IntegerDots::kEmulated;
+  }
   // The count only guides a first choice of tile, so a guess serves.
   if (limits.compute_units == 0) limits.compute_units = limits.is_discrete ? 32 : 8;
   if (limits.is_cpu) limits.compute_units = std::max(std::thread::hardware_concurrency(), 1U);
@@ -162,6 +171,7 @@ sdk::Properties facts_of(const Properties& all, const gpu::Limits& limits) {
                         {"memory_mb", sdk::concat(all.heap().first >> 20)},
                         {"features", sdk::concat("fp16", limits.has_subgroups ? " subgroups" : "",
                                                  limits.matrices.empty() ? "" : " cooperative_matrix",
+ limits.integer_dots != gpu::IntegerDots::kNone ? " integer_dot" : "",
                                                  all.imports.minImportedHostPointerAlignment != 0 ? " host_memory" : "",
                                                  limits.is_discrete ? "" : " unified_memory")}};
   if (all.driver.driverID != 0)
@@ -224,7 +234,7 @@ PhysicalDevice describe(VkInstance instance, VkPhysicalDevice device, bool allow
   if (all.has(VK_EXT_PCI_BUS_INFO_EXTENSION_NAME)) id += sdk::concat("-bus", all.pci.pciBus);
   if (all.driver.driverID != 0) id += '-' + driver_name(all.driver.driverID);
 
-  if (core.limits.maxPerStageDescriptorStorageBuffers < gpu::kMostBindings - 1)
+  if (core.limits.maxPerStageDescriptorStorageBuffers < 8)
     found.problem = "a shader can't have eight buffers";
   if (!family) found.problem = "the device has no compute queue";
   if (core.apiVersion < VK_API_VERSION_1_1) found.problem = "the device has Vulkan 1.0, and Tenon needs 1.1";
@@ -245,6 +255,7 @@ PhysicalDevice describe_lent(const tenon_native_context& lent, const tenon_vulka
       describe(static_cast<VkInstance>(handles.instance), static_cast<VkPhysicalDevice>(handles.physical_device),
                is_enabled("cooperative_matrix"));
   found.preserves_specials &= is_enabled("float_controls");
+  if (!is_enabled("integer_dot")) found.adapter.limits.integer_dots = gpu::IntegerDots::kNone;
   found.import_alignment = 0;
   const auto families = families_of(found.handle);
   if (handles.queue_family >= families.size() ||

@@ -14,6 +14,12 @@ OwnedDevice create_device(const PhysicalDevice& physical, std::span<const char* 
   if (has_matrices) extensions.insert(extensions.end(), kMatrixExtensions.begin(), kMatrixExtensions.end());
   if (physical.preserves_specials) extensions.push_back(VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME);
   if (physical.import_alignment != 0) extensions.push_back(VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME);
+  VkPhysicalDeviceShaderIntegerDotProductFeatures dots{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_INTEGER_DOT_PRODUCT_FEATURES, features, VK_TRUE};
+  if (physical.adapter.limits.integer_dots != gpu::IntegerDots::kNone) {
+    extensions.push_back(VK_KHR_SHADER_INTEGER_DOT_PRODUCT_EXTENSION_NAME);
+    features = &dots;
+  }
   MatrixFeatures with_matrices(features);
   const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                 .pNext = has_matrices ? with_matrices.chain() : features,

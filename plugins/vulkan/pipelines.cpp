@@ -35,7 +35,7 @@ Pipelines::Pipelines(VkDevice device, const PhysicalDevice& physical, sdk::Servi
       services_(services),
       cache_key_("pipelines " + physical.adapter.cache_key()),
       preserves_specials_(physical.preserves_specials) {
-  for (uint32_t count = gpu::kFirstOwnBinding + 1; count < layouts_.size(); ++count)
+  for (uint32_t count = gpu::kFirstOwnBinding + 1; count <= physical.adapter.limits.binding_count; ++count)
     layouts_.at(count) = create_layout(device, count);
   const std::string saved = services.cache_get(cache_key_).value_or("");
   const VkPipelineCacheCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,

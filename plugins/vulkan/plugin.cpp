@@ -71,6 +71,7 @@ class VulkanBackend final : public gpu::GpuBackend {
     const auto open = [physical, host = services()](const sdk::OpenArgs& args) {
       PhysicalDevice allowed = physical;
       if (!args.allows("cooperative_matrix")) allowed.adapter.limits.matrices.clear();
+      if (!args.allows("integer_dot")) allowed.adapter.limits.integer_dots = gpu::IntegerDots::kNone;
       if (!args.allows("host_memory")) allowed.import_alignment = 0;
       return std::make_unique<Device>(allowed, host,
                                       !physical.adapter.limits.is_discrete && args.allows("unified_memory"));

@@ -18,6 +18,13 @@ struct MatrixShape {
   int64_t depth = 0;
 };
 
+// Every kernel has these, and then its own.
+enum : size_t { kParameterBinding, kStatusBinding, kFirstOwnBinding };
+inline constexpr size_t kMostBindings = 14;
+
+// Whether kernels can multiply words of four bytes, and whether the device has an instruction for it.
+enum class IntegerDots { kNone, kEmulated, kNative };
+
 struct Limits {
   uint64_t buffer_bytes = 0;      // that a kernel can see at once
   uint64_t allocation_bytes = 0;  // of one Memory
@@ -33,6 +40,8 @@ struct Limits {
   bool has_subgroups = false;
   std::vector<MatrixShape> matrices{};  // the largest first
   int64_t subgroup_size = 0;            // in a kernel that has matrices
+  size_t binding_count = kMostBindings;
+  IntegerDots integer_dots = IntegerDots::kNone;
 };
 
 // The host can write kUpload memory and read kDownload memory. Whether it can reach kDevice memory is up to the driver.
@@ -78,10 +87,6 @@ struct Kernel {
   int32_t group_size() const { return constants[0]; }
   auto operator<=>(const Kernel&) const = default;
 };
-
-// Every kernel has these, and then its own.
-enum : size_t { kParameterBinding, kStatusBinding, kFirstOwnBinding };
-inline constexpr size_t kMostBindings = 9;
 
 struct Binding {
   Region region;

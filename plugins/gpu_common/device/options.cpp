@@ -70,6 +70,7 @@ Options read_options(const sdk::OpenArgs& args, Limits& limits) {
   options.allows_halves &= args.allows("fp16");
   limits.has_subgroups &= args.allows("subgroups");
   if (!options.allows_halves || !args.allows("cooperative_matrix")) limits.matrices.clear();
+  if (!args.allows("integer_dot")) limits.integer_dots = IntegerDots::kNone;
   limits.alignment = std::max<uint64_t>(limits.alignment, 64);
   limits.allocation_bytes = std::min(limits.allocation_bytes, kMostBytes);
   limits.buffer_bytes = std::min(limits.buffer_bytes, limits.allocation_bytes);

@@ -3,6 +3,8 @@
 namespace tenon::gpu {
 namespace {
 
+#include "kernels/merge.h"
+TENON_KERNEL_INTERFACE(MergeKernel, MERGE_BINDINGS, MERGE_CONSTANTS, MergeParameters);
 TENON_KERNEL_INTERFACE(AttentionKernel, ATTENTION_BINDINGS, ATTENTION_CONSTANTS, AttentionParameters);
 using AttentionLaunch = Launch<AttentionKernel>;
 
@@ -93,10 +95,56 @@ Track batch_track(const Tensor& tensor, size_t rank, int64_t unit) {
   return track;
 }
 
+// A decoder's one query would leave most of a GPU idle.
+int64_t span_count(const Limits& limits, const AttentionLaunch& launch) {
+  constexpr int64_t kMostSpans = 32;
+  constexpr int64_t kLeastKeys = 256;
+  if (limits.is_cpu || launch.variant != "attention") return 1;
+  const int64_t most = std::min(2 * limits.compute_units / launch.groups, launch.parameters.key_count / kLeastKeys);
+  return std::clamp<int64_t>(most, 1, kMostSpans);
+}
+
+// `spans` is [spans, ..., queries, a value's whole vectors and one more].
+void merge(Recorder& recorder, const Attention& attention, const Tensor& spans, const Tensor& result) {
+  const size_t last = result.rank() - 1;
+  Dims dims = result.dims;
+  dims.back() = ceil_div<int64_t>(dims.back(), 4);
+  const auto vectors_of = [&](int64_t offset, DimsView strides, int64_t step) {
+    Track track(offset / 4, strides);
+    for (int64_t& stride : track.strides) stride /= 4;
+    track.strides[last] = step;
+    return track;
+  };
+  const DimsView strides = DimsView(spans.strides).subspan(1);
+  Launch<MergeKernel> launch("merge");
+  launch.bindings = {spans, attention.sink, result};
+  launch.constants = {
+      .sink_format = format_of(attention.sink), .result_format = format_of(result), .zeros_for = attention.zeros_for};
+  launch.parameters = {.span_count = spans.dims[0], .span_pitch = spans.strides[0] / 4};
+  launch.walk(dims, {vectors_of(result.offset, result.strides, 1), vectors_of(0, strides, 1),
+                     vectors_of(4 * dims.back(), strides, 0),
+                     attention.sink ? attention.sink.broadcast_to(dims) : Track()});
+  launch.cover_walk(8 * kFlopsPerAccess * static_cast<double>(spans.dims[0]));
+  recorder.launch(launch);
+}
+
 }  // namespace
 
+Tensor with_heads_split(const Tensor& tensor, int64_t shared) {
+  if (tensor.rank() < 3) return tensor;
+  const DimsView dims = tensor.dims;
+  const int64_t heads = dims[dims.size() - 3];
+  const int64_t outer = heads == 1 ? 1 : shared;
+  Tensor split = tensor;
+  const int64_t stride = tensor.strides[dims.size() - 3];
+  split.dims = joined({dims.first(dims.size() - 3), Dims{outer, heads / outer}, dims.last(2)});
+  split.strides = joined({DimsView(tensor.strides).first(dims.size() - 3), Dims{stride * (heads / outer), stride},
+                          DimsView(tensor.strides).last(2)});
+  return split;
+}
+
 void attend(Recorder& recorder, const Attention& attention, const Tensor& result) {
-  const auto& [q, k, v, scale, mask, positions, left_window, right_window, softcap, zeros_for, allows_matrices] =
+  const auto& [q, k, v, scale, mask, positions, sink, left_window, right_window, softcap, zeros_for, allows_matrices] =
       attention;
   const size_t row_axis = result.rank() - 2;
   const auto is_same_for_heads = [&](const Tensor& each) { return !each || each.strides[row_axis - 1] == 0; };
@@ -110,10 +158,8 @@ void attend(Recorder& recorder, const Attention& attention, const Tensor& result
   const auto reach = [](int64_t window) { return window < 0 ? 1 << 28 : std::min<int64_t>(window, 1 << 28); };
 
   AttentionLaunch launch("attention");
-  launch.bindings = {q, k, v, mask, scale, positions, result};
   AttentionParameters& sizes = launch.parameters = {.q = pitches_of(q, 4),
                                                     .mask = pitches_of(mask, 1),
-                                                    .result = pitches_of(result, 4),
                                                     .row_count = result.dims[row_axis] * heads,
                                                     .head_count = heads,
                                                     .key_count = v.dims[row_axis],
@@ -130,24 +176,40 @@ void attend(Recorder& recorder, const Attention& attention, const Tensor& result
                       .k_format = format_of(k),
                       .v_format = format_of(v),
                       .mask_format = format_of(mask),
-                      .result_format = format_of(result),
                       .rows_share_mask = sizes.mask.query == 0 && sizes.mask.head == 0 ? 1 : 0,
                       .has_softcap = softcap > 0 ? 1 : 0,
                       .has_window = std::max(left_window, right_window) >= 0 ? 1 : 0,
-                      .has_positions = positions ? 1 : 0,
+                      .position_kind = !positions ? POSITIONS_NONE : positions.dtype() == TENON_I64 ? POSITIONS_OF_FIRST_QUERY : POSITIONS_OF_LAST_KEY,
                       .zeros_for = zeros_for};
-  launch.walk(DimsView(result.dims).first(batch_rank),
-              {batch_track(result, batch_rank, 4), batch_track(q, batch_rank, 4), batch_track(k, batch_rank, 4),
-               batch_track(v, batch_rank, 4), batch_track(mask, batch_rank, 1), batch_track(positions, batch_rank, 1)});
-  std::optional<TileSize> tile =
-      allows_matrices && !recorder.limits().is_cpu ? use_matrices(launch, recorder.limits()) : std::nullopt;
+  const DimsView batch = DimsView(result.dims).first(batch_rank);
+  const bool suits_matrices = allows_matrices && !sink && k.dtype() == TENON_F32 && !recorder.limits().is_cpu;
+  std::optional<TileSize> tile = suits_matrices ? use_matrices(launch, recorder.limits()) : std::nullopt;
   if (!tile) tile = use_plain_arithmetic(launch, recorder.limits());
   sizes.groups_across = ceil_div<int64_t>(sizes.vector_count, tile->vectors);
   sizes.groups_down = ceil_div<int64_t>(sizes.row_count, tile->rows);
-  launch.groups = int64_t{sizes.walk.start.size} * sizes.groups_down * sizes.groups_across;
+  launch.groups = element_count(batch) * sizes.groups_down * sizes.groups_across;
+  sizes.span_count = span_count(recorder.limits(), launch);
+
+  Tensor spans;
+  Tensor written = result;
+  if (sizes.span_count > 1 || sink) {
+    Dims dims = joined({Dims{sizes.span_count}, result.dims});
+    dims.back() = 4 * (int64_t{sizes.vector_count} + 1);
+    spans = recorder.allocate(TENON_F32, dims);
+    written = {spans.storage, spans.type, 0, result.dims, DimsView(spans.strides).subspan(1)};
+    sizes.span_pitch = spans.strides[0] / 4;
+    launch.constants.has_spans = 1;
+    launch.groups *= sizes.span_count;
+  }
+  sizes.result = pitches_of(written, 4);
+  launch.bindings = {q, k, v, mask, scale, positions, written};
+  launch.constants.result_format = format_of(written);
+  launch.walk(batch, {batch_track(written, batch_rank, 4), batch_track(q, batch_rank, 4), batch_track(k, batch_rank, 4),
+                      batch_track(v, batch_rank, 4), batch_track(mask, batch_rank, 1), batch_track(positions, batch_rank, 1)});
   launch.flops =
       8.0 * sizes.walk.start.size * sizes.row_count * sizes.key_count * (sizes.step_count + sizes.vector_count + 4);
   recorder.launch(launch);
+  if (spans) merge(recorder, attention, spans, result);
 }
 
 }  // namespace tenon::gpu

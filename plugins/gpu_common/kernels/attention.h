@@ -3,13 +3,16 @@
  * have neighbouring rows. A step is four elements of a query or a key.
  *
  * The walk goes through the batch. Its operands are the result, Q, K and V, which count vectors, and then the mask and
- * the first query's position, which count elements. */
+ * a position, which count elements.
+ *
+ * The keys may be cut into spans, for merge.h to join. A span's result is then the sums of its weighted values, with one
+ * more vector that holds its largest score and the sum of its weights. */
 #ifndef TENON_GPU_ATTENTION_H
 #define TENON_GPU_ATTENTION_H
 
-#define ZEROS_FOR_NONE 0
-#define ZEROS_FOR_BLIND 1
-#define ZEROS_FOR_NAN 2
+#define POSITIONS_NONE 0
+#define POSITIONS_OF_FIRST_QUERY 1 /* as an i64 */
+#define POSITIONS_OF_LAST_KEY 2    /* as an i32; the queries end there too, unless they would start before 0 */
 
 /* clang-format off */
 #define ATTENTION_BINDINGS(IN, OUT) \
@@ -17,9 +20,9 @@
 #define ATTENTION_CONSTANTS(FIXED, HINT) \
   FIXED(0, group_size) HINT(1, walk_axes) HINT(2, q_format) HINT(3, k_format) HINT(4, v_format) \
   HINT(5, mask_format) HINT(6, result_format) HINT(7, rows_share_mask) HINT(8, has_softcap) HINT(9, has_window) \
-  HINT(10, has_positions) HINT(11, zeros_for) FIXED(12, most_steps) FIXED(13, round_keys) FIXED(14, across) \
+  HINT(10, position_kind) HINT(11, zeros_for) FIXED(12, most_steps) FIXED(13, round_keys) FIXED(14, across) \
   FIXED(15, vectors) FIXED(16, teams) FIXED(17, matrix_rows) FIXED(18, matrix_columns) FIXED(19, matrix_depth) \
-  FIXED(20, subgroup_size)
+  FIXED(20, subgroup_size) HINT(21, has_spans)
 /* clang-format on */
 
 STRUCT(RowPitches) {
@@ -43,6 +46,8 @@ STRUCT(AttentionParameters) {
   Int scale_start;
   Int groups_across; /* each computes the scores anew, for its part of a wide value */
   Int groups_down;
+  Int span_count;
+  Int span_pitch;
   Int left_window;
   Int right_window;
   float softcap;

@@ -1,4 +1,4 @@
-// Attention as one dispatch.
+// Attention as one dispatch. A second joins the parts where few queries have shared out many keys, or there is a sink.
 #pragma once
 
 #include "plan/recorder.hpp"
@@ -18,13 +18,17 @@ struct Attention {
   Tensor v;  // [..., keys, size of a value]
   Tensor scale;
   Tensor mask{};            // [..., queries, keys], or absent
-  Tensor first_position{};  // [..., 1, 1], or absent
+  Tensor position{};  // [..., 1, 1], or absent: the first query's as an i64, or the last key's as an i32
+  Tensor sink{};  // [..., 1, 1], or absent
   int64_t left_window = -1;
   int64_t right_window = -1;
   float softcap = 0;
   int zeros_for = ZEROS_FOR_NONE;
   bool allows_matrices = false;
 };
+
+// The third axis from the end becomes two: the head of keys, and the head of queries among those that share it.
+Tensor with_heads_split(const Tensor& tensor, int64_t shared);
 
 // `result` has room for whole vectors along its rows.
 void attend(Recorder& recorder, const Attention& attention, const Tensor& result);

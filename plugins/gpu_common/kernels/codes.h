@@ -84,12 +84,18 @@
 #define FORMAT_BOOL 1024
 #define FORMAT_POSITION 2048 /* it has no memory, and each element is its own offset */
 #define FORMAT_SPREAD 4096   /* where a kernel takes four elements at a time, one stands for all four */
+#define FORMAT_BF16 8192
 
 /* The words in which kernels report to the host. An error is 4 times the node's number, plus its code. */
 #define STATUS_ERROR 0
 #define STATUS_OVERFLOW 1
 #define ERROR_INDEX 1
 #define ERROR_DIVISION 2
+
+/* Which rows of attention are zeros in place of NaN: none, those that see no key, or all. */
+#define ZEROS_FOR_NONE 0
+#define ZEROS_FOR_BLIND 1
+#define ZEROS_FOR_NAN 2
 
 /* A walk turns an element's number into an offset for each of six operands. */
 #define MOST_WALK_AXES 12

@@ -6,7 +6,8 @@
 namespace tenon::gpu {
 namespace {
 
-#include "kernels/product.h"
+#include "kernels/rounding.h"
+TENON_KERNEL_INTERFACE(RoundingKernel, ROUNDING_BINDINGS, ROUNDING_CONSTANTS, RoundingParameters);
 TENON_KERNEL_INTERFACE(ProductKernel, PRODUCT_BINDINGS, PRODUCT_CONSTANTS, ProductParameters);
 
 // Of one team, in steps. It keeps sums accurate and loops short.
@@ -62,6 +63,19 @@ void describe_tiling(Launch<ProductKernel>& launch, const Product& product, cons
   launch.may_report = true;
 }
 
+Tensor rounded_to_bytes(Recorder& recorder, const Product& product) {
+  const ProductSizes sizes = product.sizes();
+  const auto blocks = ceil_div<int64_t>(sizes.steps, 8);
+  Tensor rounded = recorder.allocate(TENON_U32, Dims{blocks, sizes.rows, 12});
+  Launch<RoundingKernel> launch("rounding");
+  launch.bindings = {product.a, rounded};
+  launch.constants.format = format_of(product.a);
+  launch.parameters = {sizes.rows, blocks, sizes.steps, product.a.offset / 4, product.geometry.strides[0] / 4};
+  launch.cover(sizes.rows * blocks, 40 * kFlopsPerAccess);
+  recorder.launch(launch);
+  return rounded;
+}
+
 }  // namespace
 
 ProductSizes Product::sizes() const {
@@ -73,7 +87,7 @@ Tensor multiply(Recorder& recorder, const Product& product) {
   const std::string& named = recorder.gpu().options().product;
   return multiply(recorder, product,
                   named.empty() ? choose_tiling(recorder, product)
-                                : named_tiling(recorder.limits(), named, product.allows_matrices));
+                                : named_tiling(recorder.limits(), named, product.roundings()));
 }
 
 Tensor multiply(Recorder& recorder, const Product& product, const Tiling& tiling) {
@@ -81,7 +95,7 @@ Tensor multiply(Recorder& recorder, const Product& product, const Tiling& tiling
   const DimsView batch = DimsView(product.dims).first(rank - 2);
   const ProductSizes sizes = product.sizes();
   const int64_t passes = std::max(tiling.passes, ceil_div(sizes.steps, kLongestSum * tiling.slices));
-  const int64_t pass_steps = sdk::round_up<int64_t>(ceil_div(sizes.steps, passes), 2);
+  const int64_t pass_steps = sdk::round_up<int64_t>(ceil_div(sizes.steps, passes), tiling.has_bytes() ? 8 : 2);
   const bool is_whole = passes == 1;
   const bool is_in_place = is_whole && product.destination;
   const Tensor sums =
@@ -89,7 +103,7 @@ Tensor multiply(Recorder& recorder, const Product& product, const Tiling& tiling
   Tensor result = is_in_place ? product.destination : sums.narrowed(0, 0, 1).viewed_as(product.dims).value();
   const Epilogue epilogue = is_whole ? product.epilogue : Epilogue();
 
-  Launch<ProductKernel> launch(tiling.variant);
+  Launch<ProductKernel> launch(product.coding.format != 0 ? tiling.coded_variant() : tiling.variant);
   const Tensor& scale = product.scale;
   launch.parameters = {.row_count = sizes.rows,
                        .vector_count = sizes.vectors,
@@ -101,12 +115,16 @@ Tensor multiply(Recorder& recorder, const Product& product, const Tiling& tiling
                        .groups_down = ceil_div(sizes.rows, tiling.tile_rows()),
                        .scale_start = scale.offset / 4,
                        .scale_pitch = scale ? scale.strides[0] / 4 : 0,
+                       .block_shift = product.coding.block_shift,
                        .scaled_rows = scale ? sizes.rows / scale.dims[0] : 1};
   describe_layer(launch, product.geometry, product.a, epilogue, result);
   describe_tiling(launch, product, tiling);
   launch.bindings.b = product.b;
   launch.bindings.scale = scale;
-  launch.constants.b_format = format_of(product.b);
+  launch.bindings.table = product.coding.table;
+  if (tiling.has_bytes()) launch.bindings.a = rounded_to_bytes(recorder, product);
+  launch.constants.b_format = product.coding.format != 0 ? product.coding.format : format_of(product.b);
+  launch.constants.table_format = format_of(product.coding.table);
   launch.constants.scale_format = format_of(scale);
   Dims walked{passes};
   walked.append(batch);

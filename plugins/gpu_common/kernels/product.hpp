@@ -6,6 +6,15 @@
 
 namespace tenon::gpu {
 
+#include "kernels/product.h"
+
+// What a coded B stands for, as product.h describes.
+struct Coding {
+  int format = 0;  // unless B has reals
+  int64_t block_shift = 0;
+  Tensor table{};
+};
+
 // The result has the shape [batch..., rows, columns].
 struct Product {
   Dims dims;
@@ -19,10 +28,13 @@ struct Product {
   Tensor scale{};        // [images, channels] in vectors, by which A is multiplied first; or absent
 
   Tensor b;  // [batch..., taps * channels, columns], with the channels and the columns padded to vectors
+  Coding coding{};  // with one, B has words, and neither side has a batch or a window
 
   Epilogue epilogue{};
   bool allows_matrices = false;  // which round both factors to f16
+  bool allows_bytes = false;     // A may be rounded to them, for a coded B
 
+  Roundings roundings() const { return {allows_matrices, allows_bytes}; }
   ProductSizes sizes() const;
 };
 

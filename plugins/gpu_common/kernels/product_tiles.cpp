@@ -35,6 +35,8 @@ constexpr auto kPlainTiles = std::to_array<PlainTile>({
     {Suits::kCards, {"tiled_128x128", kTiled, 256, 16, 8, 2, 1, 2, 1}},
 });
 
+constexpr Tiling kByteTile{"bytes_64x64", "product_bytes", 128, 16, 8, 1, 1, 8, 2};
+
 struct MatrixTile {
   std::string_view name;
   int64_t rows;
@@ -73,6 +75,7 @@ int64_t shared_bytes(const Tiling& tiling) {
   const int64_t rows = tiling.tile_rows();
   const int64_t steps = tiling.round_steps;
   if (tiling.variant == kDirect) return 16 * tiling.group_size;
+  if (tiling.has_bytes()) return 16 * (3 * rows + steps * tiling.tile_vectors() + 1);
   if (tiling.variant == kTiled) return 16 * steps * (rows + 1 + 4 * tiling.tile_vectors());
   return 16 * std::max(rows * (steps / 2 + 1) + 4 * steps * (tiling.tile_vectors() / 2 + 1),
                        tiling.group_size / tiling.subgroup_size * tiling.matrix.rows * (tiling.matrix.columns / 4 + 1));
@@ -98,6 +101,13 @@ double predicted_time(const Limits& limits, const Tiling& tiling, const ProductS
 
 }  // namespace
 
+bool Tiling::has_bytes() const { return variant == kByteTile.variant; }
+
+std::string_view Tiling::coded_variant() const {
+  if (has_bytes()) return variant;
+  return variant == kDirect ? "product_coded_direct" : variant == kTiled ? "product_coded_tiled" : "product_coded_matrix";
+}
+
 int64_t Tiling::tile_rows() const {
   const int64_t team = group_size / slices;
   return subgroup_size == 0 ? team / across * rows : team / subgroup_size / across * rows * matrix.rows;
@@ -113,27 +123,28 @@ std::string tile_names() {
   std::string names;
   for (const PlainTile& each : kPlainTiles) names += sdk::concat(each.tiling.name, ' ');
   for (const MatrixTile& each : kMatrixTiles) names += sdk::concat(each.name, ' ');
-  return names;
+  return sdk::concat(names, kByteTile.name);
 }
 
-std::vector<Tiling> suitable_tilings(const Limits& limits, bool allows_matrices) {
+std::vector<Tiling> suitable_tilings(const Limits& limits, Roundings roundings) {
   std::vector<Tiling> all;
   for (const auto& [suits, tiling] : kPlainTiles) {
     if (limits.is_cpu ? suits == Suits::kCpus : suits == Suits::kGpus || (suits == Suits::kCards && limits.is_discrete))
       all.push_back(tiling);
   }
-  const bool has_matrices = allows_matrices && !limits.is_cpu && !limits.matrices.empty();
+  const bool has_matrices = roundings.halves && !limits.is_cpu && !limits.matrices.empty();
   for (const MatrixTile& tile : std::span(kMatrixTiles).first(has_matrices ? kMatrixTiles.size() : 0))
     all.push_back(on_matrices(tile, limits.matrices[0], limits.subgroup_size));
+  if (roundings.bytes && !limits.is_cpu && limits.integer_dots == IntegerDots::kNative) all.push_back(kByteTile);
   drop_too_large(all, limits);
-  if (all.empty()) all.push_back(named_tiling(limits, kFallback, false));
+  if (all.empty()) all.push_back(named_tiling(limits, kFallback, {}));
   return all;
 }
 
-std::vector<Tiling> likely_tilings(const Limits& limits, const ProductSizes& sizes, bool allows_matrices) {
+std::vector<Tiling> likely_tilings(const Limits& limits, const ProductSizes& sizes, Roundings roundings) {
   constexpr size_t kMostTried = 4;
   constexpr int64_t kShortestPass = 32;
-  std::vector<Tiling> all = suitable_tilings(limits, allows_matrices);
+  std::vector<Tiling> all = suitable_tilings(limits, roundings);
   std::ranges::stable_sort(all, {}, [&](const Tiling& each) { return predicted_time(limits, each, sizes); });
   all.resize(std::min(all.size(), kMostTried));
 
@@ -150,12 +161,13 @@ std::vector<Tiling> likely_tilings(const Limits& limits, const ProductSizes& siz
   return all;
 }
 
-Tiling named_tiling(const Limits& limits, std::string_view name, bool allows_matrices) {
+Tiling named_tiling(const Limits& limits, std::string_view name, Roundings roundings) {
   const auto* tile = std::ranges::find(kMatrixTiles, name, &MatrixTile::name);
-  if (tile != kMatrixTiles.end() && allows_matrices && !limits.matrices.empty())
+  if (tile != kMatrixTiles.end() && roundings.halves && !limits.matrices.empty())
     return on_matrices(*tile, limits.matrices[0], limits.subgroup_size);
+  if (name == kByteTile.name && roundings.bytes && limits.integer_dots != IntegerDots::kNone) return kByteTile;
   const auto* plain = std::ranges::find(kPlainTiles, name, [](const PlainTile& each) { return each.tiling.name; });
-  return plain != kPlainTiles.end() ? plain->tiling : named_tiling(limits, kFallback, false);
+  return plain != kPlainTiles.end() ? plain->tiling : named_tiling(limits, kFallback, {});
 }
 
 }  // namespace tenon::gpu

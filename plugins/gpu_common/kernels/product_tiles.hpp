@@ -15,6 +15,12 @@ struct ProductSizes {
   double flops() const { return 32 * static_cast<double>(batches * rows * vectors) * static_cast<double>(steps + 2); }
 };
 
+// What a product's factors may be rounded to.
+struct Roundings {
+  bool halves = false;
+  bool bytes = false;
+};
+
 // product.h describes the fields.
 struct Tiling {
   std::string_view name;  // tells the rows and the columns that a group computes
@@ -30,6 +36,8 @@ struct Tiling {
   int64_t subgroup_size = 0;
   int64_t passes = 1;
 
+  bool has_bytes() const;
+  std::string_view coded_variant() const;
   int64_t tile_rows() const;
   int64_t tile_vectors() const;
   int64_t groups(const ProductSizes& sizes) const;  // of one pass
@@ -39,12 +47,12 @@ struct Tiling {
 std::string tile_names();
 
 // All that such a device may get, with the first of its shapes of matrix.
-std::vector<Tiling> suitable_tilings(const Limits& limits, bool allows_matrices);
+std::vector<Tiling> suitable_tilings(const Limits& limits, Roundings roundings);
 
 // Those that are worth trying for these sizes, the likeliest first.
-std::vector<Tiling> likely_tilings(const Limits& limits, const ProductSizes& sizes, bool allows_matrices);
+std::vector<Tiling> likely_tilings(const Limits& limits, const ProductSizes& sizes, Roundings roundings);
 
-// Whether or not it suits the device. Where it needs matrices and has none, a plain one stands in.
-Tiling named_tiling(const Limits& limits, std::string_view name, bool allows_matrices);
+// Whether or not it suits the device. Where it needs what the device or the product rules out, a plain one stands in.
+Tiling named_tiling(const Limits& limits, std::string_view name, Roundings roundings);
 
 }  // namespace tenon::gpu

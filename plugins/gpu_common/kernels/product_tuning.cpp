@@ -23,7 +23,8 @@ int64_t rounded(int64_t count) {
 uint64_t class_of(const Limits& limits, const Product& product, const ProductSizes& sizes) {
   const Epilogue& epilogue = product.epilogue;
   Dims facts{sizes.batches, sizes.rows, sizes.vectors, sizes.steps, epilogue.activation.op, epilogue.other_role};
-  for (const bool fact : {product.type.is_half, product.allows_matrices && !limits.matrices.empty(), limits.is_cpu})
+  facts.push_back(product.coding.format);
+  for (const bool fact : {product.allows_bytes && limits.integer_dots == IntegerDots::kNative, product.type.is_half, product.allows_matrices && !limits.matrices.empty(), limits.is_cpu})
     facts.push_back(fact ? 1 : 0);
   for (const Tensor* each : {&product.a, &product.b, &product.scale, &epilogue.bias, &epilogue.other})
     facts.push_back(format_of(*each));
@@ -47,7 +48,7 @@ class Sample {
   double measure(const Tiling& guess, const Tiling& candidate) {
     constexpr int kTurns = 3;
     std::array sides{Side(*this, guess), Side(*this, candidate)};
-    if (!agree(sides[0].result(), sides[1].result())) {
+    if (!agree(sides[0].result(), sides[1].result(), guess.has_bytes() || candidate.has_bytes())) {
       gpu_.services().log(TENON_LOG_WARNING, sdk::concat(candidate.name, " gives wrong answers here, and is not used"));
       return HUGE_VAL;
     }
@@ -101,10 +102,11 @@ class Sample {
     Location location_;
   };
 
-  // The sums are exact, so only an activation can differ, in its last bits.
-  static bool agree(const std::vector<float>& expected, const std::vector<float>& actual) {
+  // The sums are exact, so only an activation can differ, in its last bits; unless a side has rounded A to bytes.
+  static bool agree(const std::vector<float>& expected, const std::vector<float>& actual, bool is_rounded) {
+    const float noise = is_rounded ? 2e-2F * std::abs(std::ranges::max(expected, {}, [](float x) { return std::abs(x); })) : 0;
     return std::ranges::equal(expected, actual,
-                              [](float a, float b) { return std::abs(a - b) <= 2e-3F * (std::abs(a) + 1e-2F); });
+                              [&](float a, float b) { return std::abs(a - b) <= 2e-3F * (std::abs(a) + 1e-2F) + noise; });
   }
 
   int64_t pixels(int64_t sdk::WindowAxis::*side = &sdk::WindowAxis::output) const {
@@ -136,11 +138,13 @@ class Sample {
 
   WeightPtr pattern(ElementType type) {
     constexpr size_t kPeriod = 4099;
-    WeightPtr& made = patterns_.at(type.is_half ? 1 : 0);
+    // Any bits will do for codes.
+    const tenon_dtype stored = type.is_half ? TENON_F16 : type.dtype == TENON_U32 ? TENON_F32 : type.dtype;
+    WeightPtr& made = patterns_[stored];
     if (made) return made;
     std::vector<std::byte> bytes(sdk::round_up<uint64_t>(type.bytes(Dims{std::max<int64_t>(largest(), kPeriod)}), 16));
     for (size_t i = 0; i < kPeriod; ++i)
-      sdk::store_as(type.is_half ? TENON_F16 : TENON_F32, bytes.data(), i,
+      sdk::store_as(stored, bytes.data(), i,
                     (static_cast<double>(i * i % kPeriod % 7) - 3) / 8);
     const size_t period = type.bytes(Dims{kPeriod});
     for (size_t done = period; done < bytes.size(); done += period)
@@ -168,9 +172,11 @@ class Sample {
             .channels = channels(),
             .scale = filled(like_.scale, {1, channels()}),
             .b = filled(like_.b, {dims[0], 4 * sizes_.steps, dims[2]}),
+            .coding = {like_.coding.format & CODES_BITS, like_.coding.block_shift, filled(like_.coding.table, {})},
             .epilogue = {filled(epilogue.bias, {1, 1, dims[2]}), filled(epilogue.other, dims), epilogue.other_role,
                          epilogue.activation},
-            .allows_matrices = like_.allows_matrices};
+            .allows_matrices = like_.allows_matrices,
+            .allows_bytes = like_.allows_bytes};
   }
 
   Gpu& gpu_;
@@ -179,7 +185,7 @@ class Sample {
   sdk::Window window_;
   int64_t images_ = 1;
   int repeats_ = 1;
-  std::array<WeightPtr, 2> patterns_;
+  std::map<tenon_dtype, WeightPtr> patterns_;
 };
 
 }  // namespace
@@ -187,7 +193,7 @@ class Sample {
 Tiling choose_tiling(Recorder& recorder, const Product& product) {
   const ProductSizes exact = product.sizes();
   const ProductSizes sizes{rounded(exact.batches), rounded(exact.rows), rounded(exact.vectors), rounded(exact.steps)};
-  const std::vector<Tiling> tilings = likely_tilings(recorder.limits(), sizes, product.allows_matrices);
+  const std::vector<Tiling> tilings = likely_tilings(recorder.limits(), sizes, product.roundings());
   if (exact.flops() < kWorthTuningFlops) return tilings[0];
   const auto measure = [&gpu = recorder.gpu(), product, tilings](size_t candidate) {
     return Sample(gpu, product).measure(tilings[0], tilings[candidate]);

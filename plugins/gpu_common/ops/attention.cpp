@@ -9,20 +9,6 @@ namespace {
 
 enum Input : size_t { kQuery, kKey, kValue, kMask, kScale, kFirstPosition };
 
-// The third axis from the end becomes two: the head of keys, and the head of queries among those that share it.
-Tensor with_heads_split(const Tensor& tensor, int64_t shared) {
-  if (tensor.rank() < 3) return tensor;
-  const DimsView dims = tensor.dims;
-  const int64_t heads = dims[dims.size() - 3];
-  const int64_t outer = heads == 1 ? 1 : shared;
-  Tensor split = tensor;
-  const int64_t stride = tensor.strides[dims.size() - 3];
-  split.dims = joined({dims.first(dims.size() - 3), Dims{outer, heads / outer}, dims.last(2)});
-  split.strides = joined({DimsView(tensor.strides).first(dims.size() - 3), Dims{stride * (heads / outer), stride},
-                          DimsView(tensor.strides).last(2)});
-  return split;
-}
-
 // `order` is that of the result's axes in memory.
 Tensor record_attention(Frame& frame, NodeView node, DimsView order) {
   const DimsView dims = frame.dims(node.output());
@@ -55,7 +41,7 @@ Tensor record_attention(Frame& frame, NodeView node, DimsView order) {
           .v = spread(in_vectors(frame, v), keys, dims.back()),
           .scale = scale,
           .mask = spread(frame.get(node.input(kMask)), queries, keys),
-          .first_position = spread(frame.get(node.input(kFirstPosition)), 1, 1),
+          .position = spread(frame.get(node.input(kFirstPosition)), 1, 1),
           .left_window = node.integer("left_window_size"),
           .right_window = node.integer("right_window_size"),
           .softcap = node.real("softcap"),

@@ -156,15 +156,21 @@ void build_conv(Builder& builder, NodeView node) {
 std::string check_window(GraphView graph, NodeView node) {
   if (graph.rank(node.output()) > static_cast<int64_t>(kMostWindowAxes) + 2)
     return "there are more than 3 spatial axes";
-  if (node.op() != "Conv" && element_count(node.integers("kernel_shape")) > kMostWindowTaps)
+  if (node.op().ends_with("Pool") && element_count(node.integers("kernel_shape")) > kMostWindowTaps)
     return "the window is too large";
   return node.output(1) != kNoValue ? "the indices are wanted too" : only_f32(graph, node);
+}
+
+std::string check_narrow(GraphView graph, NodeView node) {
+  const std::string why = only_constant_weights(graph, node);
+  return why.empty() ? check_window(graph, node) : why;
 }
 
 }  // namespace
 
 void add_convolution_ops(OpTable& table) {
   table["Conv"] = {22, check_window, build_conv};
+  table["tenon.NarrowConv"] = {1, check_narrow, build_conv};
   table["MaxPool"] = {22, check_window, build_pool};
   table["AveragePool"] = {22, check_window, build_pool};
 }

@@ -25,6 +25,16 @@ Tensor slices(Frame& frame, NodeView node, const Tensor& data, const Tensor& ind
   return gather_along(frame, data, sdk::normalize_axis(node.integer("axis"), data.rank()), indexes);
 }
 
+Tensor widened_slices(Frame& frame, NodeView node, const Tensor& data, const Tensor& indexes) {
+  Tensor picked = slices(frame, node, data, indexes);
+  const ElementType type = frame.type_for(node.output(), true);
+  if (picked.dtype() == TENON_BF16) {
+    return Chain(frame, picked.dims).then(OP_SHIFT_LEFT, TENON_I32, picked, Operand::whole(16)).finish(TENON_F32);
+  }
+  picked.type = ElementType::real(true);
+  return type.is_half ? picked : dense_copy(frame, picked, type);
+}
+
 Tensor elements(Frame& frame, NodeView node, const Tensor& data, const Tensor& indexes) {
   const size_t axis = sdk::normalize_axis(node.integer("axis"), data.rank());
   const Picked picked{data.dims[axis], data.strides[axis]};
@@ -146,6 +156,7 @@ void build_top_k(Builder& builder, NodeView node) {
 
 void add_indexing_ops(OpTable& table) {
   table["Gather"] = {13, any_type, build<slices>};
+  table["tenon.NarrowGather"] = {1, any_type, build<widened_slices>};
   table["GatherElements"] = {13, any_type, build<elements>};
   table["GatherND"] = {13, any_type, build<tuples>};
   table["ScatterElements"] = {18, check_scatter, build_scatter};

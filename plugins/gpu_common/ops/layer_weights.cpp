@@ -26,10 +26,17 @@ struct Part {
 
   // Writes the columns of one row. Returns where they end.
   float* write_row(int64_t matrix, int64_t tap, int64_t channel, float* to) const {
+    if (view.dtype() == TENON_F32) return write_row_of<float>(matrix, tap, channel, to);
+    return view.dtype() == TENON_F16 ? write_row_of<sdk::F16>(matrix, tap, channel, to)
+                                     : write_row_of<sdk::BF16>(matrix, tap, channel, to);
+  }
+
+  template <class Stored>
+  float* write_row_of(int64_t matrix, int64_t tap, int64_t channel, float* to) const {
     int64_t from = matrix * view.strides[0] + tap * view.strides[1] + channel * view.strides[2];
     const float* scale = scales.data() + matrix * view.dims[3];
     for (int64_t i = 0; i < view.dims[3]; ++i, from += view.strides[3])
-      to[i] = sdk::load<float>(data, static_cast<size_t>(from)) * scale[i];
+      to[i] = sdk::convert<float>(sdk::load<Stored>(data, static_cast<size_t>(from))) * scale[i];
     return to + view.dims[3];
   }
 };
@@ -38,7 +45,7 @@ Part part_of(Builder& builder, const LinearNode& linear, const sdk::ChannelAffin
   const GraphView graph = builder.graph();
   const DimsView dims = graph.dims(linear.node.input(1));
   Recorder unused(builder.gpu());  // a dense tensor needs no copy
-  Part part{linear.arrange(unused, {kNoStorage, TENON_F32, 0, dims, sdk::dense_strides(dims)}),
+  Part part{linear.arrange(unused, {kNoStorage, graph.dtype(linear.node.input(1)), 0, dims, sdk::dense_strides(dims)}),
             graph.value(linear.node.input(1)).data};
   const int64_t columns = part.view.dims[3];
   const int64_t outputs = (linear.grouped ? part.view.dims[0] : 1) * columns;
@@ -80,22 +87,37 @@ bool suits_f16(const Part& part) {
   return largest <= 65504 && largest >= 1e-3F;
 }
 
+// Half floats stay as they are, unless a factor has been folded into them.
+ElementType type_to_pack(Builder& builder, const LinearNode& linear, const Part& part) {
+  if (!linear.is_product) return TENON_F32;
+  if (part.view.dtype() != TENON_F32 && std::ranges::count(part.scales, 1.0F) == std::ssize(part.scales))
+    return part.view.dtype() == TENON_F16 ? ElementType::real(true) : TENON_BF16;
+  return ElementType::real(may_be_half(builder.gpu().options(), builder.graph(), linear.node.output()) && suits_f16(part));
+}
+
+template <class Stored>
+WeightBatch::Source source_of(const std::vector<Part>& parts, int64_t pitch) {
+  return [=](const WeightBatch::Take& take) {
+    std::vector<Stored> stored(static_cast<size_t>(pitch));
+    for_each_row(parts, pitch, [&](const std::vector<float>& row) {
+      std::ranges::transform(row, stored.begin(), sdk::convert<Stored, float>);
+      take(std::as_bytes(std::span(stored)));
+    });
+  };
+}
+
 Constant pack_weights(Builder& builder, std::string key, const std::vector<Part>& parts, int64_t columns,
-                      bool is_half) {
+                      ElementType type) {
   const Dims& dims = parts[0].view.dims;
   const int64_t pitch = row_pitch(columns);
   for (const Part& part : parts) {
-    key += sdk::concat(DimsView(part.view.dims), DimsView(part.view.strides), is_half ? " f16 " : " f32 ");
+    key += sdk::concat(DimsView(part.view.dims), DimsView(part.view.strides), format_of({.type = type}), ' ');
     key.append(reinterpret_cast<const char*>(part.scales.data()), part.scales.size() * sizeof(float));
   }
-  const auto source = [=](const WeightBatch::Take& take) {
-    std::vector<sdk::F16> halves(static_cast<size_t>(pitch));
-    for_each_row(parts, pitch, [&](const std::vector<float>& row) {
-      if (is_half) std::ranges::transform(row, halves.begin(), sdk::convert<sdk::F16, float>);
-      take(is_half ? std::as_bytes(std::span(halves)) : std::as_bytes(std::span(row)));
-    });
-  };
-  return builder.add_constant(key, ElementType::real(is_half), Dims{dims[0], dims[1] * padded(dims[2]), pitch}, source);
+  const auto source = type.is_half               ? source_of<sdk::F16>(parts, pitch)
+                      : type.dtype == TENON_BF16 ? source_of<sdk::BF16>(parts, pitch)
+                                                 : source_of<float>(parts, pitch);
+  return builder.add_constant(key, type, Dims{dims[0], dims[1] * padded(dims[2]), pitch}, source);
 }
 
 Constant pack_biases(Builder& builder, std::span<const Part> parts, int64_t matrices, int64_t columns) {
@@ -124,16 +146,17 @@ LayerWeights::LayerWeights(Builder& builder, std::span<const LinearNode> nodes)
   }
   std::vector<Part> parts;
   std::string key = "packed";
-  bool is_half = nodes[0].is_product;
+  std::optional<ElementType> type;
   for (const LinearNode& linear : nodes) {
     ValueId& result = results_.emplace_back(linear.node.output());
     const Part& part = parts.emplace_back(
         part_of(builder, linear, sdk::absorb_channel_affine(builder.fusion(), result, linear.channels)));
     columns_ += part.view.dims[3];
     key += sdk::concat(' ', graph.value(linear.node.input(1)).constant_id);
-    is_half = is_half && may_be_half(builder.gpu().options(), graph, linear.node.output()) && suits_f16(part);
+    const ElementType own = type_to_pack(builder, linear, part);
+    type = type.value_or(own) == own ? own : TENON_F32;
   }
-  weights_ = pack_weights(builder, key, parts, columns_, is_half);
+  weights_ = pack_weights(builder, key, parts, columns_, type.value_or(TENON_F32));
   bias_ = pack_biases(builder, parts, nodes[0].grouped ? parts[0].view.dims[0] : 1, columns_);
 }
 

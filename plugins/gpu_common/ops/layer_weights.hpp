@@ -24,8 +24,9 @@ class LayerWeights {
   // depth. Their columns then lie side by side.
   LayerWeights(Builder& builder, std::span<const LinearNode> nodes);
 
-  // Of one of the nodes, after what was folded in.
-  ValueId result(size_t index = 0) const { return results_[index]; }
+  // Of the nodes, after what was folded in.
+  const std::vector<ValueId>& results() const { return results_; }
+  ValueId result() const { return results_[0]; }
 
   // [matrices, taps * padded channels, columns] and [matrices or 1, 1, columns], in vectors. The bias may be absent.
   Tensor matrices(Frame& frame) const;

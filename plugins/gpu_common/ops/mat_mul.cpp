@@ -1,21 +1,19 @@
-// MatMul and Gemm. Several projections of one input, such as attention's Q, K and V, are one product.
-#include "kernels/product.hpp"
+// MatMul and Gemm, with weights of any real type.
 #include "kernels/vectorize.hpp"
-#include "ops/layer_tail.hpp"
 #include "ops/layer_weights.hpp"
+#include "ops/op_table.hpp"
+#include "ops/projections.hpp"
 
 namespace tenon::gpu {
 namespace {
 
-// A shallower product is likely to be of positions or coordinates, which need their bits.
-constexpr int64_t kLeastLayerDepth = 16;
+bool is_gemm(NodeView node) { return node.op().ends_with("Gemm"); }
 
 DimsView batch_of(DimsView dims) { return dims.first(dims.size() > 2 ? dims.size() - 2 : 0); }
 
-// All but the epilogue's tail. `result` decides the precision.
 Product product_of(Frame& frame, NodeView node, const LayerWeights& weights, ValueId result) {
   Tensor a = frame.get(node.input(0));
-  if (node.op() == "Gemm" && node.integer("transA") != 0) a = a.moved(0, 1);
+  if (is_gemm(node) && node.integer("transA") != 0) a = a.moved(0, 1);
   if (a.rank() == 1) a = reshape(frame, a, Dims{1, a.dims[0]});
   const Tensor b = weights.matrices(frame);
   Dims b_batch = batch_of(frame.dims(node.input(1)));
@@ -44,8 +42,7 @@ Product product_of(Frame& frame, NodeView node, const LayerWeights& weights, Val
 }
 
 LinearNode linear_node(GraphView graph, NodeView node) {
-  const bool is_gemm = node.op() == "Gemm";
-  const bool transpose_b = is_gemm && node.integer("transB") != 0;
+  const bool transpose_b = is_gemm(node) && node.integer("transB") != 0;
   const DimsView b = graph.dims(node.input(1));
   const auto arrange = [transpose_b](Recorder& recorder, Tensor weights) {
     if (transpose_b) weights = weights.moved(0, 1);
@@ -56,79 +53,24 @@ LinearNode linear_node(GraphView graph, NodeView node) {
   return {.node = node,
           .arrange = arrange,
           .channels = {b.size() < 2 ? sdk::kUnknown : b[b.size() - (transpose_b ? 2 : 1)], -1},
-          .weight_factor = is_gemm ? node.real("alpha") : 1,
-          .bias_factor = is_gemm ? node.real("beta") : 1};
-}
-
-// A product with one constant matrix of whole vectors, which has no tail to lose by sharing its dispatch.
-bool is_projection(Builder& builder, NodeView node) {
-  const GraphView graph = builder.graph();
-  const ValueId weights = node.input(1);
-  if (node.op() != "MatMul" || !graph.is_constant(weights) || graph.rank(weights) != 2 ||
-      graph.dims(weights)[1] % 4 != 0 || element_count(graph.dims(weights)) == 0)
-    return false;
-  std::optional<NodeView> next = builder.fusion().sole_reader(node.output());
-  const auto is_folded = [&](NodeView each) {
-    return (each.op() == "Add" || each.op() == "Mul") &&
-           (graph.is_constant(each.input(0)) || graph.is_constant(each.input(1)));
-  };
-  while (next && is_folded(*next)) next = builder.fusion().sole_reader(next->output());
-  return !next || !may_join_a_tail(graph, *next);
-}
-
-// The node and those that share its product.
-std::vector<LinearNode> with_siblings(Builder& builder, NodeView node) {
-  constexpr size_t kMostReaders = 16;
-  const GraphView graph = builder.graph();
-  const std::span<const NodeView> readers = builder.readers(node.input(0));
-  std::vector<LinearNode> all;
-  uint64_t bytes = 0;
-  for (const NodeView each :
-       readers.first(readers.size() <= kMostReaders && is_projection(builder, node) ? readers.size() : 0)) {
-    if (each.input(0) != node.input(0) || !is_projection(builder, each) ||
-        graph.dims(each.input(1))[0] != graph.dims(node.input(1))[0])
-      continue;
-    all.push_back(linear_node(graph, each));
-    bytes += sdk::byte_count(TENON_F32, graph.dims(each.input(1)));
-  }
-  if (all.size() < 2 || 2 * bytes > builder.gpu().limits().buffer_bytes) return {linear_node(graph, node)};
-  for (const LinearNode& each : all) builder.fusion().absorb(each.node);
-  return all;
-}
-
-void build_projections(Builder& builder, const std::vector<LinearNode>& nodes, const LayerWeights& weights) {
-  std::vector<ValueId> results;
-  results.reserve(nodes.size());
-  for (size_t i = 0; i < nodes.size(); ++i) results.push_back(weights.result(i));
-  builder.add_step(results, [=, first = nodes[0].node](Frame& frame) {
-    Product product = product_of(frame, first, weights, results[0]);
-    for (const ValueId result : results) product.type.is_half &= frame.type_for(result, true).is_half;
-    const Tensor all = multiply(frame, product);
-    int64_t start = 0;
-    for (const ValueId result : results) {
-      const int64_t columns = frame.dims(result).back();
-      frame.set(result, reshape(frame, all.narrowed(1, start, columns), frame.dims(result)));
-      start += columns;
-    }
-  });
+          .weight_factor = is_gemm(node) ? node.real("alpha") : 1,
+          .bias_factor = is_gemm(node) ? node.real("beta") : 1};
 }
 
 void build_mat_mul(Builder& builder, NodeView node) {
-  const std::vector<LinearNode> nodes = with_siblings(builder, node);
+  const GraphView graph = builder.graph();
+  const auto may_share = [&](NodeView each) {
+    const ValueId own = each.input(1);
+    return !is_gemm(each) && graph.is_constant(own) && graph.rank(own) == 2 && graph.dims(own)[1] % 4 == 0 &&
+           element_count(graph.dims(own)) != 0 && graph.dims(own)[0] == graph.dims(node.input(1))[0] &&
+           graph.dtype(own) == graph.dtype(node.input(1));
+  };
+  std::vector<LinearNode> nodes;
+  for (const NodeView each : with_siblings(builder, node, may_share)) nodes.push_back(linear_node(graph, each));
   const LayerWeights weights(builder, nodes);
   builder.read(node.input(0));
-  if (nodes.size() > 1) return build_projections(builder, nodes, weights);
-  const LayerTail tail(builder, weights.result());
-  builder.compute(tail.result(), [=](Frame& frame) {
-    Product product = product_of(frame, node, weights, tail.result());
-    const auto arrange = [&](const Tensor& other) { return other.viewed_as(product.dims); };
-    return tail.record(frame, arrange, [&](Epilogue epilogue, bool is_last) {
-      epilogue.bias = product.epilogue.bias;
-      product.epilogue = epilogue;
-      product.type.is_half &= is_last;
-      return reshape(frame, multiply(frame, product), frame.dims(weights.result()));
-    });
-  });
+  add_product_step(builder, weights.results(),
+                   [=](Frame& frame, ValueId result) { return product_of(frame, node, weights, result); });
 }
 
 // The lowering of any other Gemm costs little, since its transposes are views.
@@ -144,6 +86,8 @@ std::string check_gemm(GraphView graph, NodeView node) {
 void add_mat_mul_ops(OpTable& table) {
   table["MatMul"] = {13, only_f32, build_mat_mul};
   table["Gemm"] = {13, check_gemm, build_mat_mul};
+  table["tenon.NarrowMatMul"] = {1, only_constant_weights, build_mat_mul};
+  table["tenon.NarrowGemm"] = {1, check_gemm, build_mat_mul};
 }
 
 }  // namespace tenon::gpu

@@ -30,6 +30,11 @@ std::string foldable(GraphView graph, NodeView node) {
   return unless(dtype == TENON_F32 || dtype == TENON_I32 || dtype == TENON_I64 || dtype == TENON_BOOL, dtype);
 }
 
+std::string only_constant_weights(GraphView graph, NodeView node) {
+  const auto is_fixed = [&](ValueId value) { return value == kNoValue || graph.is_constant(value); };
+  return std::ranges::all_of(node.inputs().subspan(1), is_fixed) ? only_f32(graph, node) : "the weights are not constant";
+}
+
 Operand operand_of(Frame& frame, ValueId value) {
   const bool is_literal = frame.contents(value) != nullptr && element_count(frame.dims(value)) == 1;
   return is_literal ? Operand::element(frame.graph().dtype(value), frame.contents(value)) : frame.get(value);

@@ -12,6 +12,8 @@ struct Op {
   int32_t version;
   std::string (*why_not)(GraphView graph, NodeView node);  // nothing if the node can run
   BuildNode build;
+  int32_t later_version = 0;  // that it takes too
+  size_t binding_count = 0;   // of its largest kernel, if some devices have fewer
 };
 
 using OpTable = std::map<std::string_view, Op>;
@@ -23,6 +25,9 @@ std::string foldable(GraphView graph, NodeView node);    // f32, i32, i64 or boo
 std::string computable(GraphView graph, NodeView node);  // those, and the integers of up to 32 bits
 std::string signless(GraphView graph, NodeView node);    // those and u64, for an op to which the sign is all the same
 
+// The first input is f32, and all the others that it has are constants.
+std::string only_constant_weights(GraphView graph, NodeView node);
+
 // The activation that an f32 node applies to its first input, if it is one.
 std::optional<Activation> fusible_activation(GraphView graph, NodeView node);
 
@@ -30,10 +35,12 @@ std::optional<Activation> fusible_activation(GraphView graph, NodeView node);
 Operand operand_of(Frame& frame, ValueId value);
 
 void add_attention_ops(OpTable& table);
+void add_coded_mat_mul_ops(OpTable& table);
 void add_complex_ops(OpTable& table);
 void add_convolution_ops(OpTable& table);
 void add_elementwise_ops(OpTable& table);
 void add_generation_ops(OpTable& table);
+void add_group_query_attention_ops(OpTable& table);
 void add_indexing_ops(OpTable& table);
 void add_mat_mul_ops(OpTable& table);
 void add_movement_ops(OpTable& table);

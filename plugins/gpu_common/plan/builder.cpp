@@ -72,6 +72,11 @@ void Builder::add_step(std::vector<ValueId> results, std::function<void(Frame&)>
   schedule_.steps.push_back({node_, std::move(results), std::move(record)});
 }
 
+void Builder::allow_in_place(ValueId input, ValueId output) {
+  if (input != kNoValue && graph().value(input).kind == TENON_VALUE_INPUT && fusion_.read_count(input) == 1)
+    schedule_.in_place[output] = input;
+}
+
 Schedule Builder::finish() {
   for (const ValueId value : graph().outputs()) read(value);
   weights_.upload();

@@ -15,6 +15,7 @@ struct Step {
 struct Schedule {
   std::vector<Constant> constants;  // by value
   std::vector<Step> steps;
+  std::map<ValueId, ValueId> in_place;  // the input whose operand an output may have
 };
 
 class Builder;
@@ -59,6 +60,9 @@ class Builder {
   void compute(ValueId result, Record record) {
     add_step({result}, [=](Frame& frame) { frame.set(result, record(frame)); });
   }
+
+  // Says that the current step can do with one operand for both, as abi/ext/in_place.h asks.
+  void allow_in_place(ValueId input, ValueId output);
 
   void begin_node(size_t index) { node_ = index; }
 

@@ -41,6 +41,12 @@ class GpuProgram final : public sdk::Program {
     compile_kernels(frame);
   }
 
+  size_t shared_input(size_t output) const {
+    const auto found = schedule_.in_place.find(graph.outputs()[output]);
+    if (found == schedule_.in_place.end()) return SIZE_MAX;
+    return static_cast<size_t>(std::ranges::find(graph.inputs(), found->second) - graph.inputs().begin());
+  }
+
   Gpu& gpu;
   Tuner& tuner;
   GraphView graph;
@@ -101,19 +107,21 @@ class GpuExecution final : public sdk::Execution {
     is_loaded_ = true;
   }
 
-  void locate(const tenon_operand& operand, bool is_output) {
+  void locate(const tenon_operand& operand, bool is_written) {
     const uint64_t bytes = frame_.recording().ports[locations_.size()].bytes;
     const auto* buffer = static_cast<const GpuBuffer*>(sdk::Buffer::of(operand));
     if (buffer != nullptr && bytes != 0)
       return locations_.push_back({nullptr, buffer->region(bytes), buffer->is_bindable(bytes)});
-    const Region imported = imports_.find(operand.data, bytes, is_output);
+    const Region imported = imports_.find(operand.data, bytes, is_written);
     locations_.push_back({operand.data, imported, imported.memory != nullptr && !gpu_.driver().needs_staging()});
   }
 
   Status play(const tenon_operand* inputs, const tenon_operand* outputs, const sdk::RunControl& control) {
     locations_.clear();
-    for (const tenon_operand& input : std::span(inputs, program_.graph.inputs().size())) locate(input, false);
-    for (const tenon_operand& output : std::span(outputs, program_.graph.outputs().size())) locate(output, true);
+    const std::span results(outputs, program_.graph.outputs().size());
+    for (const tenon_operand& input : std::span(inputs, program_.graph.inputs().size()))
+      locate(input, input.data != nullptr && std::ranges::count(results, input.data, &tenon_operand::data) != 0);
+    for (const tenon_operand& output : results) locate(output, true);
     if (gpu_.options().guards) guards_.locate(locations_);
     const std::shared_lock turn(gpu_.turns());
     const Status status = replay_.run(locations_, &control);
@@ -149,6 +157,10 @@ std::unique_ptr<sdk::Program> make_program(Gpu& gpu, Tuner& tuner, GraphView gra
   auto program = std::make_unique<GpuProgram>(gpu, tuner, graph, std::move(schedule));
   program->compile_if_fixed();
   return program;
+}
+
+size_t shared_input(const sdk::Program& program, size_t output) {
+  return static_cast<const GpuProgram&>(program).shared_input(output);
 }
 
 }  // namespace tenon::gpu

@@ -29,6 +29,8 @@ class Frame : public Recorder {
   bool has(ValueId value) const { return static_cast<bool>(tensors_[value]); }
   void set(ValueId value, const Tensor& tensor) { tensors_[value] = tensor; }
 
+  bool is_wide() const { return is_wide_; }
+
   // Whether the step that makes this value may round its factors to f16.
   bool allows_halves(ValueId value) const { return !is_wide_ && may_be_half(gpu().options(), graph_, value); }
 

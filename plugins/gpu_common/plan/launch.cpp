@@ -8,6 +8,7 @@ int format_of(const Tensor& tensor) {
   if (!tensor) return 0;
   if (tensor.type.is_half) return 16 | FORMAT_HALF;
   const tenon_dtype dtype = tensor.dtype();
+  if (dtype == TENON_BF16) return 16 | FORMAT_BF16;
   const int bits = sdk::dtype_bits(dtype);
   return bits | (bits < 32 && sdk::is_signed(dtype) ? FORMAT_SIGNED : 0) | (dtype == TENON_BOOL ? FORMAT_BOOL : 0);
 }

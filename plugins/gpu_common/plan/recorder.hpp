@@ -44,6 +44,7 @@ struct RecordedLaunch {
   double flops = 0;
   size_t node = 0;
   bool may_report = false;
+  bool is_skipped_in_place = false;
 };
 
 struct Recording {
@@ -91,6 +92,9 @@ class Recorder {
         Interface::kBindings, std::bit_cast<std::array<Bound, kBindings>>(launch.bindings), Interface::kConstants,
         std::as_bytes(std::span(&launch.constants, 1)), std::as_bytes(std::span(&launch.parameters, 1)));
   }
+
+  // The last launch copies one storage to another. A run in which those are the same memory leaves it out.
+  void skip_last_if_in_place() { recording_.launches.back().is_skipped_in_place = true; }
 
   // The candidate to take. The problem is kept if it has yet to be tuned.
   size_t choose(TuningProblem problem);

@@ -21,6 +21,13 @@ bool conflicts(const Dispatch& next, std::span<const Dispatch> running) {
   return running.size() >= kMostOverlapping;
 }
 
+bool is_skipped(const Recording& recording, const RecordedLaunch& launch) {
+  if (!launch.is_skipped_in_place) return false;
+  const Region& from = recording.storages[launch.uses[0].storage].region;
+  const Region& to = recording.storages[launch.uses.back().storage].region;
+  return from.memory == to.memory && from.offset == to.offset;
+}
+
 size_t last_node(const Submission& submission) {
   return submission.dispatches.empty() ? 0 : static_cast<size_t>(submission.dispatches.back().node);
 }
@@ -46,7 +53,9 @@ void Script::record(const Recording& recording, Memory* tables, const Region& st
   is_profiled_ = is_profiled;
   is_timed_ = is_profiled && gpu_.driver().can_time();
   bindings_.clear();
-  for (const RecordedLaunch& launch : recording.launches) add_bindings(recording, launch, tables, status);
+  for (const RecordedLaunch& launch : recording.launches) {
+    if (!is_skipped(recording, launch)) add_bindings(recording, launch, tables, status);
+  }
 
   dispatches_.clear();
   std::vector<size_t> starts{0};
@@ -54,6 +63,7 @@ void Script::record(const Recording& recording, Memory* tables, const Region& st
   size_t finished = 0;
   double flops = 0;
   for (const RecordedLaunch& launch : recording.launches) {
+    if (is_skipped(recording, launch)) continue;
     const double flops_each = std::max(launch.flops / static_cast<double>(launch.groups), 1.0);
     const auto most = static_cast<int64_t>(
         std::clamp(pace.dispatch_flops / flops_each, 1.0, static_cast<double>(gpu_.limits().group_count)));

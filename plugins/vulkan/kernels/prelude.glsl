@@ -3,6 +3,9 @@
 #ifdef SUBGROUPS
 #extension GL_KHR_shader_subgroup_arithmetic : require
 #endif
+#ifdef INTEGER_DOTS
+#extension GL_EXT_spirv_intrinsics : require
+#endif
 #ifdef MATRICES
 #extension GL_KHR_cooperative_matrix : require
 #extension GL_KHR_memory_scope_semantics : require
@@ -17,6 +20,7 @@
 #define READ(name, i) name##_words[i]
 #define READ2(name, i) name##_pairs[i]
 #define READ4(name, i) name##_vectors[i]
+#define READ_WORDS4(name, i) name##_quads[i]
 #define WRITE(name, i, x) name##_words[i] = (x)
 #define WRITE2(name, i, x) name##_pairs[i] = (x)
 #define WRITE4(name, i, x) name##_vectors[i] = (x)
@@ -51,6 +55,7 @@
 #define INT(x) int(x)
 #define UINT(x) uint(x)
 #define FLOAT(x) float(x)
+#define FLOAT4(x) vec4(x)
 #define AS_FLOAT(x) intBitsToFloat(x)
 #define AS_INT(x) floatBitsToInt(x)
 #define PAIR(low, high) ivec2(low, high)

@@ -41,15 +41,20 @@ void fetch(Tile tile, Cursor cursor, int first) {
   const int vector = tile.left + LOCAL_ID % TILE_EIGHTS * 2;
   EACH(i, B_LOADS) {
     const int line = 4 * first + LOCAL_ID / TILE_EIGHTS + i * B_SWEEP;
-    const int from = tile.at.b + line * p.b_pitch + vector;
     next_b[i] = uvec4(0);
     if (line >= 4 * tile.end || vector >= p.vector_count) continue;
+#ifdef CODED
+    next_b[i].xy = narrowed(read_b(line >> 2, line & 3, vector));
+    if (vector + 1 < p.vector_count) next_b[i].zw = narrowed(read_b(line >> 2, line & 3, vector + 1));
+#else
+    const int from = tile.at.b + line * p.b_pitch + vector;
     if (HINT(b_in_eights) != 0) {
       next_b[i] = b_quads[from >> 1];
     } else {
       next_b[i].xy = HALVES(b, from, HINT(b_format));
       if (vector + 1 < p.vector_count) next_b[i].zw = HALVES(b, from + 1, HINT(b_format));
     }
+#endif
   }
 }
 

@@ -164,16 +164,15 @@ TEST_F(Trials, StepsThatAreOnlyWrongTogetherAreAFault) {
 }
 
 TEST_F(Trials, AWrongStepThatTheOutputsHideIsAFault) {
-  const std::vector<Layer> hiding{
-      [](const Scope& op, const Tensor& x) {
-        return op("Greater", {root(op, x), floats({100})});
-      },
-      [](const Scope& op, const Tensor& x) {
-        return op("Add", {x, op("Tanh", {op("Add", {root(op, x), floats({20})})})});
-      },
-      [](const Scope& op, const Tensor& x) {
-        return op("Add", {x, op("Relu", {op("Sub", {root(op, x), floats({20})})})});
-      }};
+  const std::vector<Layer> hiding{[](const Scope& op, const Tensor& x) {
+                                    return op("Greater", {root(op, x), floats({100})});
+                                  },
+                                  [](const Scope& op, const Tensor& x) {
+                                    return op("Add", {x, op("Tanh", {op("Add", {root(op, x), floats({20})})})});
+                                  },
+                                  [](const Scope& op, const Tensor& x) {
+                                    return op("Add", {x, op("Relu", {op("Sub", {root(op, x), floats({20})})})});
+                                  }};
   for (const Layer& layer : hiding) {
     for (const std::string named : {"", "gpu"}) {
       const Host own = host();

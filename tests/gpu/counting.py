@@ -16,7 +16,7 @@ KINDS = ("dispatches", "copied_bytes", "waits", "recordings", "pipelines", "allo
 
 
 def counts_of(*folders):
-    """Each has model.onnx and bench.npz. For each: the counts of its load and first run, a warm run and a second load."""
+    """Each has model.onnx and bench.npz. Gives each one's counts for a load and run, a warm run and a second load."""
     words = [sys.executable, "-m", __name__, *folders]
     env = os.environ | {"LD_PRELOAD": str(CARD)}
     return json.loads(subprocess.run(words, env=env, check=True, stdout=subprocess.PIPE, timeout=600).stdout)

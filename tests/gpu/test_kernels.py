@@ -52,12 +52,13 @@ class Kernels(unittest.TestCase):
         model, lines = case.model(*outputs).SerializeToString(), []
         host = make_host("backends={opencl: {enabled: no}, vulkan: {self_test: no}}", "verify=none", log=lines)
         session, expected = Session(host, model, "vulkan"), reference(model).run(None, case.feeds)
-        for runs in range(600):
+        counts = []
+        while len(counts) < 600 and max(counts, default=0) < 2:
             assert_same(session.run(case.feeds), expected)
-            if sum("tuned" in line for line in lines) >= 2:
-                break
+            counts.append(sum("tuned" in line for line in lines))
             time.sleep(0.2)
-        self.assertIn(runs, range(2, 599))
+        self.assertEqual(counts[0], 0)
+        self.assertGreaterEqual(counts[-1], 2)
 
     def test_f16_rounds_the_weights_unless_a_rule_masks_it(self):
         case, outputs = product()

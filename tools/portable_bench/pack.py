@@ -1,4 +1,4 @@
-"""Makes build/portable: Tenon, the libraries that a bare Linux lacks, models without their weights, and the benchmarks."""
+"""Makes build/portable: Tenon, the libraries that a bare Linux lacks, models without weights, and the benchmarks."""
 
 import json
 import re
@@ -43,7 +43,8 @@ def save_chain(folder: Path, length: int) -> None:
 
 def save_hollow(model: onnx.ModelProto, folder: Path, precision: str) -> list[tuple[str, int, float]]:
     """Its large tensors point into a file that seeded.py makes. Returns the type, count and deviation of each."""
-    recipe, offset = [], 0
+    recipe: list[tuple[str, int, float]] = []
+    offset = 0
     for tensor in model.graph.initializer:
         array = numpy_helper.to_array(tensor)
         if array.dtype.kind != "f" or array.size < LEAST_SEEDED:

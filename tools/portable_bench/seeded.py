@@ -24,7 +24,8 @@ def unpack(folder: Path, precision: str) -> tuple[Path, dict[str, Path]]:
     recipe = json.loads((folder / "recipe.json").read_text())
     weights = folder / f"{precision}.weights"
     if not weights.exists():
-        parts = [normal(*each, 997 * index) for index, each in enumerate(recipe["weights"][precision])]
+        tensors = enumerate(recipe["weights"][precision])
+        parts = [normal(code, count, deviation, 997 * index) for index, (code, count, deviation) in tensors]
         weights.with_suffix(".part").write_bytes(b"".join(parts))
         weights.with_suffix(".part").rename(weights)
     for name, shape in recipe["inputs"].items():

@@ -12,9 +12,10 @@ class GpuDevice final : public sdk::Device {
  public:
   GpuDevice(const Adapter& adapter, const sdk::OpenArgs& args, sdk::Services services, OpenDriver open)
       : gpu_(adapter, args, services, std::move(open)) {
-    for (const auto add : {add_attention_ops, add_coded_mat_mul_ops, add_complex_ops, add_convolution_ops, add_elementwise_ops,
-                           add_generation_ops, add_group_query_attention_ops, add_indexing_ops, add_mat_mul_ops, add_movement_ops,
-                           add_normalization_ops, add_recurrent_ops, add_reduction_ops, add_resize_ops}) {
+    for (const auto add :
+         {add_attention_ops, add_coded_mat_mul_ops, add_complex_ops, add_convolution_ops, add_elementwise_ops,
+          add_generation_ops, add_group_query_attention_ops, add_indexing_ops, add_mat_mul_ops, add_movement_ops,
+          add_normalization_ops, add_recurrent_ops, add_reduction_ops, add_resize_ops}) {
       add(table_);
     }
     std::erase_if(table_, [&](const auto& each) {
@@ -26,7 +27,8 @@ class GpuDevice final : public sdk::Device {
   std::string why_not(GraphView graph, NodeView node) const override {
     const auto op = table_.find(node.full_op());
     if (op == table_.end()) return "there is no kernel for this op";
-    if (op->second.version != node.version() && op->second.later_version != node.version()) return sdk::concat("version ", node.version(), " is not supported");
+    if (op->second.version != node.version() && op->second.later_version != node.version())
+      return sdk::concat("version ", node.version(), " is not supported");
     for (const std::span<const ValueId> values : {node.inputs(), node.outputs()}) {
       for (const ValueId value : values) {
         if (value != kNoValue && sdk::dtype_size(graph.dtype(value)) > 8)

@@ -171,7 +171,7 @@ sdk::Properties facts_of(const Properties& all, const gpu::Limits& limits) {
                         {"memory_mb", sdk::concat(all.heap().first >> 20)},
                         {"features", sdk::concat("fp16", limits.has_subgroups ? " subgroups" : "",
                                                  limits.matrices.empty() ? "" : " cooperative_matrix",
- limits.integer_dots != gpu::IntegerDots::kNone ? " integer_dot" : "",
+                                                 limits.integer_dots != gpu::IntegerDots::kNone ? " integer_dot" : "",
                                                  all.imports.minImportedHostPointerAlignment != 0 ? " host_memory" : "",
                                                  limits.is_discrete ? "" : " unified_memory")}};
   if (all.driver.driverID != 0)
@@ -234,8 +234,7 @@ PhysicalDevice describe(VkInstance instance, VkPhysicalDevice device, bool allow
   if (all.has(VK_EXT_PCI_BUS_INFO_EXTENSION_NAME)) id += sdk::concat("-bus", all.pci.pciBus);
   if (all.driver.driverID != 0) id += '-' + driver_name(all.driver.driverID);
 
-  if (core.limits.maxPerStageDescriptorStorageBuffers < 8)
-    found.problem = "a shader can't have eight buffers";
+  if (core.limits.maxPerStageDescriptorStorageBuffers < 8) found.problem = "a shader can't have eight buffers";
   if (!family) found.problem = "the device has no compute queue";
   if (core.apiVersion < VK_API_VERSION_1_1) found.problem = "the device has Vulkan 1.0, and Tenon needs 1.1";
   return found;

@@ -103,7 +103,9 @@ class Report {
     print_row("KERNEL", "LAYER", "REGISTERS", "SPILLS", "SCRATCH", "OCCUPANCY", "MATRIX OPS");
     for (const bool is_half : {false, true}) {
       type_ = ElementType::real(is_half);
-      for (const Tiling& tiling : suitable_tilings(gpu_.limits(), is_half)) {
+      for (const Tiling& tiling : suitable_tilings(gpu_.limits(), {is_half, true})) {
+        add_coded_product(tiling);
+        if (tiling.has_bytes()) continue;
         add_product(tiling, "dense", {});
         add_product(tiling, "3x3", same_window());
       }
@@ -149,6 +151,22 @@ class Report {
     add_rows(layer, tiling.name);
   }
 
+  void add_coded_product(const Tiling& tiling) {
+    const Dims dims{kSide * kSide, kChannels};
+    const Tensor a = tensor(dims);
+    multiply(recorder_,
+             {.dims = dims,
+              .type = type_,
+              .a = {a.storage, a.type},
+              .geometry = geometry_of({}),
+              .channels = kChannels,
+              .b = recorder_.allocate(TENON_U32, Dims{kChannels / 8, kChannels}),
+              .coding = {4 | CODES_HAVE_ZEROS, 3, tensor({kChannels, kChannels})},
+              .epilogue = {.other = tensor(dims)}},
+             tiling);
+    add_rows("4 bits", tiling.name);
+  }
+
   void add_attention(int64_t queries, int64_t size) {
     const Dims keys{8, 512, size};
     attend(recorder_,
@@ -180,8 +198,9 @@ class Report {
     for (const RecordedLaunch& launch : recorder_.recording().launches) {
       const std::string_view variant = launch.kernel.variant;
       const Statistics found = compiler_.compile(launch.kernel);
-      print_row(tile.empty() ? variant : tile, (type_.is_half ? "f16 " : "f32 ") + layer, found.registers, found.spills,
-                found.scratch, found.occupancy, found.matrix_instructions);
+      print_row(tile.empty() || !variant.starts_with("product") ? variant : tile,
+                (type_.is_half ? "f16 " : "f32 ") + layer, found.registers, found.spills, found.scratch,
+                found.occupancy, found.matrix_instructions);
       is_sound_ &=
           found.spills + found.scratch == 0 || !(variant.starts_with("product") || variant.starts_with("attention"));
       is_sound_ &= found.matrix_instructions != 0 || !variant.ends_with("_matrix");

@@ -19,3 +19,11 @@ class Counts(unittest.TestCase):
                 self.assertIn(counts["warm"]["dispatches"], range(1, most + 1))
                 self.assertEqual([counts["warm"][kind] for kind in ("recordings", "pipelines", "allocations")], [0] * 3)
                 self.assertIn(counts["load"]["allocations"], range(1, 17))
+
+    def test_a_token_of_a_language_model(self):
+        folders = [folder_of(name) for name in ("smollm2", "smollm2-q4")]
+        for folder, token in zip(folders, counts_of(*folders), strict=True):
+            with self.subTest(folder.name):
+                self.assertIn(token["dispatches"], range(1, 341))
+                self.assertEqual([token[kind] for kind in ("recordings", "pipelines", "allocations")], [0] * 3)
+                self.assertLess(token["peak_bytes"], 1.3 * sum(file.stat().st_size for file in folder.glob("model.*")))

@@ -13,6 +13,7 @@ import unittest
 import numpy as np
 
 from tests.conformance.harness import BACKEND, Case, gpu_host
+from tests.conformance.test_compact import MS, halves, n_bits
 from tests.models import assert_same, reference
 from tools.tenon_ctypes import BUILD, Session
 
@@ -45,6 +46,33 @@ def products(case):
     weights = [case.constant(case.array(shape)) for shape in ([8, 8, 3, 3], [8], [7, 8, 2, 3])]
     same = case.op("Relu", case.op("Add", case.op("Conv", x, *weights[:2], pads=[1] * 4), x))
     return [dense, batched, case.op("Conv", same, weights[2], pads=[1, 2, 0, 1], strides=[1, 2], dilations=[2, 1])]
+
+
+def compact_products(case):
+    """Bytes hold the rows exactly. The expected values are NumPy's."""
+    whole = case.rng.integers(-127, 128, [67, 77])
+    whole[:, ::32] = 127
+    x = (whole / 64).astype("f")
+    codings = [(4, 32, "none"), (8, 64, "bytes"), (2, 32, "floats"), (4, 16, "bytes")]
+    layers = [n_bits(case, x, 69, *coding, accuracy_level=4) for coding in codings]
+    for _ in range(2):
+        name, weights = halves(case, [77, 69])
+        layers.append((case.op("MatMul", case.input(x), name), weights))
+    return [name for name, _ in layers], [(x @ weights).astype("f") for _, weights in layers]
+
+
+def decoding(case):
+    """One query shares out many keys, and then a prompt meets a sink. The cache has room to spare."""
+
+    def step(tokens, past, *more, **settings):
+        inputs = [case.input(case.array([1, tokens, count * 16])) for count in (6, 2, 2)]
+        inputs += [case.input(case.array([1, 2, past + tokens + 9, 16])) for _ in range(2)]
+        inputs += [case.input(np.array([past + tokens - 1], "i")), case.input(np.array(past + tokens, "i"))]
+        inputs += [case.constant(turn(np.arange(700 * 8).reshape(700, 8)), "f") for turn in (np.cos, np.sin)]
+        settings |= {"num_heads": 6, "kv_num_heads": 2, "do_rotary": 1}
+        return case.op(MS + "GroupQueryAttention", *inputs, *more, outputs=3, **settings)[0]
+
+    return [step(1, 600), step(21, 40, local_window_size=30), step(5, 3, "", "", case.constant(case.array([6])))]
 
 
 def attentions(case):
@@ -88,19 +116,21 @@ class EveryKernel(unittest.TestCase):
     def check(self, build, precision, **options):
         case = Case(0, 23)
         case.shapes = "static"
-        model = case.model(*build(case)).SerializeToString()
+        outputs, expected = built if isinstance(built := build(case), tuple) else (built, None)
+        model = case.model(*outputs).SerializeToString()
         with self.subTest(build.__name__, precision=precision, **options):
             ours = Session(card(precision, **options), model, BACKEND).run(case.feeds)
-            assert_same(ours, reference(model).run(None, case.feeds), PRECISIONS[precision])
+            assert_same(ours, expected or reference(model).run(None, case.feeds), PRECISIONS[precision])
 
     def test_tiles(self):
         self.assertTrue(tiles())
         for tile in tiles():
-            for precision in ["f16"] if tile.startswith("matrix") else PRECISIONS:
+            for precision in {"matrix": ["f16"], "bytes": []}.get(tile.split("_")[0], PRECISIONS):
                 self.check(products, precision, product=tile)
+            self.check(compact_products, "f16" if tile.startswith("matrix") else "f32", product=tile)
 
     def test_others(self):
-        for build in (attentions, lines, cells):
+        for build in (attentions, decoding, lines, cells):
             for precision in PRECISIONS:
                 self.check(build, precision, tuning="none")
 

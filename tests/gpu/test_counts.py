@@ -8,6 +8,7 @@ import numpy as np
 
 from tests.conformance.harness import Case
 from tests.conformance.test_graphs import encoder, spelled_group_norm, spelled_rms_norm
+from tests.decoders import Decoder
 from tests.gpu.counting import counts_of
 
 
@@ -63,6 +64,7 @@ class Counts(unittest.TestCase):
         root = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
         ids = np.ones([2, 11], np.int64)
         models = {"encoder": (encoder(np.random.default_rng(0)), {"ids": ids, "mask": ids})}
+        models["decoder"] = Decoder("grouped").model, {"past_key_values.0.key": np.zeros(0)}
         for build in (mobile, diffusion, gated, recurrent, heavy):
             case = Case(0, 17)
             case.shapes = "static"
@@ -72,6 +74,7 @@ class Counts(unittest.TestCase):
             (root / name / "model.onnx").write_bytes(model.SerializeToString())
             np.savez(root / name / "bench", **feeds)
         cls.counts = dict(zip(models, counts_of(*[root / name for name in models]), strict=True))
+        cls.token = cls.counts.pop("decoder")
 
     def test_a_layer_takes_one_dispatch_with_all_that_follows_it(self):
         dispatches = {name: counts["warm"]["dispatches"] for name, counts in self.counts.items()}
@@ -84,6 +87,14 @@ class Counts(unittest.TestCase):
         for name, counts in self.counts.items():
             made = [counts["warm"][kind] for kind in ("waits", "recordings", "pipelines", "allocations")]
             self.assertEqual(made, [1, 0, 0, 0], name)
+
+    def test_a_token_copies_no_cache_and_makes_nothing(self):
+        token = self.token
+        self.assertEqual([token[kind] for kind in ("waits", "recordings", "pipelines", "allocations")], [1, 0, 0, 0])
+        # The lookup, four for the mask's length, and the last layer; and in each layer a product, an append, attention
+        # and an addition.
+        self.assertEqual(token["dispatches"], 6 + 2 * 4)
+        self.assertLess(token["copied_bytes"], 1024)
 
     def test_operands_cross_the_bus_once_at_their_own_size(self):
         self.assertEqual(self.counts["heavy"]["warm"]["copied_bytes"], 2 * 1024 * 4)

@@ -23,7 +23,7 @@ class EveryKernel(unittest.TestCase):
         # Debian's layer is older than cooperative matrices.
         layer = {"VK_LAYER_PATH": f"{DRIVERS}/layers/share/vulkan/explicit_layer.d"}
         layer |= {"LD_LIBRARY_PATH": f"{DRIVERS}/layers/lib", "VK_LAYER_ENABLES": "", "VK_LAYER_VALIDATE_SYNC": "1"}
-        for size, tiles in [(4, "direct"), (8, "matrix"), (16, "tiled")]:
+        for size, tiles in [(4, "direct|bytes"), (8, "matrix"), (16, "tiled")]:
             with self.subTest(size):
                 own = {"LP_NATIVE_VECTOR_WIDTH": str(32 * size)}
                 # Lavapipe offers its matrices with subgroups of 16 too, and then crashes while it compiles them.

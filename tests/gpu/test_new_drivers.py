@@ -11,6 +11,7 @@ import numpy as np
 
 from tests.cli.harness import CliTest
 from tests.conformance.harness import Case
+from tests.conformance.test_compact import n_bits
 from tests.models import assert_same, reference
 from tools.tenon_ctypes import BUILD
 
@@ -66,6 +67,14 @@ class NewDrivers(CliTest):
         assert_same(ours, exact, 2e-3)
         self.assertGreater(np.abs(ours[0] - exact[0]).max(), 1e-3)
         assert_same(*self.run_case(case, y, "vulkan", "cooperative_matrix", **options))
+
+    def test_integer_dot_products_round_the_rows_unless_a_rule_masks_them(self):
+        case = Case(0)
+        x = case.array([40, 64])
+        y, weights = n_bits(case, x, 29, 4, 32, accuracy_level=4)
+        for masked, least, most in [("", 1e-3, 0.1), ("integer_dot", 0, 1e-5)]:
+            (ours,), _ = self.run_case(case, y, "vulkan", masked, product="bytes_64x64")
+            self.assertTrue(least <= np.abs(ours - x @ weights).max() < most, masked)
 
     def test_opencl_sums_rows_with_subgroups(self):
         self.assertIn("subgroups", self.device("opencl")["facts"]["features"])

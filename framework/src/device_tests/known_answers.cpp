@@ -213,6 +213,32 @@ KnownAnswer recurrence() {
       "RNN", {x}, {w, r}, {Attribute::of_integer("hidden_size", kUnits)}, tabulated({kTimes, 1, 1, kUnits}, element)};
 }
 
+// Weights of 4 bits. A device may round the rows to bytes, which hold them exactly.
+KnownAnswer coded_product() {
+  constexpr int64_t kRows = 67;
+  constexpr int64_t kDepth = 32;
+  constexpr int64_t kColumns = 61;
+  const Tensor a = tabulated(
+      {kRows, kDepth}, [](int64_t i) { return static_cast<double>(i % kDepth == 0 ? 127 : i * i % 251 - 125) / 64; });
+  const auto code = [](int64_t i) { return i * i % 61 % 16; };
+  const Tensor codes = Tensor::allocate(TENON_U8, Dims{kColumns, 1, kDepth / 2});
+  for (int64_t i = 0; i < kColumns * kDepth / 2; ++i)
+    codes.data[i] = static_cast<std::byte>(code(2 * i) | code(2 * i + 1) << 4);
+  const Tensor scales = scattered({kColumns}, 19);
+  const auto element = [&](int64_t i) {
+    const auto term = [&](int64_t k) {
+      return at(a, i / kColumns * kDepth + k) * static_cast<double>(code(i % kColumns * kDepth + k) - 8);
+    };
+    return at(scales, i % kColumns) * sum_of(kDepth, term);
+  };
+  return {"com.microsoft.MatMulNBits",
+          {a},
+          {codes, scales},
+          {Attribute::of_integer("K", kDepth), Attribute::of_integer("N", kColumns),
+           Attribute::of_integer("block_size", kDepth), Attribute::of_integer("accuracy_level", 4)},
+          tabulated({kRows, kColumns}, element)};
+}
+
 KnownAnswer declared_half(KnownAnswer test) {
   test.is_declared_half = true;
   return test;
@@ -241,6 +267,7 @@ std::vector<KnownAnswer> demanding_known_answers() {
       quotients(),
       attention(),
       recurrence(),
+      coded_product(),
       declared_half(product()),
       declared_half(attention()),
       unary("Sqrt", [](double x) { return std::sqrt(x); }),

@@ -21,7 +21,8 @@ struct KnownAnswer {
 std::vector<KnownAnswer> known_answers();
 
 // The same for each family of kernel that a GPU has, at a size that takes over 1,024 workgroups of 64, and for the
-// arithmetic that drivers cut corners on. Attention, a recurrent cell and what a device may do in f16 are small.
+// arithmetic that drivers cut corners on. Attention, a recurrent cell, coded weights and what a device may do in f16
+// are small.
 std::vector<KnownAnswer> demanding_known_answers();
 
 }  // namespace tenon::core

@@ -121,9 +121,9 @@ void merge(Recorder& recorder, const Attention& attention, const Tensor& spans, 
   launch.constants = {
       .sink_format = format_of(attention.sink), .result_format = format_of(result), .zeros_for = attention.zeros_for};
   launch.parameters = {.span_count = spans.dims[0], .span_pitch = spans.strides[0] / 4};
-  launch.walk(dims, {vectors_of(result.offset, result.strides, 1), vectors_of(0, strides, 1),
-                     vectors_of(4 * dims.back(), strides, 0),
-                     attention.sink ? attention.sink.broadcast_to(dims) : Track()});
+  launch.walk(dims,
+              {vectors_of(result.offset, result.strides, 1), vectors_of(0, strides, 1),
+               vectors_of(4 * dims.back(), strides, 0), attention.sink ? attention.sink.broadcast_to(dims) : Track()});
   launch.cover_walk(8 * kFlopsPerAccess * static_cast<double>(spans.dims[0]));
   recorder.launch(launch);
 }
@@ -179,7 +179,9 @@ void attend(Recorder& recorder, const Attention& attention, const Tensor& result
                       .rows_share_mask = sizes.mask.query == 0 && sizes.mask.head == 0 ? 1 : 0,
                       .has_softcap = softcap > 0 ? 1 : 0,
                       .has_window = std::max(left_window, right_window) >= 0 ? 1 : 0,
-                      .position_kind = !positions ? POSITIONS_NONE : positions.dtype() == TENON_I64 ? POSITIONS_OF_FIRST_QUERY : POSITIONS_OF_LAST_KEY,
+                      .position_kind = !positions                       ? POSITIONS_NONE
+                                       : positions.dtype() == TENON_I64 ? POSITIONS_OF_FIRST_QUERY
+                                                                        : POSITIONS_OF_LAST_KEY,
                       .zeros_for = zeros_for};
   const DimsView batch = DimsView(result.dims).first(batch_rank);
   const bool suits_matrices = allows_matrices && !sink && k.dtype() == TENON_F32 && !recorder.limits().is_cpu;
@@ -204,8 +206,9 @@ void attend(Recorder& recorder, const Attention& attention, const Tensor& result
   sizes.result = pitches_of(written, 4);
   launch.bindings = {q, k, v, mask, scale, positions, written};
   launch.constants.result_format = format_of(written);
-  launch.walk(batch, {batch_track(written, batch_rank, 4), batch_track(q, batch_rank, 4), batch_track(k, batch_rank, 4),
-                      batch_track(v, batch_rank, 4), batch_track(mask, batch_rank, 1), batch_track(positions, batch_rank, 1)});
+  launch.walk(batch,
+              {batch_track(written, batch_rank, 4), batch_track(q, batch_rank, 4), batch_track(k, batch_rank, 4),
+               batch_track(v, batch_rank, 4), batch_track(mask, batch_rank, 1), batch_track(positions, batch_rank, 1)});
   launch.flops =
       8.0 * sizes.walk.start.size * sizes.row_count * sizes.key_count * (sizes.step_count + sizes.vector_count + 4);
   recorder.launch(launch);

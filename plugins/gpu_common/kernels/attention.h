@@ -5,8 +5,8 @@
  * The walk goes through the batch. Its operands are the result, Q, K and V, which count vectors, and then the mask and
  * a position, which count elements.
  *
- * The keys may be cut into spans, for merge.h to join. A span's result is then the sums of its weighted values, with one
- * more vector that holds its largest score and the sum of its weights. */
+ * The keys may be cut into spans, for merge.h to join. A span's result is then the sums of its weighted values, with
+ * one more vector that holds its largest score and the sum of its weights. */
 #ifndef TENON_GPU_ATTENTION_H
 #define TENON_GPU_ATTENTION_H
 

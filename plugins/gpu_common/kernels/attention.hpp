@@ -17,9 +17,9 @@ struct Attention {
   Tensor k;  // [..., keys, size]
   Tensor v;  // [..., keys, size of a value]
   Tensor scale;
-  Tensor mask{};            // [..., queries, keys], or absent
+  Tensor mask{};      // [..., queries, keys], or absent
   Tensor position{};  // [..., 1, 1], or absent: the first query's as an i64, or the last key's as an i32
-  Tensor sink{};  // [..., 1, 1], or absent
+  Tensor sink{};      // [..., 1, 1], or absent
   int64_t left_window = -1;
   int64_t right_window = -1;
   float softcap = 0;

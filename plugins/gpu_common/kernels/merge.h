@@ -1,5 +1,6 @@
 /* Joins the spans of attention.h. A sink is one more score, whose value is zero. The walk goes through the result's
- * vectors. Its operands are the result, the first span's sums and its last vector, and the sink, which counts elements. */
+ * vectors. Its operands are the result, the first span's sums and its last vector, and the sink, which counts elements.
+ */
 #ifndef TENON_GPU_MERGE_H
 #define TENON_GPU_MERGE_H
 

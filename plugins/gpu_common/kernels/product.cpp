@@ -85,9 +85,9 @@ ProductSizes Product::sizes() const {
 
 Tensor multiply(Recorder& recorder, const Product& product) {
   const std::string& named = recorder.gpu().options().product;
-  return multiply(recorder, product,
-                  named.empty() ? choose_tiling(recorder, product)
-                                : named_tiling(recorder.limits(), named, product.roundings()));
+  return multiply(
+      recorder, product,
+      named.empty() ? choose_tiling(recorder, product) : named_tiling(recorder.limits(), named, product.roundings()));
 }
 
 Tensor multiply(Recorder& recorder, const Product& product, const Tiling& tiling) {

@@ -27,7 +27,7 @@ struct Product {
   int64_t channels = 0;  // of each tap
   Tensor scale{};        // [images, channels] in vectors, by which A is multiplied first; or absent
 
-  Tensor b;  // [batch..., taps * channels, columns], with the channels and the columns padded to vectors
+  Tensor b;         // [batch..., taps * channels, columns], with the channels and the columns padded to vectors
   Coding coding{};  // with one, B has words, and neither side has a batch or a window
 
   Epilogue epilogue{};

@@ -105,7 +105,9 @@ bool Tiling::has_bytes() const { return variant == kByteTile.variant; }
 
 std::string_view Tiling::coded_variant() const {
   if (has_bytes()) return variant;
-  return variant == kDirect ? "product_coded_direct" : variant == kTiled ? "product_coded_tiled" : "product_coded_matrix";
+  return variant == kDirect  ? "product_coded_direct"
+         : variant == kTiled ? "product_coded_tiled"
+                             : "product_coded_matrix";
 }
 
 int64_t Tiling::tile_rows() const {

@@ -24,7 +24,8 @@ uint64_t class_of(const Limits& limits, const Product& product, const ProductSiz
   const Epilogue& epilogue = product.epilogue;
   Dims facts{sizes.batches, sizes.rows, sizes.vectors, sizes.steps, epilogue.activation.op, epilogue.other_role};
   facts.push_back(product.coding.format);
-  for (const bool fact : {product.allows_bytes && limits.integer_dots == IntegerDots::kNative, product.type.is_half, product.allows_matrices && !limits.matrices.empty(), limits.is_cpu})
+  for (const bool fact : {product.allows_bytes && limits.integer_dots == IntegerDots::kNative, product.type.is_half,
+                          product.allows_matrices && !limits.matrices.empty(), limits.is_cpu})
     facts.push_back(fact ? 1 : 0);
   for (const Tensor* each : {&product.a, &product.b, &product.scale, &epilogue.bias, &epilogue.other})
     facts.push_back(format_of(*each));
@@ -104,9 +105,10 @@ class Sample {
 
   // The sums are exact, so only an activation can differ, in its last bits; unless a side has rounded A to bytes.
   static bool agree(const std::vector<float>& expected, const std::vector<float>& actual, bool is_rounded) {
-    const float noise = is_rounded ? 2e-2F * std::abs(std::ranges::max(expected, {}, [](float x) { return std::abs(x); })) : 0;
-    return std::ranges::equal(expected, actual,
-                              [&](float a, float b) { return std::abs(a - b) <= 2e-3F * (std::abs(a) + 1e-2F) + noise; });
+    const float noise =
+        is_rounded ? 2e-2F * std::abs(std::ranges::max(expected, {}, [](float x) { return std::abs(x); })) : 0;
+    return std::ranges::equal(
+        expected, actual, [&](float a, float b) { return std::abs(a - b) <= 2e-3F * (std::abs(a) + 1e-2F) + noise; });
   }
 
   int64_t pixels(int64_t sdk::WindowAxis::*side = &sdk::WindowAxis::output) const {
@@ -144,8 +146,7 @@ class Sample {
     if (made) return made;
     std::vector<std::byte> bytes(sdk::round_up<uint64_t>(type.bytes(Dims{std::max<int64_t>(largest(), kPeriod)}), 16));
     for (size_t i = 0; i < kPeriod; ++i)
-      sdk::store_as(stored, bytes.data(), i,
-                    (static_cast<double>(i * i % kPeriod % 7) - 3) / 8);
+      sdk::store_as(stored, bytes.data(), i, (static_cast<double>(i * i % kPeriod % 7) - 3) / 8);
     const size_t period = type.bytes(Dims{kPeriod});
     for (size_t done = period; done < bytes.size(); done += period)
       std::memcpy(&bytes[done], bytes.data(), std::min(period, bytes.size() - done));

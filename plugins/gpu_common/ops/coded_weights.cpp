@@ -13,7 +13,8 @@ constexpr int64_t kBookSize = 16;
 template <uint32_t Bits>
 uint32_t by_steps(uint32_t word) {
   uint32_t moved = 0;
-  for (uint32_t i = 0; i < 32 / Bits; ++i) moved |= (word >> Bits * i & ((1U << Bits) - 1)) << (i % 4 * 8 + i / 4 * Bits);
+  for (uint32_t i = 0; i < 32 / Bits; ++i)
+    moved |= (word >> Bits * i & ((1U << Bits) - 1)) << (i % 4 * 8 + i / 4 * Bits);
   return moved;
 }
 
@@ -48,7 +49,8 @@ struct Part {
     if (graph.dtype(node.input(kZeros)) != TENON_U8)
       return sdk::load<float>(data(kZeros), static_cast<size_t>(column * blocks + block));
     const int64_t bit = column * sdk::round_up<int64_t>(blocks * bits, 8) + block * bits;
-    return static_cast<float>(sdk::load<uint8_t>(data(kZeros), static_cast<size_t>(bit / 8)) >> bit % 8 & ((1 << bits) - 1));
+    return static_cast<float>(sdk::load<uint8_t>(data(kZeros), static_cast<size_t>(bit / 8)) >> bit % 8 &
+                              ((1 << bits) - 1));
   }
 
   float bias(int64_t column) const {
@@ -77,7 +79,8 @@ struct Table {
   template <class Take>
   void for_each_row(const Take& take) const {
     std::vector<float> row(kBookSize);
-    for (size_t i = 0; i < row.size() && parts[0].has(kCodebook); ++i) row[i] = sdk::load<float>(parts[0].data(kCodebook), i);
+    for (size_t i = 0; i < row.size() && parts[0].has(kCodebook); ++i)
+      row[i] = sdk::load<float>(parts[0].data(kCodebook), i);
     take(row);
     const auto take_row = [&](int64_t block, float (Part::*of)(int64_t, int64_t) const) {
       row.clear();
@@ -101,19 +104,21 @@ bool is_a_normal_f16(float x) {
 
 Constant pack_table(Builder& builder, std::string key, const Table& table) {
   bool is_half = builder.gpu().options().allows_halves;
-  table.for_each_row([&](const std::vector<float>& row) { is_half = is_half && std::ranges::all_of(row, is_a_normal_f16); });
+  table.for_each_row(
+      [&](const std::vector<float>& row) { is_half = is_half && std::ranges::all_of(row, is_a_normal_f16); });
   for (const Part& part : table.parts) {
     key.append(reinterpret_cast<const char*>(part.affine.scale.data()), part.affine.scale.size() * sizeof(double));
     key += sdk::concat(' ', part.affine.scale.size());
   }
-  return builder.add_constant("table" + key, ElementType::real(is_half), Dims{table.size()}, [=](const WeightBatch::Take& take) {
-    std::vector<sdk::F16> halves;
-    table.for_each_row([&](const std::vector<float>& row) {
-      halves.clear();
-      if (is_half) std::ranges::transform(row, std::back_inserter(halves), sdk::convert<sdk::F16, float>);
-      take(is_half ? std::as_bytes(std::span(halves)) : std::as_bytes(std::span(row)));
-    });
-  });
+  return builder.add_constant(
+      "table" + key, ElementType::real(is_half), Dims{table.size()}, [=](const WeightBatch::Take& take) {
+        std::vector<sdk::F16> halves;
+        table.for_each_row([&](const std::vector<float>& row) {
+          halves.clear();
+          if (is_half) std::ranges::transform(row, std::back_inserter(halves), sdk::convert<sdk::F16, float>);
+          take(is_half ? std::as_bytes(std::span(halves)) : std::as_bytes(std::span(row)));
+        });
+      });
 }
 
 // The depth is padded to whole blocks of rounded bytes.
@@ -159,7 +164,8 @@ bool CodedWeights::can_pack(NodeView node) {
 
 bool CodedWeights::are_alike(NodeView first, NodeView second) {
   const auto is_same = [&](const char* name) { return first.integer(name) == second.integer(name); };
-  return is_same("bits") && is_same("block_size") && is_same("K") && first.input(kCodebook) == second.input(kCodebook) &&
+  return is_same("bits") && is_same("block_size") && is_same("K") &&
+         first.input(kCodebook) == second.input(kCodebook) &&
          (first.input(kZeros) == kNoValue) == (second.input(kZeros) == kNoValue);
 }
 
@@ -168,7 +174,8 @@ CodedWeights::CodedWeights(Builder& builder, std::span<const NodeView> nodes) {
   std::string key;
   for (const NodeView node : nodes) {
     ValueId& result = results_.emplace_back(node.output());
-    parts.push_back({builder.graph(), node, sdk::absorb_channel_affine(builder.fusion(), result, {node.integer("N"), -1})});
+    parts.push_back(
+        {builder.graph(), node, sdk::absorb_channel_affine(builder.fusion(), result, {node.integer("N"), -1})});
     columns_ += parts.back().columns;
     key += parts.back().key();
     suits_halves_ &= has_a_large_scale(parts.back());

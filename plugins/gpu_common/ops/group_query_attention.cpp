@@ -31,7 +31,9 @@ enum Input : size_t {
 enum Output : size_t { kResult, kPresentKey, kPresentValue, kScores };
 
 // An attribute of a later version is absent from a node that doesn't need it.
-int64_t integer_or(NodeView node, const char* name, int64_t absent) { return node.has(name) ? node.integer(name) : absent; }
+int64_t integer_or(NodeView node, const char* name, int64_t absent) {
+  return node.has(name) ? node.integer(name) : absent;
+}
 
 float epsilon_of(NodeView node, const char* own) {
   return node.has(own) ? node.real(own) : node.has("qk_norm_epsilon") ? node.real("qk_norm_epsilon") : 1e-6F;
@@ -40,7 +42,8 @@ float epsilon_of(NodeView node, const char* own) {
 // Dense, from the start of its storage, and in its whole type.
 Tensor plain_input(Frame& frame, ValueId value) {
   const Tensor given = frame.get(value);
-  const bool is_plain = !given || (!given.type.is_half && given.offset == 0 && given.has_strides(sdk::dense_strides(given.dims)));
+  const bool is_plain =
+      !given || (!given.type.is_half && given.offset == 0 && given.has_strides(sdk::dense_strides(given.dims)));
   return is_plain ? given : dense_copy(frame, given, given.dtype());
 }
 
@@ -75,7 +78,9 @@ Tensor start_present(Frame& frame, ValueId past_value, ValueId present_value) {
 
 TokenSteps steps_of(const Tensor& tokens) {
   if (!tokens) return {};
-  const auto step = [&](size_t axis) { return axis < tokens.rank() && tokens.dims[axis] > 1 ? tokens.strides[axis] : 0; };
+  const auto step = [&](size_t axis) {
+    return axis < tokens.rank() && tokens.dims[axis] > 1 ? tokens.strides[axis] : 0;
+  };
   return {tokens.offset, step(0), step(1), step(2)};
 }
 
@@ -98,13 +103,20 @@ Tensor append(Frame& frame, NodeView node, const Tensor& keys, const Tensor& val
   const Tensor queries = frame.allocate(TENON_F32, Dims{q.dims[0], q.dims[1], heads, size});
 
   Launch<AppendKernel> launch("append");
-  launch.bindings = {q, k, v, plain_input(frame, node.input(kLastPositions)), cosines, for_rotary(kSine), positions, q_norm, k_norm, queries, keys, values};
+  launch.bindings = {q,         k,
+                     v,         plain_input(frame, node.input(kLastPositions)),
+                     cosines,   for_rotary(kSine),
+                     positions, q_norm,
+                     k_norm,    queries,
+                     keys,      values};
   launch.constants = {.q_format = format_of(q),
                       .k_format = format_of(k),
                       .v_format = format_of(v),
                       .result_format = format_of(queries),
                       .cache_format = format_of(keys),
-                      .rotary = !rotates ? ROTARY_NONE : node.integer("rotary_interleaved") != 0 ? ROTARY_INTERLEAVED : ROTARY_HALVES,
+                      .rotary = !rotates                                  ? ROTARY_NONE
+                                : node.integer("rotary_interleaved") != 0 ? ROTARY_INTERLEAVED
+                                                                          : ROTARY_HALVES,
                       .has_positions = positions ? 1 : 0,
                       .has_q_norm = q_norm ? 1 : 0,
                       .has_k_norm = k_norm ? 1 : 0};
@@ -134,11 +146,13 @@ Tensor append(Frame& frame, NodeView node, const Tensor& keys, const Tensor& val
 Tensor attend_to_caches(Frame& frame, NodeView node, const Tensor& q, const Tensor& keys, const Tensor& values) {
   const DimsView dims = frame.dims(node.output());
   const int64_t total = frame.integers(node.input(kTotal))[0];
-  if (total <= 0 || element_count(dims) == 0) return Chain(frame, dims).then(OP_COPY, TENON_F32, 0.0F).finish(TENON_F32);
+  if (total <= 0 || element_count(dims) == 0)
+    return Chain(frame, dims).then(OP_COPY, TENON_F32, 0.0F).finish(TENON_F32);
   const int64_t heads = q.dims[1];
   const int64_t shared = keys.dims[1];
   Tensor y = frame.allocate(frame.type_for(node.output(), true), dims);
-  const Tensor result = with_heads_split(y.viewed_as(Dims{dims[0], dims[1], heads, values.dims[3]}).value().moved(2, 1), shared);
+  const Tensor result =
+      with_heads_split(y.viewed_as(Dims{dims[0], dims[1], heads, values.dims[3]}).value().moved(2, 1), shared);
   const auto spread = [&](const Tensor& given, int64_t rows, int64_t columns) {
     if (!given) return given;
     return with_heads_split(given, shared).broadcast_to(joined({DimsView(result.dims).first(3), Dims{rows, columns}}));
@@ -184,7 +198,8 @@ std::string check(GraphView graph, NodeView node) {
   for (const Output output : {kPresentKey, kPresentValue}) {
     const ValueId cache = node.output(output);
     const int64_t size = cache != kNoValue && graph.rank(cache) == 4 ? graph.dims(cache)[3] : 0;
-    if (size <= 0 || size % 4 != 0 || size > kLargestHead) return "a head's size is unknown, too large or no multiple of 4";
+    if (size <= 0 || size % 4 != 0 || size > kLargestHead)
+      return "a head's size is unknown, too large or no multiple of 4";
     if (graph.dtype(cache) != TENON_F32 && !sdk::is_half(graph.dtype(cache))) return "the cache is quantised";
   }
   return only_f32(graph, node);
@@ -193,12 +208,12 @@ std::string check(GraphView graph, NodeView node) {
 }  // namespace
 
 void add_group_query_attention_ops(OpTable& table) {
-  table["com.microsoft.GroupQueryAttention"] = table["tenon.NarrowGroupQueryAttention"] = {
-      .version = 1,
-      .why_not = check,
-      .build = build,
-      .later_version = 2,
-      .binding_count = kFirstOwnBinding + AppendKernel::kBindings.size()};
+  table["com.microsoft.GroupQueryAttention"] =
+      table["tenon.NarrowGroupQueryAttention"] = {.version = 1,
+                                                  .why_not = check,
+                                                  .build = build,
+                                                  .later_version = 2,
+                                                  .binding_count = kFirstOwnBinding + AppendKernel::kBindings.size()};
 }
 
 }  // namespace tenon::gpu

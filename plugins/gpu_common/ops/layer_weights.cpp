@@ -92,7 +92,8 @@ ElementType type_to_pack(Builder& builder, const LinearNode& linear, const Part&
   if (!linear.is_product) return TENON_F32;
   if (part.view.dtype() != TENON_F32 && std::ranges::count(part.scales, 1.0F) == std::ssize(part.scales))
     return part.view.dtype() == TENON_F16 ? ElementType::real(true) : TENON_BF16;
-  return ElementType::real(may_be_half(builder.gpu().options(), builder.graph(), linear.node.output()) && suits_f16(part));
+  return ElementType::real(may_be_half(builder.gpu().options(), builder.graph(), linear.node.output()) &&
+                           suits_f16(part));
 }
 
 template <class Stored>

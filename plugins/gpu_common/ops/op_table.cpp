@@ -32,7 +32,8 @@ std::string foldable(GraphView graph, NodeView node) {
 
 std::string only_constant_weights(GraphView graph, NodeView node) {
   const auto is_fixed = [&](ValueId value) { return value == kNoValue || graph.is_constant(value); };
-  return std::ranges::all_of(node.inputs().subspan(1), is_fixed) ? only_f32(graph, node) : "the weights are not constant";
+  return std::ranges::all_of(node.inputs().subspan(1), is_fixed) ? only_f32(graph, node)
+                                                                 : "the weights are not constant";
 }
 
 Operand operand_of(Frame& frame, ValueId value) {

@@ -130,6 +130,7 @@ class Commands final : public gpu::Commands {
     }
     cl_uint index = 0;
     const auto set = [&](const auto& value) {
+      // NOLINTNEXTLINE(bugprone-sizeof-expression): a buffer is passed as its handle
       TENON_CHECK(clSetKernelArg, call.kernel.get(), index++, sizeof(value),
                   &value);  // NOLINT(bugprone-sizeof-expression)
     };

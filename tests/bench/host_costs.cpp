@@ -1,5 +1,7 @@
 // What the host itself costs: isolation, a warm start, cancelling, a copy of a model, and rules.
 // docs/performance.md describes the method. Usage: host_costs [MODEL]...
+#include <sched.h>
+
 #include "bench/timing.hpp"
 #include "support/checks.hpp"
 #include "support/onnx_builder.hpp"
@@ -39,8 +41,19 @@ void isolation(const std::string& name, const Model& model, int runs_per_turn, s
                           model);
     runs.at(i) = [session, inputs = zeros_for(model)] { session.run(inputs); };
   }
-  const auto [near, far] = in_turns(runs, 20, runs_per_turn, pause);
+  const auto [near, far] = in_turns(runs, 60, runs_per_turn, pause);
   std::printf("%-28s %12.1f %12.1f %+10.1f %+9.1f%%\n", name.c_str(), near, far, far - near, 100 * (far / near - 1));
+}
+
+// Workers inherit it. Two cores may differ in speed by far more than a worker adds to a long run.
+void on_one_core(const Run& work) {
+  cpu_set_t all{};
+  cpu_set_t one{};
+  CPU_SET(sched_getcpu(), &one);
+  if (sched_getaffinity(0, sizeof(all), &all) != 0 || sched_setaffinity(0, sizeof(one), &one) != 0)
+    throw std::runtime_error("the process can't be held to one core");
+  work();
+  sched_setaffinity(0, sizeof(all), &all);
 }
 
 void warm_start() {
@@ -137,10 +150,13 @@ void rules() {
 
 int main(int argc, char** argv) try {
   std::printf("%-28s %12s %12s %10s %10s\n", "MICROSECONDS, ON THE CPU", "IN-PROCESS", "ISOLATED", "ADDED", "SHARE");
-  for (const int64_t side : {16, 128, 256, 512}) isolation("product " + std::to_string(side), small_model(side), 50);
+  for (const int64_t side : {16, 128, 256}) isolation("product " + std::to_string(side), small_model(side), 50);
   isolation("product 16, after a pause", small_model(16), 3, std::chrono::milliseconds(20));
-  for (const std::filesystem::path file : std::span(argv + 1, argv + argc))
-    isolation(file.parent_path().filename(), Model(file), 3);
+  on_one_core([&] {
+    isolation("product 512, on one core", small_model(512), 3);
+    for (const std::filesystem::path file : std::span(argv + 1, argv + argc))
+      isolation(file.parent_path().filename(), Model(file), 3);
+  });
   warm_start();
   hung_worker();
   many_cancels();

@@ -45,7 +45,8 @@ class Matcher {
     std::optional<Pattern> pattern = scores(softmax->input(0));
     const Node* add = inner(softmax->input(0), "Add");
     for (size_t side = 0; add != nullptr && side < 2 && !pattern; ++side) {
-      if ((pattern = scores(add->input(side)))) pattern->mask = add->input(1 - side);
+      pattern = scores(add->input(side));
+      if (pattern) pattern->mask = add->input(1 - side);
     }
     if (pattern) pattern->zeroes_nan = guard != nullptr;
     return pattern;

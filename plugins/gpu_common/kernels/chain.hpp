@@ -64,8 +64,8 @@ class Chain {
 
  private:
   struct Instruction {
-    int op;
-    int type;
+    int op = OP_COPY;
+    int type = TYPE_F32;
     std::array<Operand, 3> operands;
     Dims dims;
     Tensor stored;  // once a kernel of its own has computed it

@@ -9,9 +9,9 @@
 namespace tenon::gpu {
 
 struct Op {
-  int32_t version;
-  std::string (*why_not)(GraphView graph, NodeView node);  // nothing if the node can run
-  BuildNode build;
+  int32_t version = 0;
+  std::string (*why_not)(GraphView graph, NodeView node) = nullptr;  // nothing if the node can run
+  BuildNode build = nullptr;
   int32_t later_version = 0;  // that it takes too
   size_t binding_count = 0;   // of its largest kernel, if some devices have fewer
 };

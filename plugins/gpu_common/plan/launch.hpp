@@ -21,7 +21,8 @@ class Int {
   int32_t value_ = 0;
 };
 
-// The layout that GLSL calls std140.
+// The layout that GLSL calls std140. The other languages have no initialisers, so a Launch zeroes these itself.
+// NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init)
 #define STRUCT(name) struct alignas(16) name
 #include "kernels/codes.h"
 

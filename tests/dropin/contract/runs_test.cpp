@@ -139,8 +139,8 @@ TEST_F(Runs, ABindingKeepsItsValuesAndTheirOrder) {
 // Queries of zero weigh all keys alike, so each result is the mean of the values so far.
 TEST_F(Runs, OneBufferServesAsPastAndPresent) {
   Ort::Session session = open("decoder.onnx");
-  std::vector<float> keys(4 * 8, -1);
-  std::vector<float> values(4 * 8, -1);
+  std::vector<float> keys(size_t{4} * 8, -1);
+  std::vector<float> values(size_t{4} * 8, -1);
   Ort::IoBinding binding(session);
   for (const auto& [kind, cache] : {std::pair("key", &keys), {"value", &values}}) {
     binding.BindInput((std::string("past_") + kind).c_str(), borrowed(*cache, {1, 1, 4, 8}));

@@ -175,8 +175,9 @@ def race_whisper(threads: int, rounds: int) -> None:
     """One token after a sentence, which reads the caches that the sentence has left."""
     ours, theirs = open_both("whisper-merged", threads)
     first = sample_inputs("whisper-merged")["bench"]
-    names = [port.name.replace("present", "past_key_values") for port in theirs.get_outputs()[1:]]
-    later = first | dict(zip(names, theirs.run(None, first)[1:], strict=True))
+    pasts = [name for name in first if name.startswith("past")]
+    presents = theirs.run([name.replace("past_key_values", "present") for name in pasts], first)
+    later = first | dict(zip(pasts, presents, strict=True))
     later |= {"input_ids": first["input_ids"][:, -1:], "use_cache_branch": np.array([True])}
     for label, feeds, count in (("the first run", first, 2), ("a later token", later, STEPS)):
         checked_error("whisper-merged", ours.run(feeds)[0], theirs.run(None, feeds)[0], 1e-4)

@@ -73,7 +73,7 @@ TEST_P(Kernel, MultipliesAPanel) {
 
 TEST_P(Kernel, ScoresAndMixesTheRowsOfACache) {
   for (int round = 0; round < 200; ++round) {
-    const int64_t queries = number(1, cpu::kMostQueriesTogether);
+    const int64_t queries = number(1, 7);
     const int64_t size = number(1, 70);
     const int64_t count = number(0, 70);
     const int64_t stride = count + number(0, 2);

@@ -12,6 +12,7 @@ struct Match {
 };
 
 std::optional<Match> match_transposes_into_attention(const sdk::Fusion& fusion, NodeView last);
+std::optional<Match> match_transpose_into_product(const sdk::Fusion& fusion, NodeView last);
 std::optional<Match> match_integer_product(const sdk::Fusion& fusion, NodeView last);
 
 // Whether a value is sure to have one element, and at most `rank` axes.

@@ -61,9 +61,49 @@ void multiply_bytes(const Kernels& kernels, PanelProduct piece, const Dequantiza
   kernels.finish_sums(sums);
 }
 
+bool suits_streams(const Product& product) {
+  const WeightShape& shape = product.shape;
+  const LeftSide& left = product.left;
+  return left.rows.count() * left.batch.count() == 1 && left.segments.size() == 1 && shape.panels() > 1 &&
+         product.dequantization == nullptr && shape.per_word == 1 &&
+         (shape.coding.bits == 0 || shape.coding.bits == 16 || product.is_rounded);
+}
+
+// The panels are cut into a few stretches, and an item has one panel of each. So successive items go on reading where
+// the last one stopped.
+void multiply_one_row(const Context& context, const Product& product) {
+  const WeightShape& shape = product.shape;
+  const int64_t panels = shape.panels();
+  const int64_t least_items = context.worker_count() > 1 ? kItemsPerWorker * context.worker_count() : 1;
+  const int64_t streams = std::clamp<int64_t>(panels / least_items, 1, kMostStreams);
+  const int64_t stretch = ceil_div(panels, streams);
+  const int64_t panel_size = shape.panel_size();
+  const double cost = 6 * static_cast<double>(streams * (shape.depth() + 8));
+  const Target& target = product.target;
+  PanelProduct model = panel_product(shape, 0, target, 0, 0);
+  model.rows = {&product.left.a, 1};
+  model.segments = product.left.segments;
+  context.parallel_for(stretch, cost, [&](int64_t begin, int64_t end, int64_t) {
+    std::array<PanelProduct, kMostStreams> pieces{model, model, model, model};
+    for (int64_t item = begin; item < end; ++item) {
+      size_t count = 0;
+      for (int64_t panel = item; panel < panels; panel += stretch) {
+        const int64_t column = panel * shape.panel_width;
+        PanelProduct& piece = pieces[count++];
+        piece.panel = product.panels + panel * panel_size;
+        piece.columns = std::min(shape.panel_width, shape.columns - column);
+        piece.c = target.data + column;
+        if (target.residual != nullptr) piece.residual = target.residual + column;
+      }
+      context.kernels().multiply_streams({pieces.data(), count});
+    }
+  });
+}
+
 }  // namespace
 
 void multiply(const Context& context, const Product& product) {
+  if (suits_streams(product)) return multiply_one_row(context, product);
   const Kernels& kernels = context.kernels();
   const WeightShape& shape = product.shape;
   const LeftSide& left = product.left;

@@ -131,6 +131,7 @@ std::vector<BuildNode> plan_nodes(sdk::Fusion& fusion, const OpTable& table) {
     }
     std::optional<Match> match = match_integer_product(fusion, node);
     if (!match) match = match_transposes_into_attention(fusion, node);
+    if (!match) match = match_transpose_into_product(fusion, node);
     if (match) {
       fusion.reserve(i);
       std::ranges::for_each(match->inputs, need);

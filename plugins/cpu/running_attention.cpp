@@ -3,14 +3,12 @@
 namespace tenon::cpu {
 namespace {
 
-constexpr int64_t kPiece = 256;
-constexpr int64_t kScoreStride = kPiece + 16;  // keeps a tile's rows out of each other's cache sets
 constexpr int64_t kRowsTogether = kTileRows;
 
 }  // namespace
 
 RunningAttention::RunningAttention(const Context& context, const Sizes& sizes, Scratch& scratch)
-    : context_(context), sizes_(sizes) {
+    : context_(context), sizes_(sizes), piece_(packs() ? 256 : 512), score_stride_(piece_ + 16) {
   Scratch one;
   carve(one);
   share_ = static_cast<int64_t>(one.bytes());
@@ -26,11 +24,11 @@ RunningAttention::Block RunningAttention::carve(Scratch& scratch) const {
           scratch.take<Query>(Dims{sizes_.queries}),
           scratch.take<float>(Dims{sizes_.queries, sizes_.value}),
           scratch.take<Weighing>(Dims{sizes_.queries}),
-          scratch.take<float>(Dims{together, kScoreStride}),
+          scratch.take<float>(Dims{together, score_stride_}),
           scratch.take<float>(Dims{together, sizes_.value}),
-          scratch.take<float>(Dims{sizes_.cache_dtype != TENON_F32 ? kPiece : 0, std::max(sizes_.key, sizes_.value)}),
-          packed(key_shape(kPiece)),
-          packed(value_shape(kPiece))};
+          scratch.take<float>(Dims{sizes_.cache_dtype != TENON_F32 ? piece_ : 0, std::max(sizes_.key, sizes_.value)}),
+          packed(key_shape(piece_)),
+          packed(value_shape(piece_))};
 }
 
 RunningAttention::Block RunningAttention::block_of(int64_t worker) const {
@@ -101,17 +99,17 @@ void RunningAttention::run_piece(const Block& block, int64_t count, KeyRange pie
     const float* queries = block.queries + top * sizes_.key;
     if (packs()) {
       multiply_here(context_, rows_from(queries, sizes_.key), key_shape(seen.end - seen.first), block.packed_keys,
-                    {block.scores}, kScoreStride);
+                    {block.scores}, score_stride_);
     } else {
-      kernels.score_keys(rows_of(block, keys, seen, sizes_.key), queries, height, block.scores, kScoreStride);
+      kernels.score_keys(rows_of(block, keys, seen, sizes_.key), queries, height, block.scores, score_stride_);
     }
     for (int64_t i = 0; i < height; ++i)
-      factors[i] = weigh(block.visible[top + i], seen, block.scores + i * kScoreStride, block.weighings[top + i]);
+      factors[i] = weigh(block.visible[top + i], seen, block.scores + i * score_stride_, block.weighings[top + i]);
     if (packs()) {
-      multiply_here(context_, rows_from(block.scores, kScoreStride), packed_values, block.packed_values, {block.mixed},
+      multiply_here(context_, rows_from(block.scores, score_stride_), packed_values, block.packed_values, {block.mixed},
                     sizes_.value, seen.end - seen.first);
     } else {
-      kernels.mix_values(rows_of(block, values, seen, sizes_.value), block.scores, height, kScoreStride, block.mixed);
+      kernels.mix_values(rows_of(block, values, seen, sizes_.value), block.scores, height, score_stride_, block.mixed);
     }
     float* results = block.results + top * sizes_.value;
     const Extent extent{height, sizes_.value};
@@ -125,9 +123,9 @@ void RunningAttention::run(const Block& block, int64_t count, KeyRange range, co
   std::fill_n(block.results, count * sizes_.value, 0.0F);
   std::fill_n(block.weighings, count, Weighing());
   const int64_t end = std::min(range.end, block.visible[count - 1].keys.end);
-  for (int64_t first = std::max(range.first, block.visible[0].keys.first); first < end; first += kPiece) {
+  for (int64_t first = std::max(range.first, block.visible[0].keys.first); first < end; first += piece_) {
     context_.throw_if_cancelled();
-    run_piece(block, count, {first, std::min(first + kPiece, end)}, keys, values);
+    run_piece(block, count, {first, std::min(first + piece_, end)}, keys, values);
   }
 }
 

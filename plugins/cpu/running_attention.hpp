@@ -73,7 +73,9 @@ class RunningAttention {
 
   const Context& context_;
   Sizes sizes_;
-  int64_t share_ = 0;  // of the memory, for each worker
+  int64_t piece_;         // in keys. Many queries' scores must fit a cache; a few want long stretches of memory.
+  int64_t score_stride_;  // keeps a tile's rows out of each other's cache sets
+  int64_t share_ = 0;     // of the memory, for each worker
   std::byte* memory_ = nullptr;
 };
 

@@ -209,6 +209,12 @@ Weights::Weights(Builder& builder, ValueId weights, ValueId bias, WeightFactors 
   builder.context().done_reading(graph, weights);
 }
 
+Slot Weights::as_given() const {
+  const bool is_plain =
+      !bias_ && factors_.weights == 1 && factors_.affine.scale.empty() && factors_.affine.shift.empty();
+  return is_plain ? weights_ : Slot();
+}
+
 float* Weights::reserve(const Frame& frame, Scratch& scratch) const {
   return packed_ ? nullptr : scratch.take<float>(packed_dims(shape(frame)));
 }

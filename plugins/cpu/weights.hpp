@@ -87,6 +87,10 @@ class Weights {
   static bool may_round(const Builder& builder, NodeView node, ValueId bias);
 
   WeightShape shape(const Frame& frame) const { return describe_(frame.dims(value_)); }
+
+  // The matrices as they lie, if a run computes them and packing would only move their elements. Otherwise no slot.
+  Slot as_given() const;
+
   float* reserve(const Frame& frame, Scratch& scratch) const;
 
   // The panels of each matrix, one after another. `reserved` is from reserve().

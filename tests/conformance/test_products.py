@@ -5,7 +5,8 @@ import math
 
 import numpy as np
 
-from tests.conformance.harness import Case, Comparison, seeded
+from tests.conformance.harness import Case, Comparison, lowered, seeded
+from tests.conformance.test_compact import with_tail
 
 
 def window(case, rank):
@@ -182,6 +183,16 @@ class MatrixProducts(Comparison):
         if len(a) + len(b) < 4 or rows * columns < 9:
             x, weights = np.abs(x), np.abs(weights)
         return case.op("MatMul", case.input(x), case.either(weights))
+
+    @lowered
+    def test_a_few_rows_meet_a_matrix_that_may_be_turned(self, case):
+        rows, depth, columns = case.pick(1, 1, 2, 6, 7), case.pick(1, 9, 64), case.pick(9, 40, 150, 1100)
+        batch, order = case.pick(([], None), ([], [1, 0]), ([3], None), ([3], [0, 2, 1]), ([2], [1, 2, 0]))
+        weights = case.array([*batch, depth, columns])
+        b = case.either(weights.transpose(np.argsort(order))) if order else case.either(weights)
+        x = case.array([*batch, rows, depth])
+        y = case.op("MatMul", case.input(x), case.op("Transpose", b, perm=order) if order else b)
+        return with_tail(case, y, x.astype("d") @ weights)
 
     @seeded
     def test_gemm(self, case):

@@ -5,11 +5,13 @@ namespace tenon::cpu::HWY_NAMESPACE {
 
 // Four keys, or four vectors of a value, times this many queries fill 16 registers.
 constexpr int64_t kQueriesTogether = 3;
-constexpr int64_t kRowsAhead = 16;
+
+// A cache is read in four stretches side by side. A spell is so many rows of each, which are fetched together.
+constexpr int64_t kSpell = 2;
 
 HWY_INLINE void fetch_later_row(const float* element, int64_t stride) {
   hwy::Prefetch(reinterpret_cast<const char*>(reinterpret_cast<uintptr_t>(element) +
-                                              kRowsAhead * 4 * static_cast<uintptr_t>(stride)));
+                                              kSpell * 4 * static_cast<uintptr_t>(stride)));
 }
 
 // The sum of each one's lanes.
@@ -36,12 +38,15 @@ HWY_INLINE std::array<float, 4> sums_of(D d, Vec a, Vec b, Vec c, Vec e) {
 template <int Queries>
 void score_keys_for(const CacheRows& given, const float* queries, float* scores, int64_t stride) {
   const CacheRows keys = given;  // which no store can alias
-  for (int64_t top = 0; top < keys.count; top += 4) {
+  const int64_t stretch = (keys.count + 3) / 4;
+  for (int64_t top = 0; top < stretch; ++top) {
+    int64_t numbers[4];
     const float* rows[4];
     Vec sums[Queries][4];
     HWY_UNROLL(4)
     for (int k = 0; k < 4; ++k) {
-      rows[k] = keys.data + std::min(top + k, keys.count - 1) * keys.stride;
+      numbers[k] = std::min(top + k * stretch, keys.count - 1);
+      rows[k] = keys.data + numbers[k] * keys.stride;
       HWY_UNROLL(4)
       for (int q = 0; q < Queries; ++q) sums[q][k] = all(0);
     }
@@ -63,35 +68,35 @@ void score_keys_for(const CacheRows& given, const float* queries, float* scores,
     HWY_UNROLL(4)
     for (int q = 0; q < Queries; ++q) {
       const std::array<float, 4> four = sums_of(kD, sums[q][0], sums[q][1], sums[q][2], sums[q][3]);
-      if (top + 4 <= keys.count) {
-        std::memcpy(scores + q * stride + top, four.data(), sizeof(four));
-      } else {
-        std::copy_n(four.begin(), keys.count - top, scores + q * stride + top);
-      }
+      HWY_UNROLL(4)
+      for (int k = 0; k < 4; ++k) scores[q * stride + numbers[k]] = four[k];
     }
   }
 }
 
-// Adds to `Vectors` vectors of each result, of which the last has `lanes`.
+// Adds to `Vectors` vectors of each result, of which the last has `lanes`. It takes a spell of each stretch.
 template <int Queries, int Vectors>
-HWY_INLINE void mix_columns(const CacheRows& values, const float* weights, int64_t stride, float* y, int64_t lanes) {
+HWY_INLINE void mix_columns(const CacheRows& values, int64_t top, int64_t stretch, const float* weights, int64_t stride,
+                            float* y, int64_t lanes) {
   Vec sums[Queries][Vectors];
   HWY_UNROLL(4)
   for (int q = 0; q < Queries; ++q) {
     HWY_UNROLL(4)
     for (int v = 0; v < Vectors; ++v) sums[q][v] = load_column<Vectors>(y + q * values.size, v, lanes);
   }
-  const float* line = values.data;
-  for (int64_t row = 0; row < values.count; ++row, line += values.stride) {
-    Vec own[Queries];
-    HWY_UNROLL(4)
-    for (int q = 0; q < Queries; ++q) own[q] = all(weights[q * stride + row]);
-    HWY_UNROLL(4)
-    for (int v = 0; v < Vectors; ++v) {
-      if (v * kLanes % 16 == 0) fetch_later_row(line + v * kLanes, values.stride);
-      const Vec value = load_column<Vectors>(line, v, lanes);
+  for (const int64_t end = std::min(top + kSpell, stretch); top < end; ++top) {
+    for (int64_t row = top; row < values.count; row += stretch) {
+      const float* line = values.data + row * values.stride;
+      Vec own[Queries];
       HWY_UNROLL(4)
-      for (int q = 0; q < Queries; ++q) sums[q][v] = FloatWords::multiply_add(own[q], value, sums[q][v]);
+      for (int q = 0; q < Queries; ++q) own[q] = all(weights[q * stride + row]);
+      HWY_UNROLL(4)
+      for (int v = 0; v < Vectors; ++v) {
+        if (v * kLanes % 16 == 0) fetch_later_row(line + v * kLanes, values.stride);
+        const Vec value = load_column<Vectors>(line, v, lanes);
+        HWY_UNROLL(4)
+        for (int q = 0; q < Queries; ++q) sums[q][v] = FloatWords::multiply_add(own[q], value, sums[q][v]);
+      }
     }
   }
   HWY_UNROLL(4)
@@ -102,20 +107,17 @@ HWY_INLINE void mix_columns(const CacheRows& values, const float* weights, int64
   }
 }
 
-// A spell of rows stays in the first-level cache while each four vectors pass over it.
 template <int Queries>
 void mix_values_for(const CacheRows& values, const float* weights, int64_t stride, float* y) {
   std::fill_n(y, Queries * values.size, 0.0F);
-  for (int64_t top = 0; top < values.count; top += kRowsAhead) {
-    const auto from = [&](int64_t i) {
-      return CacheRows{values.data + top * values.stride + i, std::min(kRowsAhead, values.count - top), values.size,
-                       values.stride};
-    };
+  const int64_t stretch = (values.count + 3) / 4;
+  const auto from = [&](int64_t i) { return CacheRows{values.data + i, values.count, values.size, values.stride}; };
+  for (int64_t top = 0; top < stretch; top += kSpell) {
     int64_t i = 0;
     for (; i + 4 * kLanes <= values.size; i += 4 * kLanes)
-      mix_columns<Queries, 4>(from(i), weights + top, stride, y + i, kLanes);
+      mix_columns<Queries, 4>(from(i), top, stretch, weights, stride, y + i, kLanes);
     for (; i < values.size; i += kLanes)
-      mix_columns<Queries, 1>(from(i), weights + top, stride, y + i, std::min(kLanes, values.size - i));
+      mix_columns<Queries, 1>(from(i), top, stretch, weights, stride, y + i, std::min(kLanes, values.size - i));
   }
 }
 

@@ -4,14 +4,13 @@
 HWY_BEFORE_NAMESPACE();
 namespace tenon::cpu::HWY_NAMESPACE {
 
-// A few rows wait for memory, whose own prefetcher stops at each page's end.
-constexpr uintptr_t kFetchedAhead = 2048;
-
-template <uintptr_t Bytes>
+// A few rows wait for memory, whose own prefetcher stops at each page's end. Fetching much further ahead than this is
+// slower, since it overtakes that prefetcher.
+template <uintptr_t Bytes, uintptr_t Distance = 2048>
 HWY_INLINE void fetch_ahead(const std::byte* data) {
   HWY_UNROLL(8)
   for (uintptr_t i = 0; i < Bytes; i += 64)
-    hwy::Prefetch(reinterpret_cast<const char*>(reinterpret_cast<uintptr_t>(data) + kFetchedAhead + i));
+    hwy::Prefetch(reinterpret_cast<const char*>(reinterpret_cast<uintptr_t>(data) + Distance + i));
 }
 
 HWY_INLINE const std::byte* body_of(const float* panel) {
@@ -39,7 +38,7 @@ HWY_NOINLINE inline void finish_rows(const PanelProduct& product, const float* s
   for (int64_t column = 0; column < product.columns; column += kLanes) {
     const int64_t lanes = std::min(kLanes, product.columns - column);
     const Vec bias = load(product.panel + column);
-    const Vec factor = load(product.panel + kPanelWidth + column);
+    const Vec factor = product.coding.bits != 0 ? load(product.panel + kPanelWidth + column) : all(1);
     for (int64_t row = 0; row < rows; ++row) {
       const int64_t at = (top + row) * product.c_stride + column;
       Vec result = hn::MulAdd(load(sums + row * kPanelWidth + column), factor, bias);

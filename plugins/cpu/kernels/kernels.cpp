@@ -33,6 +33,7 @@
 #include "kernels/halves-inl.hpp"
 #include "kernels/compact-inl.hpp"
 #include "kernels/rounded-inl.hpp"
+#include "kernels/streams-inl.hpp"
 #include "kernels/elementwise-inl.hpp"
 #include "kernels/window-inl.hpp"
 #include "kernels/rows-inl.hpp"
@@ -58,6 +59,7 @@ constexpr Kernels kTable{.isa = kIsaName,
                          .floats_to_bf16 = floats_to_bf16,
                          .round_to_bytes = kRoundToBytes,
                          .multiply_rounded = kMultiplyRounded,
+                         .multiply_streams = multiply_streams,
                          .widen_panel = widen_panel,
                          .widen = widen,
                          .narrow = narrow,

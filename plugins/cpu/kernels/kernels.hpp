@@ -18,6 +18,9 @@ using sdk::Activation;
 inline constexpr int64_t kMostPanelWidth = 64;
 inline constexpr int64_t kTileRows = 24;  // a product is quickest with a multiple of this many rows
 
+// A core reads memory far more quickly from a few places in turn than from one.
+inline constexpr int64_t kMostStreams = 4;
+
 // A piece of a row of A, `offset` words from that row's start.
 struct Segment {
   int64_t offset;
@@ -193,6 +196,10 @@ struct Kernels {
   // Both are NULL where this is no quicker than multiply_floats.
   void (*round_to_bytes)(const float* x, int64_t count, int64_t bits, ByteGroup* groups);
   void (*multiply_rounded)(const PanelProduct& product);
+
+  // One row of one segment meets up to kMostStreams panels side by side. For f32 and half floats, and for codes if the
+  // row is rounded.
+  void (*multiply_streams)(std::span<const PanelProduct> products);
 
   // The first `depth` lines of a panel of half floats, times its factors.
   void (*widen_panel)(const float* panel, int64_t depth, bool is_bf16, float* lines);

@@ -99,44 +99,98 @@ HWY_INLINE void multiply_group(const std::byte* lines, int shift, const ByteGrou
   }
 }
 
+template <int Bits>
+constexpr int64_t kGroupBytes = kByteGroup * Bits / 8 * kPanelWidth;
+
+// Adds a group's products to each row's line of `totals`. Its codes are at `lines`, in `block`.
+template <int Bits, int Rows>
+HWY_INLINE void add_group(const Coding& coding, const std::byte* block, const std::byte* lines,
+                          const ByteGroup* const* rows, int64_t group, float* totals) {
+  IntVec sums[Rows][kTileVectors];
+  IntVec high[Rows][kTileVectors];
+  if constexpr (Bits == 8) multiply_group<Bits>(lines, 4, rows, group, high);
+  multiply_group<Bits>(lines, 0, rows, group, sums);
+  HWY_UNROLL(4)
+  for (int v = 0; v < kTileVectors; ++v) {
+    const Vec scales = scales_of(coding, block, v);
+    const Vec zeros = zeros_of<Bits>(coding, block, v);
+    HWY_UNROLL(4)
+    for (int r = 0; r < Rows; ++r) {
+      IntVec whole = join_halves(sums[r][v], 1);
+      if constexpr (Bits == 8) whole = hn::Add(whole, join_halves(high[r][v], 16));
+      const Vec centred = hn::NegMulAdd(zeros, all(rows[r][group].sum), hn::ConvertTo(kD, whole));
+      float* total = totals + r * kPanelWidth + v * kLanes;
+      store(hn::MulAdd(centred, scales * all(rows[r][group].scale), load(total)), total);
+    }
+  }
+}
+
+// The offsets of each group's block, and of its codes, in a panel's body.
+template <int Bits>
+class GroupPlace {
+ public:
+  explicit HWY_INLINE GroupPlace(const Coding& coding)
+      : lines(coding.codes_offset() * kPanelWidth), head_bytes_(lines), per_block_(coding.block / kByteGroup) {}
+
+  HWY_INLINE void advance() {
+    lines += kGroupBytes<Bits>;
+    if (++within_ != per_block_) return;
+    within_ = 0;
+    block = std::exchange(lines, lines + head_bytes_);
+  }
+
+  int64_t block = 0;
+  int64_t lines;
+
+ private:
+  int64_t head_bytes_;
+  int64_t per_block_;
+  int64_t within_ = 0;
+};
+
+// With room for the scales that may come before it.
+template <int Bits>
+HWY_INLINE void fetch_later_group(const std::byte* lines) {
+  fetch_ahead<kGroupBytes<Bits> + 4 * kPanelWidth, 1024>(lines);
+}
+
 template <int Bits, int Rows>
 HWY_NOINLINE void multiply_rounded_tile(const PanelProduct& product, int64_t top) {
-  constexpr int64_t kGroupBytes = kByteGroup * Bits / 8 * kPanelWidth;
   HWY_ALIGN std::array<float, Rows * kPanelWidth> totals{};
   const ByteGroup* rows[Rows];
   HWY_UNROLL(4)
   for (int r = 0; r < Rows; ++r)
     rows[r] = reinterpret_cast<const ByteGroup*>(product.rows[static_cast<size_t>(top + r)]);
   const Coding coding = product.coding;
-  const int64_t groups = product.segments[0].length;
-  const int64_t per_block = coding.block / kByteGroup;
-  const int64_t codes_offset = coding.codes_offset() * kPanelWidth;
-  const std::byte* lines = body_of(product.panel);
-  for (int64_t group = 0; group < groups;) {
-    const std::byte* block = std::exchange(lines, lines + codes_offset);
-    if (top == 0) fetch_ahead<1>(block);
-    for (const int64_t last = std::min(group + per_block, groups); group < last; ++group, lines += kGroupBytes) {
-      if (top == 0) fetch_ahead<kGroupBytes>(lines);
-      IntVec sums[Rows][kTileVectors];
-      IntVec high[Rows][kTileVectors];
-      if constexpr (Bits == 8) multiply_group<Bits>(lines, 4, rows, group, high);
-      multiply_group<Bits>(lines, 0, rows, group, sums);
-      HWY_UNROLL(4)
-      for (int v = 0; v < kTileVectors; ++v) {
-        const Vec scales = scales_of(coding, block, v);
-        const Vec zeros = zeros_of<Bits>(coding, block, v);
-        HWY_UNROLL(4)
-        for (int r = 0; r < Rows; ++r) {
-          IntVec whole = join_halves(sums[r][v], 1);
-          if constexpr (Bits == 8) whole = hn::Add(whole, join_halves(high[r][v], 16));
-          const Vec centred = hn::NegMulAdd(zeros, all(rows[r][group].sum), hn::ConvertTo(kD, whole));
-          float* total = totals.data() + r * kPanelWidth + v * kLanes;
-          store(hn::MulAdd(centred, scales * all(rows[r][group].scale), load(total)), total);
-        }
-      }
-    }
+  const std::byte* body = body_of(product.panel);
+  GroupPlace<Bits> at(coding);
+  for (int64_t group = 0, groups = product.segments[0].length; group < groups; ++group, at.advance()) {
+    if (top == 0) fetch_later_group<Bits>(body + at.lines);
+    add_group<Bits, Rows>(coding, body + at.block, body + at.lines, rows, group, totals.data());
   }
   finish_rows(product, totals.data(), top, Rows);
+}
+
+// Adds to a line of `totals` for each.
+template <int Bits>
+HWY_NOINLINE void sum_rounded_streams(std::span<const PanelProduct> products, float* totals) {
+  const auto* row = reinterpret_cast<const ByteGroup*>(products[0].rows[0]);
+  const Coding coding = products[0].coding;
+  GroupPlace<Bits> at(coding);
+  for (const ByteGroup* end = row + products[0].segments[0].length; row != end; ++row, at.advance()) {
+    const ByteGroup group = *row;  // which no store can alias, so that its words stay in registers
+    const ByteGroup* rows = &group;
+    for (float* own = totals; const PanelProduct& product : products) {
+      const std::byte* body = body_of(product.panel);
+      fetch_later_group<Bits>(body + at.lines);
+      add_group<Bits, 1>(coding, body + at.block, body + at.lines, &rows, 0, std::exchange(own, own + kPanelWidth));
+    }
+  }
+}
+
+inline void sum_coded_streams(std::span<const PanelProduct> products, float* totals) {
+  const int64_t bits = products[0].coding.bits;
+  (bits == 2 ? sum_rounded_streams<2> : bits == 4 ? sum_rounded_streams<4> : sum_rounded_streams<8>)(products, totals);
 }
 
 template <int Bits>
@@ -154,6 +208,8 @@ inline void multiply_rounded(const PanelProduct& product) {
 constexpr auto kRoundToBytes = round_to_bytes;
 constexpr auto kMultiplyRounded = multiply_rounded;
 #else
+inline void sum_coded_streams(std::span<const PanelProduct> /*products*/, float* /*totals*/) {}  // no row is rounded
+
 constexpr auto kRoundToBytes = nullptr;
 constexpr auto kMultiplyRounded = nullptr;
 #endif

@@ -11,7 +11,7 @@ import numpy as np
 from tests.conformance import test_compact as forms
 from tests.conformance.harness import NO_GPUS, Case
 from tests.memory import forget_peak, peak_mb, resident_mb
-from tests.models import assert_same, reference
+from tests.models import Graph, assert_same, reference
 from tools.tenon_ctypes import Session, TenonError, make_host, memory_use
 
 SIDE = 1024
@@ -81,6 +81,19 @@ class Sizes(unittest.TestCase):
                 (model, feeds), host = layers(spelling), make_host(*NO_GPUS)
                 Session(host, model).run(feeds)
                 self.assertTrue(0.9 < memory_use(host).peak_bytes / len(model) < 1.1)
+
+    def test_two_branches_that_turn_one_table_share_its_packing(self):
+        case, branches = Case(0), {}
+        x, table = case.input(case.array([1, SIDE]), "x"), case.array([SIDE, SIDE])
+        name, choice = case.constant(table), case.input(np.array(True), "choice")
+        for label, op in (("then_branch", "Abs"), ("else_branch", "Neg")):
+            body = Graph(prefix=label)
+            branches[label] = body.body(body.op(op, body.op("MatMul", x, body.op("Transpose", name))))
+        host = make_host(*NO_GPUS)
+        session = Session(host, case.model(case.op("If", choice, **branches)).SerializeToString())
+        for taken, finish in ((True, np.abs), (False, np.negative)):
+            assert_same(session.run(case.feeds | {choice: np.array(taken)}), [finish(case.feeds[x] @ table.T)])
+        self.assertLess(memory_use(host).peak_bytes, 1.1 * table.nbytes)
 
     def test_a_process_holds_only_the_packed_form_of_onnxs_own_int4(self):
         model, feeds = layers("int4", 40)

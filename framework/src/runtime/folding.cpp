@@ -81,6 +81,15 @@ std::vector<bool> find_widened(const Graph& part) {
   return widened;
 }
 
+// The same in each branch and session that turns a constant alike, so that a device can share its packing. 0 for any
+// other node. Its top bit keeps it apart from the ids that are counted up.
+uint64_t transposed_id(const Graph& part, const Node& node) {
+  if (node.op != "Transpose" || !part.values[node.input(0)].constant) return 0;
+  const Value& source = part.values[node.input(0)];
+  if (source.dims.size() != 2 || sdk::permutation(node.integers("perm"), 2)[0] != 1) return 0;
+  return source.constant_id ^ uint64_t { 1 } << 63;
+}
+
 // Widened weights count against the budget. The scales of codes don't, since the device's own copy of them does.
 void store_results(Graph& graph, const Graph& part, std::vector<Tensor> results, Host& host) {
   const std::vector<bool> widened = find_widened(part);
@@ -89,14 +98,19 @@ void store_results(Graph& graph, const Graph& part, std::vector<Tensor> results,
     if (node.op == "com.microsoft.MatMulNBits" || node.op == "com.microsoft.GatherBlockQuantized")
       scales.insert(node.input(2));
   }
+  std::map<ValueId, uint64_t> transposed;
+  for (const Node& node : part.nodes) {
+    if (const uint64_t id = transposed_id(part, node)) transposed[node.output()] = id;
+  }
   SpillFile file;
   for (size_t i = 0; i < results.size(); ++i) {
     const ValueId id = part.outputs[i].value;
     Tensor result = std::move(results[i]);
-    if (widened[id]) result = file.spill(std::move(result));
+    if (widened[id] || transposed.contains(id)) result = file.spill(std::move(result));
     if (widened[id] && !scales.contains(id) && result.bytes() > kAlwaysFoldedBytes)
       with_context([] { return "widening the weights to f32"; }, [&] { result.count_in(host.own_memory()); });
     graph.values[id].set_constant(std::move(result));
+    if (transposed.contains(id)) graph.values[id].constant_id = transposed[id];
   }
 }
 

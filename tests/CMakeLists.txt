@@ -173,5 +173,5 @@ target_link_libraries(peak PRIVATE hwy::hwy)
 set_target_properties(peak PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 add_executable(bandwidth EXCLUDE_FROM_ALL bench/bandwidth.cpp)
-target_link_libraries(bandwidth PRIVATE hwy::hwy Threads::Threads)
+target_link_libraries(bandwidth PRIVATE Threads::Threads)
 set_target_properties(bandwidth PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,6 +1,4 @@
 // Prints the GB/s at which some threads together read a block of memory again and again. Usage: bandwidth THREADS BYTES
-#include <hwy/cache_control.h>
-
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
@@ -14,15 +12,14 @@ namespace {
 
 constexpr int kPasses = 10;
 constexpr size_t kLine = 8;
-constexpr size_t kAhead = 512;
+constexpr size_t kStreams = 4;
 
-// One word of each cache line is enough to bring it in.
+// One word of each cache line is enough to bring it in. A core gets more from a few places in turn than from one.
 void read_through(std::span<const uint64_t> words) {
   uint64_t sum = 0;
   for (int pass = 0; pass < kPasses; ++pass) {
-    for (size_t i = 0; i + kAhead < words.size(); i += kLine) {
-      hwy::Prefetch(&words[i + kAhead]);
-      sum += words[i];
+    for (size_t i = 0, stretch = words.size() / kStreams; i < stretch; i += kLine) {
+      for (size_t stream = 0; stream < kStreams; ++stream) sum += words[stream * stretch + i];
     }
     [[maybe_unused]] const volatile uint64_t kept = sum;
   }

@@ -12,9 +12,9 @@ using CheckOp = std::string (*)(GraphView graph, NodeView node);
 using BuildOp = void (*)(Builder& builder, NodeView node);
 
 struct Op {
-  int32_t version;
-  CheckOp why_not;
-  BuildOp build;
+  int32_t version = 0;
+  CheckOp why_not = nullptr;
+  BuildOp build = nullptr;
   int32_t later_version = version;  // it takes those in between too
 };
 

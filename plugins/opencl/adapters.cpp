@@ -59,7 +59,7 @@ gpu::Limits limits_of(cl_device_id device) {
       .group_size = static_cast<int64_t>(std::min(value_of<size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE), first_axis)),
       .shared_bytes = static_cast<int64_t>(value_of<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE)),
       .compute_units = std::max<int64_t>(value_of<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS), 1),
-      .least_specialized_flops = 2e7,  // a program is built from its source, which is slow
+      .least_specialized_flops = 8e6,  // a program is built from its source, which is slow
       .is_cpu = is_cpu,
       .is_discrete = !is_cpu && value_of<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_FALSE};
 }

@@ -66,6 +66,7 @@ ops:
   - <<: *product
     name: GatherBlockQuantized
     doc: Gather from a table that is quantised in blocks.
+    example: scales=2,1
     types: {T: [float], T1: [u4, i4, u8], Tind: [i32, i64]}
     inputs: {data: T1, indices: Tind, scales: T, zero_points: *first}
     attributes:

@@ -134,12 +134,13 @@ std::vector<std::string> worker_seeds() {
   const std::string loaded = done + encoded(LoadReply{typical_plugin()});
   const std::string listed = done + encoded(std::vector{kDevice});
   const std::string accepted = done + encoded(std::vector<std::string>{""});
+  const std::string prepared = done + encoded(std::vector<uint64_t>{0});
   const std::string times = encoded(std::vector{NodeTime{0, 0.5}});
   const std::string none = encoded(uint64_t{0});
   const std::string indices = encoded(std::vector{DynamicOutput{0, {2, 1}, "0123456789abcdef"}});
   const std::string texts = concat(encoded("a"), encoded(""), encoded("bc"), encoded("d"));
-  return {join({loaded, listed, loaded, listed, done, accepted, done, done + none + times, accepted, done,
-                done + indices + times, accepted, done, done + none + times + texts, done},
+  return {join({loaded, listed, loaded, listed, done, accepted, prepared, done + none + times, accepted, prepared,
+                done + indices + times, accepted, prepared, done + none + times + texts, done},
                kBetween),
           encoded(Outcome{TENON_NOT_FOUND, "no driver"})};
 }

@@ -121,8 +121,12 @@ class Scope : public detail::Handle<tenon_scope, tenon_scope_retain, tenon_scope
     const tenon_op abi{sizeof(tenon_op), op.c_str(),    detail::or_null(options.name),
                        operands.data(),  inputs.size(), pointers.data(),
                        attributes.size()};
-    const tenon_run_options run{sizeof(tenon_run_options), options.cancel ? options.cancel->get() : nullptr,
-                                options.profile ? options.profile->get() : nullptr, nullptr, nullptr};
+    const tenon_run_options run{sizeof(tenon_run_options),
+                                options.cancel ? options.cancel->get() : nullptr,
+                                options.profile ? options.profile->get() : nullptr,
+                                nullptr,
+                                nullptr,
+                                nullptr};
     detail::fill_outputs(outputs, [&](tenon_tensor** handles) {
       detail::call(tenon_scope_apply, get(), &abi, handles, outputs.size(), &run);
     });

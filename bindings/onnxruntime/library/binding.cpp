@@ -6,7 +6,7 @@ struct OrtIoBinding {
   struct Entry {
     std::string name;
     tenon::ort::ValuePtr value;
-    bool is_given;  // else each run makes a new one, whose shape may differ
+    bool is_given = false;  // else each run makes a new one, whose shape may differ
   };
 
   std::vector<Entry> inputs;

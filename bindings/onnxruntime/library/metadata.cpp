@@ -53,6 +53,7 @@ void add_metadata(Api& api) {
   api.ModelMetadataGetCustomMetadataMapKeys =
       guarded([](const Metadata& metadata, OrtAllocator& allocator, char**& out, int64_t& count) {
         std::vector<std::string> keys;
+        keys.reserve(metadata.custom.size());
         for (const auto& [key, value] : metadata.custom) keys.push_back(key);
         out = copy_texts(allocator, keys);
         count = std::ssize(keys);

@@ -1,5 +1,7 @@
 #include "api/run_call.hpp"
 
+#include <ranges>
+
 namespace tenon::core {
 namespace {
 

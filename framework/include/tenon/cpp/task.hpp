@@ -27,6 +27,7 @@ struct TaskOptions {
 
 // Dropping it neither waits nor cancels, so `work` should hold copies of what it uses.
 template <class T>
+// NOLINTNEXTLINE(cppcoreguidelines-slicing): that is its own assignment, copying its base
 class Task : public detail::Handle<tenon_task, tenon_task_retain, tenon_task_release> {
  public:
   Task() = default;

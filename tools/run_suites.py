@@ -37,6 +37,8 @@ def main() -> None:
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--limit", type=float, default=1200, help="in seconds, for each path")
     given = parser.parse_args()
+    if missing := [path for path in given.paths if not path.exists()]:
+        parser.error(f"there is no {missing[0]}")
     # A shell ignores SIGINT in a background job. The tests would inherit that, and some interrupt a command.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     with ThreadPoolExecutor(given.jobs) as pool:

@@ -1,5 +1,6 @@
 """Includes point one way between the folders that docs/architecture.md lists."""
 
+import graphlib
 import re
 import unittest
 from pathlib import Path
@@ -62,6 +63,18 @@ class Layers(unittest.TestCase):
         files = [file for file in files if file.suffix in (".c", ".h", ".cpp", ".hpp")]
         self.assertGreater(len(files), 300)
         self.assertEqual({file: wrong for file in files if (wrong := wrong_includes(file, file.read_text()))}, {})
+
+    def test_the_node_packages_modules_import_one_another_in_no_circle(self):
+        files = [file.resolve() for file in (ROOT / "bindings/node/src").rglob("*.ts")]
+        imports = {
+            file: {
+                (file.parent / f"{name}.ts").resolve()
+                for name in re.findall(r"(?:from |import\()'(\.[^']*)'", file.read_text())
+            }
+            for file in files
+        }
+        self.assertGreater(sum(map(len, imports.values())), 40)
+        graphlib.TopologicalSorter(imports).prepare()
 
     def test_planted_includes_are_found(self):
         for file, name in [

@@ -5,9 +5,10 @@ import { Tensor as TensorClass } from './tensor';
 
 export { element, type Elements, type ElementType, typeNumber } from './elements';
 export { type ErrorCode, refuseOptions, TenonError } from './errors';
-export { type Config, type Device, Host, type HostEvent, type HostOptions, type MemoryUse } from './host';
+export { type Config, type Device, Host, type HostEvent, type HostOptions } from './host';
 export { Model, type ModelSource, type Port } from './model';
-export { Profile, type Timing } from './profile';
+export { Profile } from './profile';
+export type { MemoryUse, NodeReport, Timing } from './reports';
 export {
   type Attribute,
   type Attributes,
@@ -17,7 +18,7 @@ export {
   type Result,
   Scope,
 } from './scope';
-export { type NodeReport, type RunOptions, Session, type SessionOptions } from './session';
+export { type RunOptions, Session, type SessionOptions } from './session';
 export { State, type StateOptions } from './state';
 export type { Shape } from './tensor';
 export type { Progress, TaskOptions } from './waiting';

@@ -1,6 +1,7 @@
 import type { ElementType } from './elements';
 import { refuseOptions } from './errors';
 import { type Handle, native } from './native';
+import type { MemoryUse } from './reports';
 import { Resource } from './resource';
 import { Tensor } from './tensor';
 import { type TaskOptions, watched } from './waiting';
@@ -50,13 +51,6 @@ export interface HostEvent {
   backend: string;
   deviceId: string;
   message: string;
-}
-
-export interface MemoryUse {
-  tensors: number;
-  tensorBytes: number;
-  bytes: number;
-  peakBytes: number;
 }
 
 function layersOf({ useEnvironment, configFile, config, pluginDirs, cacheDir, ...others }: Config): object {

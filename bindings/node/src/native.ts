@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 
 import { errorOf } from './errors';
+import type { MemoryUse, NodeReport, Timing } from './reports';
 
 declare const brand: unique symbol;
 export interface Handle {
@@ -72,7 +73,7 @@ interface Addon {
   flag(watch: Watched, host: Handle, key: string): Promise<string>;
   useBackend(watch: Watched, host: Handle, backend: string | undefined): Promise<void>;
   nextEvent(host: Handle): RawEvent | undefined;
-  memoryUse(host: Handle, place: string | undefined): import('./host').MemoryUse;
+  memoryUse(host: Handle, place: string | undefined): MemoryUse;
   resetPeaks(host: Handle): void;
   upload(watch: Watched, host: Handle, tensor: Sent | undefined, backend: string | undefined): Promise<Parcel>;
 
@@ -89,7 +90,7 @@ interface Addon {
     wanted: readonly string[] | undefined,
     state: Handle | undefined,
   ): Promise<Parcel[]>;
-  nodes(watch: Watched, session: Handle): Promise<import('./session').NodeReport[]>;
+  nodes(watch: Watched, session: Handle): Promise<NodeReport[]>;
   explainNodes(watch: Watched, session: Handle): Promise<string>;
   moveSession(watch: Watched, session: Handle, backend: string | undefined): Promise<void>;
   settle(watch: Watched, session: Handle): Promise<void>;
@@ -120,7 +121,7 @@ interface Addon {
   build(watch: Watched, scope: Handle, outputs: [string, Sent][]): Promise<Handle>;
 
   createProfile(): Handle;
-  timings(profile: Handle): import('./profile').Timing[];
+  timings(profile: Handle): Timing[];
   trace(profile: Handle): string;
 }
 

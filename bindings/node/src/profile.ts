@@ -1,15 +1,6 @@
 import { native } from './native';
+import type { Timing } from './reports';
 import { Resource } from './resource';
-
-/** The sums for one node on one device. */
-export interface Timing {
-  name: string;
-  op: string;
-  device: string;
-  runs: number;
-  kernelSeconds: number;
-  wallSeconds: number;
-}
 
 /** Where the time of the runs that were given it went. */
 export class Profile extends Resource {

@@ -3,6 +3,7 @@ import { Host } from './host';
 import { Model, type ModelSource, type Port } from './model';
 import { type Handle, native } from './native';
 import type { Profile } from './profile';
+import type { NodeReport } from './reports';
 import { Resource } from './resource';
 import { State, type StateOptions } from './state';
 import { Tensor } from './tensor';
@@ -26,16 +27,6 @@ export interface RunOptions {
   outputs?: readonly string[] | undefined;
   /** Supplies the inputs that it carries, and takes their outputs. */
   state?: State | undefined;
-}
-
-export interface NodeReport {
-  name: string;
-  op: string;
-  /** Empty for one that the host runs. */
-  backend: string;
-  deviceId: string;
-  /** Why better devices declined it. */
-  reason: string;
 }
 
 /** @internal */

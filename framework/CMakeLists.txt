@@ -62,6 +62,7 @@ add_library(tenon_core STATIC
   src/formats/onnx_upgrade.cpp
   src/formats/tensor_file.cpp
   src/formats/transfer.cpp
+  src/graph/abi_graph.cpp
   src/graph/carries.cpp
   src/graph/coded_weights.cpp
   src/graph/compact_weights.cpp
@@ -134,27 +135,27 @@ add_library(tenon_core STATIC
   src/platform/system_${tenon_system}.cpp
   src/platform/usage_${tenon_system}.cpp
   src/registry/backend.cpp
+  src/registry/device_list.cpp
   src/registry/discovery.cpp
   src/registry/events.cpp
   src/registry/feature_masking.cpp
   src/registry/health.cpp
   src/registry/host.cpp
   src/registry/ranking.cpp
-  src/registry/roster.cpp
   src/registry/settings.cpp
   src/registry/verdicts.cpp
   src/remote/attachments.cpp
+  src/remote/checked_source.cpp
   src/remote/graph_transfer.cpp
-  src/remote/lane.cpp
+  src/remote/message_socket.cpp
   src/remote/plugin_check.cpp
-  src/remote/proven_source.cpp
   src/remote/proxy.cpp
   src/remote/remote_source.cpp
   src/remote/worker.cpp
   src/resources/jobs.cpp
   src/resources/made_constants.cpp
   src/resources/thread_pool.cpp
-  src/routing/abi_graph.cpp
+  src/routing/abi_export.cpp
   src/routing/cost.cpp
   src/routing/grouping.cpp
   src/routing/model_verdicts.cpp
@@ -162,20 +163,21 @@ add_library(tenon_core STATIC
   src/routing/partition.cpp
   src/routing/placer.cpp
   src/routing/router.cpp
-  src/routing/standings.cpp
   src/routing/summary.cpp
   src/routing/workload.cpp
+  src/routing/workload_ranking.cpp
   src/rules/doubts.cpp
   src/rules/lint.cpp
   src/rules/rule.cpp
   src/runtime/assignments.cpp
   src/runtime/bodies.cpp
   src/runtime/comparison.cpp
+  src/runtime/concat_caches.cpp
   src/runtime/control.cpp
   src/runtime/deployment.cpp
   src/runtime/deployment_planning.cpp
   src/runtime/deployment_trials.cpp
-  src/runtime/device_memory.cpp
+  src/runtime/device_buffer.cpp
   src/runtime/eager.cpp
   src/runtime/execution.cpp
   src/runtime/execution_places.cpp

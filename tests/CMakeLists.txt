@@ -69,7 +69,7 @@ tenon_add_tests(host_tests tenon_core
   framework/registry/ranking_test.cpp
   framework/remote/proxy_test.cpp
   framework/resources/thread_pool_test.cpp
-  framework/routing/abi_graph_test.cpp
+  framework/routing/abi_export_test.cpp
   framework/routing/partition_test.cpp
   framework/routing/random_routes_test.cpp
   framework/rules/lint_test.cpp

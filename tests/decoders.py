@@ -8,21 +8,24 @@ from tests.models import Graph, reference
 
 VOCABULARY, SIZE, HEADS = 50, 16, 2
 WIDTH = SIZE * HEADS
-FORMS = ("grouped", "grouped in f16", "joined", "merged")
+FORMS = ("grouped", "grouped in f16", "joined", "joined in f16", "spelled", "Attention", "MultiHeadAttention", "merged")
 
 
 class Decoder:
     """Two layers. `grouped` is as onnxruntime-genai's builder writes it, `joined` grows its cache by Concat, and
-    `merged` has that in both branches of an If, as Optimum does."""
+    `merged` has that in both branches of an If, as Optimum does. `spelled` is as PyTorch exports it, with shared heads
+    and a mask that it makes from the cache's shape. The others give their caches to the op of that name."""
 
     def __init__(self, form, seed=0):
         self.form, self.rng, self.dtype = form, np.random.default_rng(seed), "e" if "f16" in form else "f"
+        self.cache_heads = 1 if form == "spelled" else HEADS
         graph = self.graph = Graph(23)
         graph.input(np.zeros([], "q"), "input_ids", ["batch", "tokens"])
-        graph.input(np.zeros([], "q"), "attention_mask", ["batch", "total"])
+        if not form.endswith("Attention"):
+            graph.input(np.zeros([], "q"), "attention_mask", ["batch", "total"])
         self.caches = [f"{layer}.{part}" for layer in range(2) for part in ("key", "value")]
         for name in self.caches:
-            graph.input(np.zeros([], self.dtype), f"past_key_values.{name}", ["batch", HEADS, "past", SIZE])
+            graph.input(np.zeros([], self.dtype), f"past_key_values.{name}", ["batch", self.cache_heads, "past", SIZE])
         if not form.startswith("grouped"):
             graph.input(np.zeros([], "q"), "position_ids", ["batch", "tokens"])
         names = ["logits", *[f"present.{name}" for name in self.caches]]
@@ -54,9 +57,10 @@ class Decoder:
         if not self.form.startswith("grouped"):
             x = graph.op("Add", x, graph.op("Gather", self.reals(graph, 400, WIDTH), "position_ids"))
         for layer in range(2):
-            parts = [self.dense(graph, x, WIDTH) for _ in range(3)]
+            parts = [self.dense(graph, x, heads * SIZE) for heads in (HEADS, self.cache_heads, self.cache_heads)]
             pasts = [f"past_key_values.{layer}.{part}" for part in ("key", "value")]
-            attend = self.grouped if self.form.startswith("grouped") else self.joined
+            ways = {"grouped": self.grouped, "spelled": self.spelled, "joined": self.joined, "merged": self.joined}
+            attend = ways.get(self.form.split()[0], self.by_one_op)
             y, *caches = attend(graph, parts, pasts if has_past else [])
             x, presents = graph.op("Add", x, y), presents + caches
         return [self.dense(graph, x, VOCABULARY), *presents]
@@ -86,12 +90,49 @@ class Decoder:
         y = graph.op("Transpose", graph.op("Attention", q, *caches, seen), perm=[0, 2, 1, 3])
         return [graph.op("Reshape", y, graph.ints([0, 0, WIDTH])), *caches]
 
+    def by_one_op(self, graph, parts, pasts):
+        if self.form == "Attention":
+            heads = {"q_num_heads": HEADS, "kv_num_heads": HEADS}
+            return graph.op("Attention", *parts, "", *pasts, outputs=3, is_causal=1, **heads)
+        op = "com.microsoft.MultiHeadAttention"
+        return graph.op(op, *parts, "", "", "", *pasts, outputs=3, num_heads=HEADS, unidirectional=1)
+
+    def spelled(self, graph, parts, pasts):
+        def size(x, axis):
+            return graph.op("Gather", graph.op("Shape", x), graph.ints(axis))
+
+        def listed(*sizes):
+            entries = [
+                graph.ints([x]) if isinstance(x, int) else graph.op("Unsqueeze", x, graph.ints([0])) for x in sizes
+            ]
+            return graph.op("Concat", *entries, axis=0)
+
+        def repeated(x):
+            wide = graph.op(
+                "Expand", graph.op("Unsqueeze", x, graph.ints([2])), listed(size(x, 0), 1, HEADS, size(x, 2), SIZE)
+            )
+            return graph.op("Reshape", wide, listed(size(x, 0), HEADS, size(x, 2), SIZE))
+
+        shape = graph.ints([0, 0, -1, SIZE])
+        q, *fresh = [graph.op("Transpose", graph.op("Reshape", x, shape), perm=[0, 2, 1, 3]) for x in parts]
+        caches = [graph.op("Concat", past, new, axis=-2) for past, new in zip(pasts, fresh, strict=True)]
+        keys, values = map(repeated, caches)
+        total, one = size(keys, 2), graph.ints(1)
+        queries = graph.op("Unsqueeze", graph.op("Range", size(pasts[0], 2), total, one), graph.ints([1]))
+        seen = graph.op("LessOrEqual", graph.op("Range", graph.ints(0), total, one), queries)
+        mask = graph.op("Where", seen, graph.constant(0, "f"), graph.constant(np.finfo("f").min, "f"))
+        scores = graph.op("MatMul", q, graph.op("Transpose", keys, perm=[0, 1, 3, 2]))
+        weights = graph.op("Softmax", graph.op("Add", graph.op("Div", scores, graph.constant(3, "f")), mask), axis=-1)
+        y = graph.op("Transpose", graph.op("MatMul", weights, values), perm=[0, 2, 1, 3])
+        return [graph.op("Reshape", y, graph.ints([0, 0, WIDTH])), *caches]
+
     def whole(self, tokens):
         """ONNX Runtime's logits and caches for all the tokens at once, which owe nothing to any carrying."""
         tokens = np.atleast_2d(tokens)
         feeds = {"input_ids": tokens, "attention_mask": np.ones_like(tokens), "use_cache_branch": np.array([False])}
         feeds["position_ids"] = np.ones_like(tokens).cumsum(1) - 1
-        feeds |= {f"past_key_values.{x}": np.zeros([len(tokens), HEADS, 0, SIZE], self.dtype) for x in self.caches}
+        shape = [len(tokens), self.cache_heads, 0, SIZE]
+        feeds |= {f"past_key_values.{x}": np.zeros(shape, self.dtype) for x in self.caches}
         return self.theirs.run(None, {name: feeds[name] for name in self.graph.feeds})
 
     def greedy(self, prompt, count):

@@ -121,6 +121,10 @@ def memory_use(host: c.c_void_p, place: str | None = None) -> MemoryUse:
     return use
 
 
+def reset_peaks(host: c.c_void_p) -> None:
+    library.tenon_host_reset_peaks(host)
+
+
 def borrow(array: NDArray[Any]) -> c.c_void_p:
     shape = Shape(array.ndim, (c.c_int64 * array.ndim)(*array.shape))
     if array.dtype == object:

@@ -93,7 +93,7 @@ void copy_through_buffer(const Link& link, size_t bytes) {
 void run_often(const OpenDevice& device, const Example& example, int count) {
   const std::unique_ptr<Plan> plan = prepared(device, example);
   require(plan != nullptr, "it declines a node that it took before", "Give the same verdict each time.");
-  Execution execution(*plan, nullptr);
+  PlanExecution execution(*plan, nullptr);
   std::vector<Tensor> outputs(plan->graph().outputs.size());
   Clock::duration quickest = Clock::duration::max();
   for (int i = 0; i < count; ++i) {

@@ -30,12 +30,12 @@ class DeviceChecks {
       if (!example.op.schema->example.empty()) return;
       for (const Dims& dims : {Dims(), Dims{7}, Dims{2, 3, 5}}) try_once(resized(example, dims));
     });
-    const RosterPtr roster = reference_.roster();
-    if (roster->devices.empty())
+    const DeviceListPtr device_list = reference_.device_list();
+    if (device_list->devices.empty())
       tell(Kind::kWarning, "there is no reference, so its results are unchecked",
            "Put Tenon's CPU plugin back into its folder.");
     const auto owned = std::ranges::count_if(claimed_, own);
-    return concat(count, " match ", roster->devices.empty() ? "nothing" : roster->devices[0]->backend,
+    return concat(count, " match ", device_list->devices.empty() ? "nothing" : device_list->devices[0]->backend,
                   owned == 0 ? "" : concat("; ", owned, " of its own can't be compared, and write just their outputs"));
   }
 
@@ -56,7 +56,7 @@ class DeviceChecks {
                             example.has_free_sizes = true;
                             const std::unique_ptr<Plan> plan = prepared(device_, example);
                             if (!plan) return;
-                            Execution execution(*plan, nullptr);
+                            PlanExecution execution(*plan, nullptr);
                             for (const Dims& dims : other_sizes(example)) compare(execution, resized(example, dims));
                           }) +
            ", with one execution for all sizes of each";
@@ -75,7 +75,7 @@ class DeviceChecks {
           const std::unique_ptr<Plan> own = prepared(device_, chosen);
           for (const Plan* plan : {shared.get(), own.get()}) {
             require(plan != nullptr, "it declined the node", "");
-            Execution execution(*plan, nullptr);
+            PlanExecution execution(*plan, nullptr);
             for (int i = 0; i < 25; ++i) run_and_compare(execution, chosen, expected);
           }
         };
@@ -102,7 +102,7 @@ class DeviceChecks {
       attempt(describe(large), [&] {
         const std::unique_ptr<Plan> plan = prepared(device_, example);
         if (!plan) return;
-        Execution execution(*plan, nullptr);
+        PlanExecution execution(*plan, nullptr);
         // The first run also binds, which may be slow.
         cancelled_run(execution, large);
         const auto taken = std::min(cancelled_run(execution, large), cancelled_run(execution, large));
@@ -128,7 +128,7 @@ class DeviceChecks {
         std::vector<Tensor> results;
         results.reserve(expected.size());
         for (const Tensor& each : expected) results.push_back(on_device(each, false));
-        Execution execution(*plan, nullptr);
+        PlanExecution execution(*plan, nullptr);
         if (!run_plainly(execution, example, results)) return;
         for (size_t i = 0; i < results.size(); ++i) {
           const std::string difference =
@@ -167,7 +167,7 @@ class DeviceChecks {
     }
   }
 
-  bool compare(Execution& execution, const Example& example) {
+  bool compare(PlanExecution& execution, const Example& example) {
     const std::vector<Tensor> expected = expected_of(reference_, example);
     const bool has_run =
         !expected.empty() && naming(example, [&] { return run_and_compare(execution, example, expected); });
@@ -179,7 +179,7 @@ class DeviceChecks {
     if (expected_of(reference_, example).empty()) return false;
     const std::unique_ptr<Plan> plan = naming(example, [&] { return prepared(device_, example); });
     if (!plan) return false;
-    Execution execution(*plan, nullptr);
+    PlanExecution execution(*plan, nullptr);
     return compare(execution, example);
   }
 
@@ -195,7 +195,7 @@ class DeviceChecks {
   }
 
   // How long it took to run to its end, or 0 if it didn't.
-  static Milliseconds cancelled_run(Execution& execution, const Example& example) {
+  static Milliseconds cancelled_run(PlanExecution& execution, const Example& example) {
     CancelFlag flag{false};
     const CancelScope scope(&flag);
     std::vector<Tensor> outputs(example.output_count);
@@ -216,7 +216,7 @@ class DeviceChecks {
 
   Tensor on_device(const Tensor& tensor, bool with_elements) const {
     if (!fits_a_buffer(tensor.dtype, tensor.dims)) return with_elements ? tensor : Tensor();
-    Tensor copy = DeviceMemory::allocate(reference_, device_.device, device_.link, tensor.dtype, tensor.dims);
+    Tensor copy = DeviceBuffer::allocate(reference_, device_.device, device_.link, tensor.dtype, tensor.dims);
     if (with_elements) copy_elements(tensor, copy);
     return copy;
   }

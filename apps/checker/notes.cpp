@@ -3,7 +3,7 @@
 #include <cstdio>
 
 #include "platform/process.hpp"
-#include "remote/lane.hpp"
+#include "remote/message_socket.hpp"
 
 namespace tenon::checker {
 namespace {
@@ -11,7 +11,7 @@ namespace {
 using namespace core;
 
 std::mutex mutex;
-std::optional<Lane> lane;
+std::optional<MessageSocket> socket;
 CheckNote current;
 int failures = 0;
 
@@ -31,16 +31,16 @@ CheckRequest take_request() {
     while (!parent_has_ended()) std::this_thread::sleep_for(Milliseconds(200));
     exit_at_once();
   }).detach();
-  return lane.emplace(std::move(*channel)).receive(wait, {}, UINT32_MAX).read<CheckRequest>();
+  return socket.emplace(std::move(*channel)).receive(wait, {}, UINT32_MAX).read<CheckRequest>();
 }
 
 void tell(Kind kind, const std::string& text, const std::string& mend) {
   const std::lock_guard lock(mutex);
   if (kind == Kind::kFailed) ++failures;
-  encode(lane->begin(), CheckNote{kind, text, mend, current.device, current.check});
-  sdk::catch_all([] { lane->send(wait); }, [](tenon_status, const char*) { exit_at_once(); });
+  encode(socket->begin(), CheckNote{kind, text, mend, current.device, current.check});
+  sdk::catch_all([] { socket->send(wait); }, [](tenon_status, const char*) { exit_at_once(); });
   // The note must have left before a crash can come.
-  lane->channel().wait(Channel::For::kSending, Milliseconds(-1));
+  socket->channel().wait(Channel::For::kSending, Milliseconds(-1));
 }
 
 bool attempt(const std::string& subject, const std::function<void()>& body) {

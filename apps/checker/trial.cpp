@@ -48,7 +48,7 @@ class Guarded {
 };
 
 // Nothing if the device turns it down. `results` are in the guarded tensors, but for strings and open shapes.
-std::optional<std::vector<Guarded>> run_guarded(Execution& execution, const Example& example,
+std::optional<std::vector<Guarded>> run_guarded(PlanExecution& execution, const Example& example,
                                                 const std::vector<Tensor>& expected, std::byte filling,
                                                 std::vector<Tensor>& results) {
   Example copy = example;
@@ -102,7 +102,7 @@ std::vector<Tensor> expected_of(Host& reference, const Example& example) try {
   std::vector<Tensor> outputs(graph.outputs.size());
   if (!example.op.custom) {
     const Graph simple = optimized(graph, reference);
-    Deployment({reference, simple}, {.is_home_only = true}).run(fed_inputs(fixed), outputs);
+    Deployment({reference, simple}, {.is_in_process_only = true}).run(fed_inputs(fixed), outputs);
     return outputs;
   }
   for (size_t i = 0; i < outputs.size(); ++i) {
@@ -116,7 +116,7 @@ std::vector<Tensor> expected_of(Host& reference, const Example& example) try {
 
 std::string why_declined(const OpenDevice& device, const Graph& graph) {
   const std::array nodes{graph.nodes.data()};
-  return device.link->judge(AbiGraph(graph.values, nodes, {}).abi())[0];
+  return device.link->reasons_to_decline(export_nodes(graph.values, nodes).graph->abi())[0];
 }
 
 std::unique_ptr<Plan> prepared(const OpenDevice& device, const Example& example) {
@@ -136,21 +136,21 @@ std::unique_ptr<Plan> prepared(const OpenDevice& device, const Example& example)
           "Give the same verdict each time.");
   try {
     return std::make_unique<Plan>(std::move(routed));
-  } catch (const Refused& refused) {
-    if (refused.status() == TENON_UNSUPPORTED) return nullptr;
-    fail(refused.status(), refused.blame().why);
+  } catch (const DeviceFailure& failure) {
+    if (failure.status() == TENON_UNSUPPORTED) return nullptr;
+    fail(failure.status(), failure.site().why);
   }
 }
 
-bool run_plainly(Execution& execution, const Example& example, std::span<Tensor> outputs) try {
+bool run_plainly(PlanExecution& execution, const Example& example, std::span<Tensor> outputs) try {
   execution.run(fed_inputs(example), outputs, {});
   return true;
-} catch (const Refused& refused) {
-  if (refused.status() == TENON_UNSUPPORTED) return false;
-  fail(refused.status(), refused.blame().why);
+} catch (const DeviceFailure& failure) {
+  if (failure.status() == TENON_UNSUPPORTED) return false;
+  fail(failure.status(), failure.site().why);
 }
 
-bool run_and_compare(Execution& execution, const Example& example, const std::vector<Tensor>& expected) {
+bool run_and_compare(PlanExecution& execution, const Example& example, const std::vector<Tensor>& expected) {
   std::vector<Tensor> results;
   const auto outputs = run_guarded(execution, example, expected, std::byte{0xff}, results);
   if (!outputs) return false;

@@ -21,9 +21,9 @@ std::string why_declined(const OpenDevice& device, const Graph& graph);
 std::unique_ptr<Plan> prepared(const OpenDevice& device, const Example& example);
 
 // `example` may differ from the plan's in its sizes. Returns false if the device turns those down.
-bool run_plainly(Execution& execution, const Example& example, std::span<Tensor> outputs);
+bool run_plainly(PlanExecution& execution, const Example& example, std::span<Tensor> outputs);
 
 // The same between guard bytes, with no more alignment than the ABI promises. Throws a Fault for anything amiss.
-bool run_and_compare(Execution& execution, const Example& example, const std::vector<Tensor>& expected);
+bool run_and_compare(PlanExecution& execution, const Example& example, const std::vector<Tensor>& expected);
 
 }  // namespace tenon::checker

@@ -56,10 +56,11 @@ std::string write_host_table(const std::vector<OpDefinition>& ops) {
     const std::string inputs = define_array(arrays, "ArgumentSchema", stem + "in", argument_rows(op, op.inputs));
     const std::string outputs = define_array(arrays, "ArgumentSchema", stem + "out", argument_rows(op, op.outputs));
     const std::string attributes = define_array(arrays, "AttributeSchema", stem + "attributes", attribute_rows(op));
-    rows.push_back(fmt::format(R"({{"{}", "{}", "{}", "{}", {}, {}, {}, {}, shape_rules::{}, {}, {}, {}, {}, "{}"}})",
-                               op.full_name(), op.domain, op.name, op.family, op.version, inputs, outputs, attributes,
-                               shape, op.lowering.empty() ? "nullptr" : "lowerings::" + op.lowering, op.dynamic,
-                               op.host, op.never_folded, op.example));
+    rows.push_back(
+        fmt::format(R"({{"{}", "{}", "{}", "{}", {}, {}, {}, {}, shape_rules::{}, {}, {}, {}, {}, "{}", {}, {}, {}}})",
+                    op.full_name(), op.domain, op.name, op.family, op.version, inputs, outputs, attributes, shape,
+                    op.lowering.empty() ? "nullptr" : "lowerings::" + op.lowering, op.dynamic, op.host, op.never_folded,
+                    op.example, op.moved_variable, op.discontinuous, op.quantizes));
   }
   const std::string table = define_array(arrays, "OpSchema", "kOps", rows);
   return fmt::format(R"(// SPDX-License-Identifier: Apache-2.0

@@ -22,15 +22,15 @@ int main() {
   const tenon_status end = sdk::catch_all(
       [&] {
         const auto wait = [](const Channel& own, Channel::For what) {
-          if (!own.wait(what, Milliseconds(500)) && parent_has_ended()) throw LaneClosed();
+          if (!own.wait(what, Milliseconds(500)) && parent_has_ended()) throw ChannelClosed();
         };
-        for (Lane lifeline(std::move(*channel));;) {
-          lifeline.receive(wait, {}, 0);
-          std::thread(&worker::Server::serve, &server, Channel(lifeline.take_handle())).detach();
+        for (MessageSocket control(std::move(*channel));;) {
+          control.receive(wait, {}, 0);
+          std::thread(&worker::Server::serve, &server, Channel(control.take_handle())).detach();
         }
       },
       ignore);
-  // Unless the host has gone, there was no thread or no descriptor for a lane.
+  // Unless the host has gone, there was no thread or no descriptor for a socket.
   if (end != TENON_DEVICE_LOST) exit_exhausted();
   sdk::catch_all(
       [&] {

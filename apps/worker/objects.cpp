@@ -1,22 +1,34 @@
 #include "objects.hpp"
 
+#include "platform/file_store.hpp"
 #include "tenon/sdk/strings.hpp"
 
 namespace tenon::worker {
+namespace {
 
-Program::Program(LinkPtr device, Decoder& message, Lane& lane)
+// Less isn't worth a system call.
+constexpr size_t kLeastReleasedBytes = size_t{16} << 10;
+
+}  // namespace
+
+Program::Program(LinkPtr device, Decoder& message, MessageSocket& socket)
     : link(std::move(device)),
-      graph(message, lane),
-      handle(create_in_plugin(link->steps().release_program, link->steps().prepare, link->handle(), graph.abi())) {
-  graph.release_pages();
+      graph(receive_graph(message, socket)),
+      handle(create_in_plugin(link->steps().release_program, link->steps().prepare, link->handle(), graph->abi())) {
+  // The plugin has packed or uploaded most weights by now.
+  const sdk::GraphView view(graph->abi());
+  for (sdk::ValueId id = 0; id < view.value_count(); ++id) {
+    const size_t bytes = view.is_constant(id) ? sdk::byte_count(view.dtype(id), view.dims(id)) : 0;
+    if (bytes >= kLeastReleasedBytes) release_mapped_pages(view.value(id).data, bytes);
+  }
 }
 
-Execution::Execution(std::shared_ptr<const Program> program)
+WorkerExecution::WorkerExecution(std::shared_ptr<const Program> program)
     : program_(std::move(program)),
       steps_(program_->link->steps()),
       handle_(create_in_plugin(steps_.release_execution, steps_.create_execution, program_->handle.get())) {}
 
-void Execution::bind(Decoder& message) {
+void WorkerExecution::bind(Decoder& message) {
   is_bound_ = false;
   message.into(binding_);
   shapes_.clear();
@@ -32,8 +44,8 @@ void Execution::bind(Decoder& message) {
   is_bound_ = true;
 }
 
-void* Execution::allocate(size_t index, const tenon_shape& shape) {
-  const sdk::GraphView graph(program_->graph.abi());
+void* WorkerExecution::allocate(size_t index, const tenon_shape& shape) {
+  const sdk::GraphView graph(program_->graph->abi());
   const sdk::DimsView dims = sdk::dims_of(shape);
   if (index >= graph.outputs().size() || !sdk::all_known(dims)) invalid("no such output");
   const size_t bytes = sdk::byte_count(graph.dtype(graph.outputs()[index]), dims);
@@ -43,13 +55,13 @@ void* Execution::allocate(size_t index, const tenon_shape& shape) {
 }
 
 // Nothing for another type, or for a dynamic output.
-std::span<tenon_string> Execution::strings_in(sdk::ValueId id, void* data) const {
-  if (sdk::GraphView(program_->graph.abi()).dtype(id) != TENON_STRING || data == nullptr) return {};
+std::span<tenon_string> WorkerExecution::strings_in(sdk::ValueId id, void* data) const {
+  if (sdk::GraphView(program_->graph->abi()).dtype(id) != TENON_STRING || data == nullptr) return {};
   return {static_cast<tenon_string*>(data), static_cast<size_t>(sdk::element_count(sdk::dims_of(shapes_[id])))};
 }
 
-void Execution::encode_strings(std::string& results) const {
-  const sdk::GraphView graph(program_->graph.abi());
+void WorkerExecution::encode_strings(std::string& results) const {
+  const sdk::GraphView graph(program_->graph->abi());
   for (size_t i = 0; i < graph.outputs().size(); ++i) {
     std::span<const tenon_string> elements = strings_in(graph.outputs()[i], operands_[graph.inputs().size() + i].data);
     for (const Allocated& each : allocated_) {
@@ -61,7 +73,7 @@ void Execution::encode_strings(std::string& results) const {
   }
 }
 
-void Execution::run(const RunRequest& request, std::span<const Holder> holders, std::string& results) {
+void WorkerExecution::run(const RunRequest& request, std::span<const Holder> holders, std::string& results) {
   if (!is_bound_ || !memory_) fail(TENON_FAILED, "the execution has not been bound");
   signals().is_binding = 0;
   const std::vector<OperandPlace>& places = request.operands;
@@ -75,12 +87,14 @@ void Execution::run(const RunRequest& request, std::span<const Holder> holders, 
         {buffer ? buffer->handle.get() : nullptr, block || places[i].offset != 0 ? start + places[i].offset : nullptr});
   }
   texts_.clear();
-  const std::span<const sdk::ValueId> inputs = sdk::GraphView(program_->graph.abi()).inputs();
+  const std::span<const sdk::ValueId> inputs = sdk::GraphView(program_->graph->abi()).inputs();
   for (size_t i = 0, next = 0; i < inputs.size(); ++i) {
     for (tenon_string& element : strings_in(inputs[i], operands_[i].data))
       element = sdk::string_of(request.strings.at(next++));
   }
-  static constexpr auto kSelf = [](void* context) -> Execution& { return *static_cast<Execution*>(context); };
+  static constexpr auto kSelf = [](void* context) -> WorkerExecution& {
+    return *static_cast<WorkerExecution*>(context);
+  };
   const auto note_time = [](void* context, size_t node, double seconds) noexcept {
     kSelf(context).times_.push_back({node, seconds});
   };
@@ -108,7 +122,7 @@ void Execution::run(const RunRequest& request, std::span<const Holder> holders, 
             return text;
           },
   };
-  call_plugin(steps_.run, handle_.get(), operands_.data(), operands_.data() + program_->graph.abi()->input_count,
+  call_plugin(steps_.run, handle_.get(), operands_.data(), operands_.data() + program_->graph->abi()->input_count,
               &control);
   if (steps_.wait != nullptr) call_plugin(steps_.wait, handle_.get());
   encode<uint64_t>(results, allocated_.size());

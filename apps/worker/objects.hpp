@@ -17,10 +17,10 @@ struct Buffer {
 };
 
 struct Program {
-  Program(LinkPtr device, Decoder& message, Lane& lane);
+  Program(LinkPtr device, Decoder& message, MessageSocket& socket);
 
   LinkPtr link;
-  ReceivedGraph graph;
+  std::unique_ptr<const AbiGraph> graph;
   Owned<tenon_program> handle;
 };
 
@@ -30,9 +30,9 @@ struct Holder {
   std::shared_ptr<Block> block;
 };
 
-class Execution {
+class WorkerExecution {
  public:
-  explicit Execution(std::shared_ptr<const Program> program);
+  explicit WorkerExecution(std::shared_ptr<const Program> program);
 
   void use_memory(const Handle& handle) { memory_.emplace(handle, true); }
   void bind(Decoder& message);
@@ -67,7 +67,7 @@ class Execution {
   Owned<tenon_execution> handle_;
 };
 
-using Object =
-    std::variant<std::shared_ptr<Block>, std::shared_ptr<Buffer>, std::shared_ptr<Program>, std::shared_ptr<Execution>>;
+using Object = std::variant<std::shared_ptr<Block>, std::shared_ptr<Buffer>, std::shared_ptr<Program>,
+                            std::shared_ptr<WorkerExecution>>;
 
 }  // namespace tenon::worker

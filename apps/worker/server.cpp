@@ -25,10 +25,10 @@ void wait_for_ever(const Channel& channel, Channel::For what) { channel.wait(wha
 }  // namespace
 
 void Server::serve(Channel channel) noexcept {
-  Conversation own{Lane(std::move(channel))};
+  Conversation own{MessageSocket(std::move(channel))};
   const auto converse = [&] {
     for (Call call = Call::kLoad;;) {
-      Decoder request = own.lane.receive(
+      Decoder request = own.socket.receive(
           wait_for_ever, call == Call::kRun && own.run.spins ? kSpinAfterRun : Clock::duration(), SIZE_MAX / 2);
       call = request.read<Call>();
       memory_room = request.read<int64_t>();
@@ -48,13 +48,13 @@ void Server::serve(Channel channel) noexcept {
         const std::lock_guard lock(mutex_);
         outcome.log.swap(log_);
       }
-      std::string& reply = own.lane.begin();
+      std::string& reply = own.socket.begin();
       encode(reply, outcome);
       if (outcome.status == TENON_OK) reply += own.results;
-      own.lane.send(wait_for_ever);
+      own.socket.send(wait_for_ever);
     }
   };
-  // A lane that merely closed would look like a crash to the host.
+  // A socket that merely closed would look like a crash to the host.
   if (sdk::catch_all(converse, [](tenon_status, const char*) {}) == TENON_OUT_OF_MEMORY) exit_exhausted();
 }
 
@@ -63,18 +63,19 @@ void Server::answer(Call call, Decoder& request, Conversation& own) {
     case Call::kLoad: return load(request, own.results);
     case Call::kList: return list(request, own.results);
     case Call::kOpen: return open(request);
-    case Call::kSupports: return encode(own.results, locked(link_)->judge(ReceivedGraph(request, own.lane).abi()));
+    case Call::kSupports:
+      return encode(own.results, locked(link_)->reasons_to_decline(receive_graph(request, own.socket)->abi()));
     case Call::kPrepare: {
       const auto id = request.read<ObjectId>();
       const ThreadPool::Run keep_workers_awake(*locked(pool_));
-      const auto program = std::make_shared<Program>(locked(link_), request, own.lane);
-      encode(own.results, program->link->shared_inputs(program->handle.get(), program->graph.abi()->output_count));
+      const auto program = std::make_shared<Program>(locked(link_), request, own.socket);
+      encode(own.results, program->link->shared_inputs(program->handle.get(), program->graph->abi()->output_count));
       return add(id, program);
     }
     case Call::kRun: return run(request, own);
     case Call::kAttach: {
       const auto id = request.read<ObjectId>();
-      return add(id, Block::map(own.lane.take_handle(), request.read<bool>()));
+      return add(id, Block::map(own.socket.take_handle(), request.read<bool>()));
     }
     case Call::kRelease:
       for (const ObjectId id : request.read<std::vector<ObjectId>>()) release(id);
@@ -122,12 +123,12 @@ void Server::open(Decoder& request) {
 
 void Server::run(Decoder& request, Conversation& own) {
   request.into(own.run);
-  const Handle memory = own.run.brings_memory ? own.lane.take_handle() : Handle();
-  std::shared_ptr<Execution> execution = find<Execution>(own.run.execution);
+  const Handle memory = own.run.brings_memory ? own.socket.take_handle() : Handle();
+  std::shared_ptr<WorkerExecution> execution = find<WorkerExecution>(own.run.execution);
   if (!execution) {
     const std::shared_ptr<Program> program = find<Program>(own.run.program);
     if (!program) fail(TENON_FAILED, "the program has been released");
-    execution = std::make_shared<Execution>(program);
+    execution = std::make_shared<WorkerExecution>(program);
     add(own.run.execution, execution);
   }
   if (memory) execution->use_memory(memory);
@@ -152,7 +153,7 @@ void Server::use_buffer(Call call, Decoder& request, Conversation& own) {
     auto handle = create_in_plugin(steps.release_buffer, steps.create_buffer, link->handle(), request.read<uint64_t>());
     return add(id, std::make_shared<Buffer>(Buffer{link, std::move(handle)}));
   }
-  const SharedMemory memory(own.lane.take_handle(), true);
+  const SharedMemory memory(own.socket.take_handle(), true);
   const auto bytes = request.read<uint64_t>();
   const std::shared_ptr<Buffer> buffer = find<Buffer>(id);
   if (!buffer) fail(TENON_FAILED, "the buffer has been released");

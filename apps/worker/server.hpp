@@ -7,15 +7,15 @@ namespace tenon::worker {
 
 class Server {
  public:
-  // Until the lane closes. Each lane has a thread.
+  // Until the socket closes. Each socket has a thread.
   void serve(Channel channel) noexcept;
 
   void release_everything();
 
  private:
-  // What one lane's thread keeps from call to call.
+  // What one socket's thread keeps from call to call.
   struct Conversation {
-    Lane lane;
+    MessageSocket socket;
     std::string results;
     RunRequest run;
     std::vector<Holder> holders;

@@ -4,7 +4,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>tenon</groupId>
   <artifactId>tenon</artifactId>
-  <version>1.0.0</version>
+  <version>1.1.0</version>
   <name>Tenon</name>
   <description>Runs ONNX models and tensor ops on the best device that works</description>
   <licenses>

@@ -22,7 +22,7 @@ ops:
       alpha: {type: float, default: 1}
     lowering: elu
   - {<<: *alpha, name: Celu, version: 12, doc: "X, or alpha * (exp(X / alpha) - 1) where X is negative.", lowering: celu}
-  - {<<: *alpha, name: ThresholdedRelu, doc: "X where it is above alpha, and 0 elsewhere.", lowering: thresholded_relu}
+  - {<<: *alpha, name: ThresholdedRelu, doc: "X where it is above alpha, and 0 elsewhere.", lowering: thresholded_relu, discontinuous: true}
   - {<<: *alpha, name: Swish, version: 24, doc: X * Sigmoid(alpha * X)., lowering: swish}
   - {<<: *alpha, name: SwiGLU, version: 28, doc: Swish(A) * B., inputs: {A: T, B: T}, shape: broadcast, lowering: gated_unit}
 
@@ -86,3 +86,4 @@ ops:
       bias: {type: float, default: 0}
       lambd: {type: float, default: 0.5}
     lowering: shrink
+    discontinuous: true

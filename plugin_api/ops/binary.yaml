@@ -19,6 +19,7 @@ ops:
     example: type=i64
     attributes:
       fmod: {type: int, default: 0, doc: "With 1 the result has the sign of A, and with 0 that of B."}
+    discontinuous: true
 
   - name: Pow
     version: 15
@@ -88,3 +89,4 @@ ops:
     inputs: {condition: bool, X: T, Y: T}
     outputs: {output: T}
     shape: broadcast
+    moves: T

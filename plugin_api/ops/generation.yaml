@@ -34,6 +34,7 @@ ops:
     attributes:
       axis: {type: int, default: -1}
     shape: one_hot
+    moves: T3
 
   - name: EyeLike
     version: 22

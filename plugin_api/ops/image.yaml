@@ -12,6 +12,7 @@ ops:
       blocksize: {type: int, required: true}
       mode: {type: text, default: DCR, values: [DCR, CRD], since: 28, doc: With CRD the channels of one block are neighbours.}
     lowering: space_to_depth
+    moves: T
 
   - <<: *depth
     name: DepthToSpace

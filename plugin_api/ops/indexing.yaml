@@ -10,6 +10,7 @@ ops:
     attributes:
       axis: {type: int, default: 0}
     shape: gather_elements
+    moves: T
 
   - <<: *gather
     name: Gather
@@ -26,6 +27,7 @@ ops:
     attributes:
       batch_dims: {type: int, default: 0, doc: Leading axes that the data and the indices share.}
     shape: gather_nd
+    moves: T
 
   - name: NonZero
     version: 13
@@ -46,6 +48,7 @@ ops:
       axis: {type: int, default: 0}
       reduction: &reduction {type: text, default: none, values: [none, add, mul, max, min], doc: With none any one of the updates for a place may win.}
     shape: scatter_elements
+    moves: T
 
   - name: ScatterND
     version: 18
@@ -58,6 +61,7 @@ ops:
       reduction: *reduction
     shape: scatter_nd
     lowering: scatter_nd
+    moves: T
 
   - name: TensorScatter
     version: 24
@@ -74,6 +78,7 @@ ops:
       mode: {type: text, default: linear, values: [linear, circular]}
     shape: same
     lowering: tensor_scatter
+    moves: T
 
   - name: SegmentSum
     domain: tenon
@@ -101,6 +106,7 @@ ops:
       time_axis: {type: int, default: 0}
     shape: same
     lowering: reverse_sequence
+    moves: T
 
   - name: TopK
     version: 24
@@ -127,6 +133,7 @@ ops:
       axis: {type: int}
     lowering: compress
     dynamic: true
+    moves: T
 
   - name: Unique
     version: 11

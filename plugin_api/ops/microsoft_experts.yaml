@@ -29,6 +29,7 @@ ops:
       use_sparse_mixer: {type: int, default: 0, doc: With 1 each expert is weighed only against those that score within 2% of it.}
     shape: same
     lowering: mixture_of_experts
+    discontinuous: true
 
   - <<: *mixture
     name: QMoE

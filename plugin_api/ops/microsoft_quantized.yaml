@@ -22,6 +22,8 @@ ops:
     doc: The same, after DynamicQuantizeLinear of A.
     inputs: {A: T, B: T2, b_scale: T, b_zero_point: *second, bias: *optional}
     lowering: dynamic_quantize_mat_mul
+    discontinuous: true
+    quantizes: true
 
   - <<: *product
     name: MatMulNBits
@@ -104,6 +106,8 @@ ops:
       hidden_size: {type: int}
       input_forget: {type: int}
     lowering: quantized_lstm
+    discontinuous: true
+    quantizes: true
 
   - <<: *product
     name: QGemm
@@ -125,6 +129,7 @@ ops:
       transA: {type: int, default: 0}
       transB: {type: int, default: 0}
     lowering: quantized_gemm
+    quantizes: true
 
   - &unary
     <<: *product
@@ -134,6 +139,7 @@ ops:
     inputs: {X: T1, X_scale: f32, X_zero_point: *first, Y_scale: f32, Y_zero_point: *first}
     outputs: {Y: T1}
     lowering: between_quantizers
+    quantizes: true
   - {<<: *unary, name: QLinearLeakyRelu, doc: LeakyRelu., attributes: {alpha: {type: float}}}
   - {<<: *unary, name: QLinearSoftmax, doc: Softmax., attributes: {axis: {type: int, default: -1}, opset: {type: int, required: true}}}
   - {<<: *unary, name: QLinearGlobalAveragePool, doc: GlobalAveragePool., attributes: {channels_last: {type: int}}}

@@ -9,6 +9,7 @@ ops:
     attributes:
       perm: {type: ints, doc: The old axis for each new one. Without it the axes are reversed.}
     shape: transpose
+    moves: T
 
   - name: Concat
     version: 13
@@ -19,6 +20,7 @@ ops:
     attributes:
       axis: {type: int, required: true}
     shape: concatenate
+    moves: T
 
   - name: Split
     version: 18
@@ -32,6 +34,7 @@ ops:
       axis: {type: int, default: 0}
       num_outputs: {type: int}
     shape: split
+    moves: T
 
   - name: Slice
     version: 13
@@ -45,6 +48,7 @@ ops:
       steps: {type: Tind, optional: true, at_bind: true}
     outputs: {output: T}
     shape: slice
+    moves: T
 
   - name: Expand
     version: 13
@@ -55,6 +59,7 @@ ops:
       shape: {type: i64, at_bind: true}
     outputs: {output: T}
     shape: expand
+    moves: T
 
   - name: Tile
     version: 13
@@ -66,6 +71,7 @@ ops:
       repeats: {type: i64, at_bind: true}
     outputs: {output: T}
     shape: tile
+    moves: T
 
   - name: Pad
     version: 25
@@ -81,6 +87,7 @@ ops:
     attributes:
       mode: {type: text, default: constant, values: [constant, reflect, edge, wrap]}
     shape: pad
+    moves: T
 
   - name: Trilu
     version: 14
@@ -93,6 +100,7 @@ ops:
     attributes:
       upper: {type: int, default: 1}
     shape: trilu
+    moves: T
 
   - name: CenterCropPad
     version: 18
@@ -106,6 +114,7 @@ ops:
     attributes:
       axes: {type: ints}
     lowering: center_crop_pad
+    moves: T
 
   - name: StridedSlice
     domain: tenon
@@ -125,3 +134,4 @@ ops:
       new_axis_mask: {type: int, default: 0, doc: The entry adds an axis of size 1.}
       shrink_axis_mask: {type: int, default: 0, doc: "The entry picks the element at begin, and drops the axis."}
     lowering: strided_slice
+    moves: T

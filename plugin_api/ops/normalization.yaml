@@ -50,7 +50,7 @@ ops:
     shape: batch_normalization
     lowering: batch_normalization
 
-  - {<<: *softmax, name: Hardmax, doc: "1 at the first maximum along an axis, and 0 elsewhere.", lowering: hardmax}
+  - {<<: *softmax, name: Hardmax, doc: "1 at the first maximum along an axis, and 0 elsewhere.", lowering: hardmax, discontinuous: true}
 
   - &rms
     name: RMSNormalization

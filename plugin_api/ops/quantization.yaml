@@ -19,6 +19,7 @@ ops:
       saturate: {type: int, default: 1, doc: For 8-bit floats only.}
     shape: same
     lowering: quantize
+    quantizes: true
 
   - name: DequantizeLinear
     version: 25
@@ -42,6 +43,8 @@ ops:
     outputs: {y: u8, y_scale: f32, y_zero_point: u8}
     shape: dynamic_quantize
     lowering: dynamic_quantize
+    discontinuous: true
+    quantizes: true
 
   - name: MatMulInteger
     version: 10
@@ -63,6 +66,7 @@ ops:
     inputs: {a: T1, a_scale: TS, a_zero_point: T1, b: T2, b_scale: TS, b_zero_point: T2, y_scale: TS, y_zero_point: T3}
     outputs: {y: T3}
     lowering: quantized_mat_mul
+    quantizes: true
 
   - name: ConvInteger
     version: 10
@@ -102,6 +106,7 @@ ops:
     outputs: {y: T3}
     attributes: *window
     lowering: quantized_conv
+    quantizes: true
 
   - name: Pack
     version: 29

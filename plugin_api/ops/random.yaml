@@ -48,6 +48,7 @@ ops:
     inputs: {input: T}
     outputs: {output: {type: T, type_from: dtype}}
     attributes: {<<: *range, dtype: {type: int}}
+    moves: T
 
   - <<: *like
     name: RandomNormalLike
@@ -55,17 +56,20 @@ ops:
     attributes: {<<: *bell, dtype: {type: int}}
     lowering: random_normal
 
-  - <<: *like
+  - <<: *uniform
     name: Bernoulli
     doc: 1 with the probability that each element gives, and else 0.
     types: {T: [float]}
+    inputs: {input: T}
+    outputs: {output: {type: T, type_from: dtype}}
     attributes: {dtype: {type: int}, seed: {type: float}}
     lowering: bernoulli
 
-  - <<: *like
+  - <<: *uniform
     name: Multinomial
     doc: Draws classes for each row of logits.
     types: {T: [float]}
+    inputs: {input: T}
     outputs: {output: {type_from: dtype}}
     attributes:
       dtype: {type: int, default: 6}

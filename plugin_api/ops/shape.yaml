@@ -10,6 +10,7 @@ ops:
       start: {type: int, default: 0}
       end: {type: int}
     shape: shape
+    moves: T
 
   - name: Size
     version: 25
@@ -18,6 +19,7 @@ ops:
     inputs: {data: T}
     outputs: {size: i64}
     shape: scalar
+    moves: T
 
   - name: Identity
     version: 25
@@ -26,6 +28,7 @@ ops:
     inputs: {input: T}
     outputs: {output: T}
     shape: same
+    moves: T
 
   - name: Reshape
     version: 25
@@ -39,6 +42,7 @@ ops:
     attributes:
       allowzero: {type: int, default: 0, doc: With 1 a 0 means an empty axis.}
     shape: reshape
+    moves: T
 
   - name: Flatten
     version: 25
@@ -49,6 +53,7 @@ ops:
     attributes:
       axis: {type: int, default: 1}
     shape: flatten
+    moves: T
 
   - name: Squeeze
     version: 25
@@ -60,6 +65,7 @@ ops:
       axes: {type: i64, optional: true, at_bind: true}
     outputs: {squeezed: T}
     shape: squeeze
+    moves: T
 
   - name: Unsqueeze
     version: 25
@@ -70,3 +76,4 @@ ops:
       axes: {type: i64, at_bind: true}
     outputs: {expanded: T}
     shape: unsqueeze
+    moves: T

@@ -14,9 +14,9 @@ ops:
   - {<<: *float, name: Erf, doc: The error function.}
   - {<<: *float, name: Tanh, doc: The hyperbolic tangent.}
   - {<<: *float, name: Sigmoid, doc: 1 / (1 + exp(-X)).}
-  - {<<: *float, name: Floor, doc: Rounds down.}
-  - {<<: *float, name: Ceil, doc: Rounds up.}
-  - {<<: *float, name: Round, version: 22, doc: "Rounds to the nearest whole number, and a half to the even one."}
+  - {<<: *float, name: Floor, doc: Rounds down., discontinuous: true}
+  - {<<: *float, name: Ceil, doc: Rounds up., discontinuous: true}
+  - {<<: *float, name: Round, version: 22, doc: "Rounds to the nearest whole number, and a half to the even one.", discontinuous: true}
   - {<<: *float, name: Sin, version: 22, doc: The sine of X radians.}
   - {<<: *float, name: Cos, version: 22, doc: The cosine of X radians.}
   - {<<: *float, name: Atan, version: 22, doc: The inverse tangent.}
@@ -33,7 +33,7 @@ ops:
   - {<<: *float, name: BitwiseNot, version: 18, types: {T: [signed, unsigned]}, doc: Flips each bit., lowering: bitwise_not}
   - {<<: *float, name: Abs, types: {T: [number]}, doc: The magnitude.}
   - {<<: *float, name: Neg, types: {T: [float, signed]}, doc: X with the other sign.}
-  - {<<: *float, name: Sign, types: {T: [number]}, doc: "-1, 0 or 1, as X is below, at or above zero."}
+  - {<<: *float, name: Sign, types: {T: [number]}, doc: "-1, 0 or 1, as X is below, at or above zero.", discontinuous: true}
   - {<<: *float, name: Relu, version: 14, types: {T: [float, signed]}, doc: "max(X, 0)."}
   - {<<: *float, name: Not, version: 1, types: {T: [bool]}, doc: Logical negation.}
   - {<<: *float, name: IsNaN, version: 20, outputs: {Y: bool}, doc: Whether X is not a number.}
@@ -70,6 +70,7 @@ ops:
       saturate: {type: int, default: 1, doc: For 8-bit floats only.}
       round_mode: {type: text, default: up, values: [up, down, nearest], doc: For f8e8m0 only.}
     shape: same
+    moves: T
 
   - name: BitCast
     version: 26

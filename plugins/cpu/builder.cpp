@@ -92,11 +92,6 @@ void Builder::alias(ValueId value, Slot slot, Layout layout) {
   used_.clear();
 }
 
-void Builder::allow_in_place(ValueId input, ValueId output) {
-  if (input != kNoValue && graph_.value(input).kind == TENON_VALUE_INPUT && fusion_.read_count(input) == 1)
-    schedule_.in_place[output] = input;
-}
-
 Layout Builder::layout_of(ValueId value) const { return value == kNoValue ? Layout::kPlain : first_layouts_[value]; }
 
 bool Builder::is_ready(ValueId value) const {

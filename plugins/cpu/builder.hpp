@@ -37,7 +37,6 @@ struct Schedule {
   std::vector<Step> steps;
   std::vector<Storage> storages;  // in order of first_step
   std::vector<std::shared_ptr<void>> aligned_constants;
-  std::map<ValueId, ValueId> in_place;  // for an output, the input whose memory it may be given
 };
 
 class Builder {
@@ -72,9 +71,6 @@ class Builder {
 
   // Makes `value` the same elements as a slot, in the same order, with no step.
   void alias(ValueId value, Slot slot, Layout layout = Layout::kPlain);
-
-  // Says that the node's step works, and can be repeated, with one memory for both. `input` may be absent.
-  void allow_in_place(ValueId input, ValueId output);
 
   Layout layout_of(ValueId value) const;
 

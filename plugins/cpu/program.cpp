@@ -2,6 +2,7 @@
 
 #include "pages.hpp"
 #include "patterns.hpp"
+#include "tenon/sdk/group_query_attention.hpp"
 #include "tenon/sdk/report.hpp"
 
 namespace tenon::cpu {
@@ -100,16 +101,13 @@ class CpuProgram final : public sdk::Program {
     return std::make_unique<CpuExecution>(graph_, schedule_, context_);
   }
 
-  size_t shared_input(size_t output) const {
-    const auto found = schedule_.in_place.find(graph_.outputs()[output]);
-    if (found == schedule_.in_place.end()) return SIZE_MAX;
-    return static_cast<size_t>(std::ranges::find(graph_.inputs(), found->second) - graph_.inputs().begin());
-  }
+  size_t shared_input(size_t output) const { return appended_inputs_[output]; }
 
  private:
   GraphView graph_;
   Schedule schedule_;
   Context context_;
+  std::vector<size_t> appended_inputs_ = sdk::gqa::appended_inputs(graph_);
 };
 
 using BuildNode = std::function<void(Builder&)>;

@@ -20,6 +20,7 @@ add_library(tenon_gpu_common STATIC
   kernels/vectorize.cpp
   ops/attention.cpp
   ops/channels_last.cpp
+  ops/coded_gather.cpp
   ops/coded_mat_mul.cpp
   ops/coded_weights.cpp
   ops/complex.cpp
@@ -40,13 +41,13 @@ add_library(tenon_gpu_common STATIC
   ops/resize.cpp
   plan/arena.cpp
   plan/builder.cpp
+  plan/command_list.cpp
   plan/execution.cpp
   plan/frame.cpp
   plan/guards.cpp
   plan/launch.cpp
   plan/recorder.cpp
   plan/replay.cpp
-  plan/script.cpp
   plan/tensor.cpp)
 target_include_directories(tenon_gpu_common PUBLIC .)
 target_compile_definitions(tenon_gpu_common PUBLIC TENON_GPU_VERSION="${PROJECT_VERSION}")

@@ -13,9 +13,9 @@ class GpuDevice final : public sdk::Device {
   GpuDevice(const Adapter& adapter, const sdk::OpenArgs& args, sdk::Services services, OpenDriver open)
       : gpu_(adapter, args, services, std::move(open)) {
     for (const auto add :
-         {add_attention_ops, add_coded_mat_mul_ops, add_complex_ops, add_convolution_ops, add_elementwise_ops,
-          add_generation_ops, add_group_query_attention_ops, add_indexing_ops, add_mat_mul_ops, add_movement_ops,
-          add_normalization_ops, add_recurrent_ops, add_reduction_ops, add_resize_ops}) {
+         {add_attention_ops, add_coded_gather_ops, add_coded_mat_mul_ops, add_complex_ops, add_convolution_ops,
+          add_elementwise_ops, add_generation_ops, add_group_query_attention_ops, add_indexing_ops, add_mat_mul_ops,
+          add_movement_ops, add_normalization_ops, add_recurrent_ops, add_reduction_ops, add_resize_ops}) {
       add(table_);
     }
     std::erase_if(table_, [&](const auto& each) {
@@ -67,7 +67,7 @@ class GpuDevice final : public sdk::Device {
 
  private:
   Gpu gpu_;
-  SpareBuffers spares_{gpu_};
+  BufferPool spares_{gpu_};
   SharedWeights weights_;
   Tuner tuner_{gpu_};
   OpTable table_;

@@ -158,6 +158,26 @@ class Coded(Comparison):
         ]
         return outputs, [table[ids].astype("f"), (x @ table.T).astype("f")]
 
+    def test_a_table_in_blocks_of_any_width_and_bits(self):
+        for seed, (bits, block, blocks, has_zeros) in enumerate(
+            [
+                (4, 32, 3, False),
+                (4, 16, 1, True),
+                (2, 16, 5, True),
+                (8, 16, 3, False),
+                (8, 64, 2, True),
+                (4, 48, 2, True),
+            ]
+        ):
+            case = Case(seed)
+            codes, scales = case.rng.integers(0, 2**bits, [37, blocks, block]), case.array([37, blocks])
+            zeros = case.rng.integers(0, 2**bits, scales.shape) if has_zeros else np.full(scales.shape, 2 ** (bits - 1))
+            ids = case.rng.integers(-37, 37, [2, 3])
+            inputs = [case.constant(packed(codes.reshape(37, -1), bits)), case.input(ids), case.constant(scales)]
+            inputs += [case.constant(packed(zeros, bits))] if has_zeros else []
+            table = ((codes - zeros[..., None]) * scales[..., None]).reshape(37, -1).astype("f")
+            self.compare(case, case.op(MS + "GatherBlockQuantized", *inputs, bits=bits, block_size=block), [table[ids]])
+
     def test_a_cast_of_bytes_with_any_scale(self):
         for seed, shape in enumerate([None, [], [130], [1, 130], [144, 1], [144, 130]]):
             case = Case(seed)

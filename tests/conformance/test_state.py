@@ -3,9 +3,12 @@
 import numpy as np
 
 from tests.conformance.harness import BACKEND, Comparison, hosts, open_session
-from tests.decoders import FORMS, VOCABULARY, Decoder
-from tests.models import Graph, assert_same
-from tools.tenon_ctypes import State, TenonError
+from tests.decoders import FORMS, SIZE, VOCABULARY, Decoder
+from tests.models import Graph, assert_same, reference
+from tools.tenon_ctypes import State, TenonError, memory_use, reset_peaks
+
+# A GPU compiles each form's kernels, and all that become GroupQueryAttention are alike to it.
+TESTED_FORMS = FORMS if BACKEND == "cpu" else ("grouped", "grouped in f16", "joined", "merged")
 
 
 def counter(before="state", after="stateN", dims=(2, "batch")):
@@ -18,7 +21,7 @@ def counter(before="state", after="stateN", dims=(2, "batch")):
 
 class Decoding(Comparison):
     def test_any_steps_and_cuts_give_what_the_whole_text_does(self):
-        for seed, form in enumerate(FORMS):
+        for seed, form in enumerate(TESTED_FORMS):
             decoder, tolerance = Decoder(form), 5e-3 if "f16" in form else 1e-5
             for label, host in hosts().items():
                 with self.subTest(form=form, host=label):
@@ -37,7 +40,7 @@ class Decoding(Comparison):
                         self.assertEqual(state.length, tokens.shape[1])
 
     def test_a_saved_cache_starts_another_state_which_shares_nothing(self):
-        for form in ("grouped", "joined"):
+        for form in ("grouped", "joined", "merged"):
             decoder = Decoder(form)
             session = open_session(decoder.bytes)
             first, second = State(session), State(session, capacity=5)
@@ -49,6 +52,34 @@ class Decoding(Comparison):
                 feeds = {"input_ids": np.array([tokens[-1:]]), "attention_mask": np.ones([1, len(tokens)], "q")}
                 assert_same(state.run(feeds), [decoder.whole(tokens)[0][:, -1:]])
             assert_same(list(saved.values()), copies, 0)
+
+    def test_every_form_without_an_if_appends_in_place(self):
+        for form in FORMS[:-1] if BACKEND == "cpu" else ["Attention"]:
+            host, prompt = next(iter(hosts().values())), {"input_ids": np.ones([1, 300], "q")}
+            session = open_session(Decoder(form).bytes, host)
+            state = State(session, capacity=320)
+            for feeds in (prompt, *[{"input_ids": np.array([[1]])}] * 2):
+                reset_peaks(host)
+                before = memory_use(host).bytes
+                state.run(feeds)
+            # Each of the four caches is larger than this.
+            self.assertLess(memory_use(host).peak_bytes - before, 300 * SIZE * 4, form)
+
+    def test_a_cache_that_another_node_reads_or_that_outgrows_the_tokens_gets_no_spare_rows(self):
+        for copies, is_read in ((1, True), (2, False)):
+            graph = Graph(23)
+            x = graph.input(np.zeros([], "f"), "inputs_embeds", ["batch", "tokens", 4])
+            pasts = [graph.input(np.zeros([], "f"), f"past_{part}", ["batch", 1, "past", 4]) for part in "kv"]
+            x = graph.op("Tile", graph.op("Unsqueeze", x, graph.ints([1])), graph.ints([1, 1, copies, 1]))
+            y, keys, values = graph.op("Attention", x, x, x, "", *pasts, outputs=["y", "present_k", "present_v"])
+            if is_read:
+                y = graph.op("Add", y, graph.op("ReduceMean", keys))
+            model = graph.model(y, keys, values).SerializeToString()
+            state, caches = State(open_session(model)), dict.fromkeys(pasts, np.zeros([1, 1, 0, 4], "f"))
+            for step in np.random.default_rng(0).random([3, 1, 2, 4], "f"):
+                expected, *presents = reference(model).run(None, caches | {"inputs_embeds": step})
+                assert_same(state.run({"inputs_embeds": step}), [expected])
+                caches = dict(zip(pasts, presents, strict=True))
 
     def test_a_step_that_is_refused_leaves_it_as_it_was(self):
         decoder = Decoder("grouped")

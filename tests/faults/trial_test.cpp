@@ -259,6 +259,23 @@ TEST_F(Trials, WhereTheReferenceHasNoRoomItChecksInPieces) {
   }
 }
 
+// 20 MB of weights, of which the reference has one layer's at a time.
+TEST_F(Trials, AnUntimedTrialOfALargeModelKeepsNoSecondCopyOfItsWeights) {
+  const auto deep = [](const Scope& op, Tensor x) {
+    for (uint32_t i = 0; i < 80; ++i) x = op("MatMul", {op("Mul", {x, floats({0.108F})}), noise({kWidth, kWidth}, i)});
+    return root(op, x);
+  };
+  const Model model = model_of(deep);
+  for (const std::string orders : {"", "scale Sqrt"}) {
+    const Host own = host();
+    plant(orders);
+    const Session session(own, model, {"gpu"});
+    EXPECT_TRUE(is_right(session, noise({8, kWidth}, 1)));
+    EXPECT_EQ(backends_of(session), orders.empty() ? "gpu" : "cpu");
+    if (orders.empty()) EXPECT_LT(own.memory_use("cpu").peak_bytes, 2 << 20);
+  }
+}
+
 // 56 GFLOP are over two seconds' worth for one thread. The steps are all alike, and too large as they are.
 TEST_F(Trials, WhereTheReferenceWouldTakeLongItChecksEachDistinctStepCutToFit) {
   constexpr int64_t kSide = 1024;

@@ -69,15 +69,15 @@ bool run_cache(std::string_view input) {
   Events events;
   Backend first({.backend = "fake"}, worker_source(), own);
   if (!first.adopt_saved_listing(events)) return false;
-  for (const SlotPtr& slot : first.slots()) {
-    files.put(slot->key, records[1]);
-    files.put("losses " + slot->listed.identity(), records[2]);
+  for (const DeviceEntryPtr& entry : first.entries()) {
+    files.put(entry->key, records[1]);
+    files.put("losses " + entry->listed.identity(), records[2]);
   }
   Backend second({.backend = "fake"}, worker_source(), own);
   second.adopt_saved_listing(events);
-  for (const SlotPtr& slot : second.slots()) {
-    second.count_loss(*slot, "a test", events);
-    second.adopt_test(*slot, {.is_final = false}, events);
+  for (const DeviceEntryPtr& entry : second.entries()) {
+    second.count_loss(*entry, "a test", events);
+    second.adopt_test(*entry, {.is_final = false}, events);
   }
   std::vector<DeviceReport> rows = second.rows();
   sort_devices(rows);
@@ -88,12 +88,12 @@ bool run_cache(std::string_view input) {
 
 std::vector<std::string> cache_seeds() {
   SavedListing saved{{"", typical_plugin(), {kDevice}, {{"other", TENON_NOT_FOUND, "none"}}, {"/absent"}, {"ABSENT"}}};
-  saved.surroundings = surroundings_of(saved.listing);
-  const Strikes strikes{2, 5, "20000 60000", "it crashed"};
+  saved.environment = environment_of(saved.listing);
+  const Backoff backoff{2, 5, "20000 60000", "it crashed"};
   return {
-      concat(encoded(saved), kBetween, encoded(TestResult{true, true, "why", {"fp16"}}), kBetween, encoded(strikes)),
-      concat(encoded(saved), kBetween, encoded(TestResult{false, false, "why", {}, strikes}), kBetween,
-             encoded(strikes))};
+      concat(encoded(saved), kBetween, encoded(TestResult{true, true, "why", {"fp16"}}), kBetween, encoded(backoff)),
+      concat(encoded(saved), kBetween, encoded(TestResult{false, false, "why", {}, backoff}), kBetween,
+             encoded(backoff))};
 }
 
 // ---- A worker's replies to listing, opening, three kinds of run and a buffer.
@@ -105,7 +105,7 @@ void run_op(const char* op, tenon_dtype dtype, const LinkPtr& link) {
   require_all_placed(routed.placements);
   const Plan plan(std::move(routed));
   std::array<Tensor, 1> result;
-  Execution(plan, nullptr).run(std::array{example.inputs.data()}, result, {});
+  PlanExecution(plan, nullptr).run(std::array{example.inputs.data()}, result, {});
   Tensor::copy_of(result[0].dtype, result[0].dims, result[0].data);
 }
 
@@ -117,9 +117,9 @@ bool run_worker(std::string_view input) {
     Backend backend({.backend = "fake"}, worker_source(), config());
     Events events;
     backend.adopt_listing(source->list(kPatience, {}), {}, events);
-    if (backend.slots().empty()) invalid("no device");
+    if (backend.entries().empty()) invalid("no device");
     const auto ledger = std::make_shared<Ledger>();
-    const LinkPtr link = source->open(source->build(), backend.slots()[0]->listed, {"0"}, {kPatience, kPatience},
+    const LinkPtr link = source->open(source->build(), backend.entries()[0]->listed, {"0"}, {kPatience, kPatience},
                                       ledger->account("fake"));
     run_op("Neg", TENON_F32, link);
     run_op("NonZero", TENON_F32, link);

@@ -4,7 +4,7 @@
 
 #include "platform/posix.hpp"
 #include "platform/process.hpp"
-#include "remote/lane.hpp"
+#include "remote/message_socket.hpp"
 #include "remote/protocol.hpp"
 
 namespace tenon::core {
@@ -16,13 +16,13 @@ size_t next_reply = 0;
 
 void wait(const Channel& channel, Channel::For what) { channel.wait(what, Milliseconds(100)); }
 
-void serve(Lane lane) {
+void serve(MessageSocket socket) {
   while (true) {
-    if (lane.receive(wait, {}, UINT32_MAX).read<Call>() == Call::kRelease) continue;
+    if (socket.receive(wait, {}, UINT32_MAX).read<Call>() == Call::kRelease) continue;
     const std::lock_guard lock(mutex);
     if (next_reply == script.size()) return;
-    lane.begin() += script[next_reply++];
-    lane.send(wait);
+    socket.begin() += script[next_reply++];
+    socket.send(wait);
   }
 }
 
@@ -35,9 +35,9 @@ void until_closed(const std::function<void()>& body) {
 ChildProcess::ChildProcess(const Path& /*program*/, const Channel& lifeline) {
   const auto run = [](Channel own) {
     until_closed([&] {
-      for (Lane line(std::move(own));;) {
+      for (MessageSocket line(std::move(own));;) {
         line.receive(wait, {}, 0);
-        std::thread([](Channel channel) { until_closed([&] { serve(Lane(std::move(channel))); }); },
+        std::thread([](Channel channel) { until_closed([&] { serve(MessageSocket(std::move(channel))); }); },
                     Channel(line.take_handle()))
             .detach();
       }

@@ -58,6 +58,17 @@ def heavy(case):
     return dense(case, case.input(case.array([1, 1024])), 1024, 1024)
 
 
+def tied(case):
+    """As onnxruntime-genai's builder writes it: 4 MB of codes are the embeddings, and the last layer."""
+    codes, scales = (
+        case.constant(case.rng.integers(0, 256, [16384, 16, 16], "B")),
+        case.constant(case.array([16384, 16])),
+    )
+    table, ids = case.op("Reshape", codes, case.ints([16384, 256])), case.input(np.array([[3]]))
+    x = case.op("com.microsoft.GatherBlockQuantized", table, ids, scales, block_size=32)
+    return case.op("com.microsoft.MatMulNBits", x, codes, scales, K=512, N=16384, block_size=32)
+
+
 class Counts(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
@@ -65,7 +76,8 @@ class Counts(unittest.TestCase):
         ids = np.ones([2, 11], np.int64)
         models = {"encoder": (encoder(np.random.default_rng(0)), {"ids": ids, "mask": ids})}
         models["decoder"] = Decoder("grouped").model, {"past_key_values.0.key": np.zeros(0)}
-        for build in (mobile, diffusion, gated, recurrent, heavy):
+        models["attention"] = Decoder("Attention").model, {"past_key_values.0.key": np.zeros(0)}
+        for build in (mobile, diffusion, gated, recurrent, heavy, tied):
             case = Case(0, 17)
             case.shapes = "static"
             models[build.__name__] = case.model(build(case)), case.feeds
@@ -74,7 +86,8 @@ class Counts(unittest.TestCase):
             (root / name / "model.onnx").write_bytes(model.SerializeToString())
             np.savez(root / name / "bench", **feeds)
         cls.counts = dict(zip(models, counts_of(*[root / name for name in models]), strict=True))
-        cls.token = cls.counts.pop("decoder")
+        cls.token, cls.attention = cls.counts.pop("decoder"), cls.counts.pop("attention")
+        cls.tied = cls.counts.pop("tied")
 
     def test_a_layer_takes_one_dispatch_with_all_that_follows_it(self):
         dispatches = {name: counts["warm"]["dispatches"] for name, counts in self.counts.items()}
@@ -95,6 +108,13 @@ class Counts(unittest.TestCase):
         # and an addition.
         self.assertEqual(token["dispatches"], 6 + 2 * 4)
         self.assertLess(token["copied_bytes"], 1024)
+
+    def test_nor_does_one_of_a_model_whose_attention_concatenates_its_caches(self):
+        self.assertEqual([self.attention[kind] for kind in ("recordings", "pipelines", "allocations")], [0, 0, 0])
+        self.assertLess(self.attention["copied_bytes"], 1024)
+
+    def test_a_table_that_is_also_the_last_layer_is_uploaded_once(self):
+        self.assertIn(self.tied["load"]["copied_bytes"] >> 20, (4, 5))
 
     def test_operands_cross_the_bus_once_at_their_own_size(self):
         self.assertEqual(self.counts["heavy"]["warm"]["copied_bytes"], 2 * 1024 * 4)

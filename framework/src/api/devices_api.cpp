@@ -58,9 +58,10 @@ tenon_status TENON_CALL tenon_host_devices(const tenon_host* host, int64_t timeo
                                            tenon_error** error) {
   return api_create(out_list, error, [&] {
     const std::shared_ptr<Host> current = required(host, "the host").current();
-    const RosterPtr roster =
-        timeout_ms == 0 ? current->roster() : current->wait_for({Wish::Reach::kAll}, patience_of(timeout_ms));
-    return std::make_unique<tenon_device_list>(roster->reports);
+    const DeviceListPtr device_list = timeout_ms == 0
+                                          ? current->device_list()
+                                          : current->wait_for({DeviceQuery::Coverage::kAll}, patience_of(timeout_ms));
+    return std::make_unique<tenon_device_list>(device_list->reports);
   });
 }
 

@@ -17,17 +17,17 @@ struct tenon_tensor : tenon::core::Counted {
   tenon::core::Tensor move_to_host();
 
   bool is_symbol() const { return symbol.recording != nullptr; }
-  bool is_plain() const { return !away && !is_symbol(); }
+  bool is_plain() const { return !device_state && !is_symbol(); }
 
   // Of one that began on a device.
-  struct Away {
+  struct DeviceState {
     std::string device;
     std::mutex mutex;
     tenon::core::Tensor current;
   };
 
   tenon::core::Tensor tensor;  // it never changes, and has elements only if the handle is plain
-  std::unique_ptr<Away> away;
+  std::unique_ptr<DeviceState> device_state;
   tenon::core::Symbol symbol;
   bool is_ranked = true;
   bool is_read_only = false;

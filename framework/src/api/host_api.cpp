@@ -100,7 +100,7 @@ tenon_status TENON_CALL tenon_host_flags(const tenon_host* host, tenon_text** ou
   return api_create(out_json, error, [&] {
     const std::shared_ptr<Host> current = required(host, "the host").current();
     return std::make_unique<tenon_text>(
-        flags_document(all_flags(current->config(), *current->wait_for({Wish::Reach::kWinners}))));
+        flags_document(all_flags(current->config(), *current->wait_for({DeviceQuery::Coverage::kWinners}))));
   });
 }
 
@@ -109,7 +109,7 @@ tenon_status TENON_CALL tenon_host_flag(const tenon_host* host, const char* key,
   return api_create(out_value, error, [&] {
     const std::shared_ptr<Host> current = required(host, "the host").current();
     return std::make_unique<tenon_text>(
-        flag_value(current->config(), *current->roster(), required_text(key, "the key")));
+        flag_value(current->config(), *current->device_list(), required_text(key, "the key")));
   });
 }
 
@@ -123,7 +123,7 @@ tenon_status TENON_CALL tenon_host_check_config(const tenon_host* host, tenon_te
   return api_create(out_json, error, [&] {
     const std::shared_ptr<Host> current = required(host, "the host").current();
     return std::make_unique<tenon_text>(
-        warnings_document(check_config(current->config(), *current->wait_for({Wish::Reach::kListings}))));
+        warnings_document(check_config(current->config(), *current->wait_for({DeviceQuery::Coverage::kListings}))));
   });
 }
 

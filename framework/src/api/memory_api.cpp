@@ -9,9 +9,9 @@ namespace {
 MemoryUse use_in_place(Host& host, const char* place) {
   if (place == nullptr) return host.ledger().total_use();
   const DeviceSelector wanted = DeviceSelector::parse(required_name(place, "the place"));
-  const RosterPtr roster = host.roster();
-  if (wanted != DeviceSelector{Ledger::kHostMemory} && !roster->knows(wanted))
-    fail(TENON_NOT_FOUND, roster->why_missing(wanted));
+  const DeviceListPtr device_list = host.device_list();
+  if (wanted != DeviceSelector{Ledger::kHostMemory} && !device_list->knows(wanted))
+    fail(TENON_NOT_FOUND, device_list->why_missing(wanted));
   return host.ledger().use_in([&](const std::string& label) {
     const DeviceSelector own = DeviceSelector::parse(label);
     return wanted.matches(own.backend, own.id);
@@ -50,7 +50,7 @@ tenon_status TENON_CALL tenon_tensor_wrap_buffer(const tenon_host* host, const c
     const auto loan = std::make_shared<Loan>();
     auto handle = std::make_unique<tenon_tensor>(
         bytes == 0 ? Tensor{dtype, dims, nullptr, loan}
-                   : DeviceMemory::borrow(*current, current->ready_device(selector), dtype, dims, native, loan));
+                   : DeviceBuffer::borrow(*current, current->ready_device(selector), dtype, dims, native, loan));
     loan->arm(release, context);
     return handle;
   });

@@ -48,17 +48,17 @@ RunCall::RunCall(size_t input_count, std::span<tenon_tensor*> outputs, const ten
 void RunCall::set_input(size_t index, const tenon_tensor& tensor) {
   inputs_[index] = &tensor.tensor;
   if (tensor.is_plain()) return;
-  away_.reserve(inputs_.size());
+  input_copies_.reserve(inputs_.size());
   inputs_[index] =
-      &away_.emplace_back(with_context([&] { return name_(false, index); }, [&] { return tensor.elements(); }));
+      &input_copies_.emplace_back(with_context([&] { return name_(false, index); }, [&] { return tensor.elements(); }));
 }
 
 void RunCall::drop_axes(size_t index) {
-  if (away_.empty() || inputs_[index] != &away_.back()) {
-    away_.reserve(inputs_.size());
-    inputs_[index] = &away_.emplace_back(*inputs_[index]);
+  if (input_copies_.empty() || inputs_[index] != &input_copies_.back()) {
+    input_copies_.reserve(inputs_.size());
+    inputs_[index] = &input_copies_.emplace_back(*inputs_[index]);
   }
-  away_.back().dims.clear();
+  input_copies_.back().dims.clear();
 }
 
 void RunCall::keep_on_device_by_default() {

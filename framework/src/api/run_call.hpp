@@ -39,7 +39,7 @@ class RunCall {
   std::pmr::monotonic_buffer_resource memory_{stack_.data(), stack_.size(), std::pmr::new_delete_resource()};
   std::pmr::vector<const Tensor*> inputs_{&memory_};
   std::pmr::vector<Tensor> results_{&memory_};
-  std::pmr::vector<Tensor> away_{&memory_};  // the inputs that may move meanwhile, or have lost their axes
+  std::pmr::vector<Tensor> input_copies_{&memory_};  // the inputs that may move meanwhile, or have lost their axes
   std::pmr::vector<int32_t> kept_{&memory_};
   std::pmr::vector<size_t> replaced_inputs_{&memory_};
   std::pmr::vector<size_t> set_aside_{&memory_};

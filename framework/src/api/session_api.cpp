@@ -114,7 +114,8 @@ tenon_status TENON_CALL tenon_session_run(tenon_session* session, const tenon_in
     const State* state = own.state != nullptr ? &required(own.state, "the state").state : nullptr;
     if (state != nullptr && &state->session() != &session->session) invalid("the state is another session's");
     const Signature signature{optional_inputs_among(model, given),
-                              wanted_outputs(own.wanted_outputs, model.graph().outputs, state)};
+                              wanted_outputs(own.wanted_outputs, model.graph().outputs, state),
+                              state != nullptr ? state->concat_caches() : CacheNames()};
     const CancelScope scope(own.cancel != nullptr ? &own.cancel->requested : nullptr);
     const Session::VariantPtr variant = session->session.variant(signature);
     if (signature.outputs.empty()) return run_variant(session->session, *variant, given, {outputs, output_count}, own);

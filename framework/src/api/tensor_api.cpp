@@ -17,9 +17,9 @@ DimsView core::checked_dims(tenon_dtype dtype, const tenon_shape& shape) {
 
 tenon_tensor::tenon_tensor(Tensor given) : tensor(std::move(given)) {
   if (tensor.on_device == nullptr) return;
-  away = std::make_unique<Away>();
-  away->device = tensor.on_device->device()->label();
-  away->current = std::exchange(tensor, {tensor.dtype, tensor.dims});
+  device_state = std::make_unique<DeviceState>();
+  device_state->device = tensor.on_device->device_label();
+  device_state->current = std::exchange(tensor, {tensor.dtype, tensor.dims});
 }
 
 tenon_tensor::tenon_tensor(Symbol given) : symbol(std::move(given)) {
@@ -32,10 +32,10 @@ Tensor tenon_tensor::elements() const {
   if (is_symbol()) invalid("the tensor is in a graph, and has no elements");
   if (is_container(tensor.dtype))
     invalid("the tensor is ", type_name(tensor.dtype), ", and has no elements of its own");
-  if (!away) return tensor;
+  if (!device_state) return tensor;
   if (origin.is_inherited()) reject_inherited("a tensor that began on a device");
-  const std::lock_guard lock(away->mutex);
-  return away->current;
+  const std::lock_guard lock(device_state->mutex);
+  return device_state->current;
 }
 
 Tensor tenon_tensor::move_to_host() {
@@ -43,9 +43,9 @@ Tensor tenon_tensor::move_to_host() {
   if (before.on_device == nullptr) return before;
   if (before.on_device->is_borrowed()) invalid("the tensor is in a buffer of the app's; copy it into another");
   const Tensor copy = in_host_memory(before, before.on_device->host_account());
-  const std::lock_guard lock(away->mutex);
-  if (away->current.on_device != nullptr) away->current = copy;
-  return away->current;
+  const std::lock_guard lock(device_state->mutex);
+  if (device_state->current.on_device != nullptr) device_state->current = copy;
+  return device_state->current;
 }
 
 const char* TENON_CALL tenon_dtype_name(tenon_dtype dtype) { return sdk::dtype_name(dtype); }
@@ -130,10 +130,10 @@ tenon_status TENON_CALL tenon_tensor_to_host(tenon_tensor* tensor, tenon_error**
 
 const char* TENON_CALL tenon_tensor_device(const tenon_tensor* tensor) {
   if (tensor == nullptr) return nullptr;
-  if (!tensor->away) return "";
-  if (tensor->origin.is_inherited()) return tensor->away->device.c_str();
-  const std::lock_guard lock(tensor->away->mutex);
-  return tensor->away->current.on_device != nullptr ? tensor->away->device.c_str() : "";
+  if (!tensor->device_state) return "";
+  if (tensor->origin.is_inherited()) return tensor->device_state->device.c_str();
+  const std::lock_guard lock(tensor->device_state->mutex);
+  return tensor->device_state->current.on_device != nullptr ? tensor->device_state->device.c_str() : "";
 }
 
 tenon_dtype TENON_CALL tenon_tensor_dtype(const tenon_tensor* tensor) {
@@ -148,7 +148,7 @@ tenon_shape TENON_CALL tenon_tensor_shape(const tenon_tensor* tensor) {
 void* TENON_CALL tenon_tensor_data(tenon_tensor* tensor) {
   if (tensor == nullptr) return nullptr;
   void* data = tensor->tensor.data;
-  if (tensor->away) api_call(nullptr, [&] { data = tensor->move_to_host().data; });
+  if (tensor->device_state) api_call(nullptr, [&] { data = tensor->move_to_host().data; });
   return data;
 }
 

@@ -26,12 +26,12 @@ OpSurvey::Answer ask(Host& host, const DevicePtr& device, const Definition& defi
 OpSurvey survey_ops(Host& host) {
   OpSurvey survey;
   std::set<std::string> backends;
-  const RosterPtr roster = host.wait_for({Wish::Reach::kAll});
-  for (const DevicePtr& device : roster->devices) {
+  const DeviceListPtr device_list = host.wait_for({DeviceQuery::Coverage::kAll});
+  for (const DevicePtr& device : device_list->devices) {
     if (backends.insert(device->backend).second) survey.devices.push_back(device);
   }
   std::vector<LinkPtr> kept_open;
-  survey.ops = all_definitions(roster->custom_ops());
+  survey.ops = all_definitions(device_list->custom_ops());
   for (const Definition& op : survey.ops) {
     std::vector<OpSurvey::Answer>& row = survey.answers.emplace_back();
     for (const DevicePtr& device : survey.devices) row.push_back(ask(host, device, op, kept_open));

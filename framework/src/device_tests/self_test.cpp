@@ -44,11 +44,11 @@ void run_case(const KnownAnswer& test, const DevicePtr& device, const LinkPtr& l
     const Plan plan(std::move(routed));
     // The device has no kernel for it, and the host would drive the steps.
     if (std::ranges::any_of(plan.graph().nodes, &Node::is_control)) return;
-    Execution(plan, nullptr).run(inputs, result, {});
-  } catch (const Refused& refused) {
+    PlanExecution(plan, nullptr).run(inputs, result, {});
+  } catch (const DeviceFailure& failure) {
     // A device may turn a size down as late as this. A model would move on, and get no wrong answer.
-    if (refused.status() == TENON_UNSUPPORTED) return;
-    fail(refused.status(), refused.blame().why);
+    if (failure.status() == TENON_UNSUPPORTED) return;
+    fail(failure.status(), failure.site().why);
   }
   const std::string difference =
       describe_difference(result[0], test.expected, test.is_exact ? Tolerance{.negligible = 0} : Tolerance{kTolerance});

@@ -4,11 +4,12 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "tenon/sdk/group_query_attention.hpp"
 
 namespace tenon::core {
 namespace {
 
-enum AttentionInput : size_t { kPastKey = 3, kPastValue, kTotal = 6, kBias = 10, kQueryCounts = 16 };
+using enum sdk::gqa::Input;
 
 using Words = std::vector<std::string>;
 
@@ -53,9 +54,7 @@ const Port& port_named(const std::vector<Port>& ports, const std::string& name, 
   invalid("the model has no ", noun, " ", quote(name), suggest(name, names));
 }
 
-bool is_attention(const Node& node) {
-  return node.problem.empty() && node.op.ends_with("GroupQueryAttention") && !node.custom;
-}
+bool is_attention(const Node& node) { return node.problem.empty() && sdk::gqa::is_op(node.op); }
 
 // The free axis along which a cache has its rows. One that another input has too is the batch.
 std::optional<size_t> axis_of_rows(const Carry& carry, const Port& input, const Port& output,

@@ -60,7 +60,10 @@ CustomOp::CustomOp(OpDefinition definition)
              .infer_shapes = infer_shapes,
              .dynamic = op.dynamic,
              .never_folded = true,
-             .example = op.example};
+             .example = op.example,
+             .moved_variable = op.moved_variable,
+             .discontinuous = op.discontinuous,
+             .quantizes = op.quantizes};
 }
 
 void CustomOp::read_shapes() {

@@ -121,9 +121,10 @@ AttributeDefinition read_attribute(const YamlNode& key, const YamlNode& node) {
 }
 
 OpDefinition read_op(const YamlNode& node) {
-  const YamlFields fields(node, "ops",
-                          {"name", "version", "doc", "types", "inputs", "outputs", "attributes", "shape", "lowering",
-                           "dynamic", "domain", "host", "never_folded", "example", "requires"});
+  const YamlFields fields(
+      node, "ops",
+      {"name", "version", "doc", "types", "inputs", "outputs", "attributes", "shape", "lowering", "dynamic", "domain",
+       "host", "never_folded", "example", "requires", "moves", "discontinuous", "quantizes"});
   OpDefinition op;
   op.name = read_identifier(fields.require("name"), "name");
   op.where = node.where;
@@ -140,6 +141,8 @@ OpDefinition read_op(const YamlNode& node) {
   }
   op.host = read_flag(fields, "host");
   op.never_folded = read_flag(fields, "never_folded");
+  op.discontinuous = read_flag(fields, "discontinuous");
+  op.quantizes = read_flag(fields, "quantizes");
   op.dynamic = read_flag(fields, "dynamic");
   if (const YamlNode* lowering = fields.find("lowering")) op.lowering = read_identifier(*lowering, "lowering");
   if (const YamlNode* types = fields.find("types")) {
@@ -153,6 +156,11 @@ OpDefinition read_op(const YamlNode& node) {
       if (allowed.empty()) key->reject("a type variable needs at least one type");
       op.types.push_back({read_identifier(*key, "a type variable"), allowed});
     }
+  }
+  if (const YamlNode* moves = fields.find("moves")) {
+    const auto variable = std::ranges::find(op.types, moves->as_text("moves"), &TypeVariable::name);
+    if (variable == op.types.end()) moves->reject("moves must name a type variable, got ", quote(moves->text));
+    op.moved_variable = static_cast<int>(variable - op.types.begin());
   }
   if (const YamlNode* attributes = fields.find("attributes")) {
     for (const auto& [key, value] : attributes->as_map("attributes"))

@@ -58,6 +58,9 @@ struct OpDefinition {
   bool dynamic = false;                 // an output's shape depends on the data
   bool host = false;                    // the host runs it
   bool never_folded = false;
+  int moved_variable = -1;  // these three are as in OpSchema
+  bool discontinuous = false;
+  bool quantizes = false;
   std::string example;  // NAME=VALUE pairs that make a typical node
 
   std::string full_name() const { return domain.empty() ? name : domain + '.' + name; }

@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "graph/passes.hpp"
+#include "tenon/sdk/group_query_attention.hpp"
 
 namespace tenon::core {
 namespace {
@@ -46,13 +47,13 @@ bool narrow_layer(const Graph& graph, const std::vector<size_t>& writers, Node& 
 
 // The node takes the place of the casts on either side of its cache. Those that follow it then run the other way.
 bool narrow_cache(Graph& graph, const std::vector<size_t>& writers, Node& node) {
-  enum : size_t { kPast = 3, kQueryCounts = 16 };
+  using enum sdk::gqa::Input;
   if (node.integer("sliding_window_cache") != 0 || node.input(kQueryCounts) != kNoValue || node.output(3) != kNoValue)
     return false;
   std::array<ValueId, 2> pasts{};
   std::array<Node*, 2> casts{};
   for (size_t i = 0; i < casts.size(); ++i) {
-    pasts[i] = narrow_source(graph, writers, node.input(kPast + i));
+    pasts[i] = narrow_source(graph, writers, node.input(kPastKey + i));
     if (pasts[i] == kNoValue) return false;
     const auto reads_it = [&](const Node& other) { return std::ranges::count(other.inputs, node.output(1 + i)) != 0; };
     const auto cast = std::ranges::find_if(graph.nodes, reads_it);
@@ -63,7 +64,7 @@ bool narrow_cache(Graph& graph, const std::vector<size_t>& writers, Node& node) 
     casts[i] = &*cast;
   }
   for (size_t i = 0; i < casts.size(); ++i) {
-    node.inputs[kPast + i] = pasts[i];
+    node.inputs[kPastKey + i] = pasts[i];
     node.outputs[1 + i] = casts[i]->output();
     *casts[i] = {"Cast", node.name, casts[i]->outputs, casts[i]->inputs, {Attribute::of_integer("to", TENON_F32)}};
   }

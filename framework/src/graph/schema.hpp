@@ -51,6 +51,9 @@ struct OpSchema {
   bool host;  // control flow, sequences and optionals, which no plugin meets
   bool never_folded;
   std::string_view example;
+  int moved_variable = -1;     // the arguments with this type variable are only moved, and meet no arithmetic
+  bool discontinuous = false;  // a last bit of an input can change a real result by any amount
+  bool quantizes = false;      // it rounds a quotient to a level
 
   // An index past the end belongs to the last, variadic argument.
   const ArgumentSchema& input(size_t index) const { return index < inputs.size() ? inputs[index] : inputs.back(); }

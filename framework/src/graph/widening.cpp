@@ -7,9 +7,10 @@
 namespace tenon::core {
 namespace {
 
-// An op that takes complex numbers does no arithmetic, unless it is a scatter that reduces.
+// A scatter that reduces does arithmetic after all.
 bool only_moves(const Node& node, size_t input) {
-  return (node.schema->input(input).allowed >> TENON_C128 & 1) != 0 &&
+  const int moved = node.schema->moved_variable;
+  return moved >= 0 && node.schema->input(input).variable == moved &&
          (!node.has("reduction") || node.text("reduction") == "none");
 }
 

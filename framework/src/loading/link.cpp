@@ -35,7 +35,7 @@ std::vector<uint64_t> Link::shared_inputs(const tenon_program* program, size_t o
   return wrapper_ ? std::vector<uint64_t>() : plugin_->shared_inputs(program, output_count);
 }
 
-std::vector<std::string> Link::judge(const tenon_graph* graph) const {
+std::vector<std::string> Link::reasons_to_decline(const tenon_graph* graph) const {
   Verdicts verdicts{.result = std::vector<std::string>(graph->node_count, kNoReasonGiven)};
   const tenon_verdict_sink sink{
       .struct_size = sizeof(tenon_verdict_sink),

@@ -21,7 +21,7 @@ class Link {
        SharedInputs shared_inputs);
 
   // For each node, why the device declines it, or nothing if it accepts.
-  std::vector<std::string> judge(const tenon_graph* graph) const;
+  std::vector<std::string> reasons_to_decline(const tenon_graph* graph) const;
 
   // The full form's functions, and the device to pass them.
   const tenon_plugin& steps() const { return steps_; }

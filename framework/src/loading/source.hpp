@@ -64,7 +64,7 @@ class Source : public sdk::Pinned {
                        const Timeouts& timeouts, const AccountPtr& account) = 0;
 
   // Where a device has to pass its test before this source may open it, or NULL.
-  virtual Source* proving_ground() { return nullptr; }
+  virtual Source* sandbox() { return nullptr; }
 };
 
 // What a plugin is loaded with.

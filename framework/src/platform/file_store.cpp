@@ -144,6 +144,12 @@ SharedConstants::SharedConstants(size_t bytes) : memory_(bytes) {
   mapped_ranges()[all.data() + all.size()] = {all, PlaceInFile{memory_.handle(), 0}};
 }
 
+SharedConstants::SharedConstants(const Handle& handle) : memory_(handle, false) {
+  const std::string_view all(reinterpret_cast<const char*>(data()), memory_.size());
+  const std::lock_guard lock(process_mutex());
+  mapped_ranges()[all.data() + all.size()] = {all, std::nullopt};
+}
+
 SharedConstants::~SharedConstants() {
   const std::lock_guard lock(process_mutex());
   mapped_ranges().erase(reinterpret_cast<const char*>(data()) + memory_.size());

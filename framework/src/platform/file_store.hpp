@@ -55,6 +55,7 @@ class FileStore {
 class SharedConstants {
  public:
   explicit SharedConstants(size_t bytes);
+  explicit SharedConstants(const Handle& handle);  // another process's, to read
   SharedConstants(const SharedConstants&) = delete;
   SharedConstants& operator=(const SharedConstants&) = delete;
   ~SharedConstants();

@@ -33,9 +33,6 @@ class SharedMemory {
   // To send. Only the process that made the memory has one.
   RawHandle handle() const { return handle_.get(); }
 
-  // Stops counting the pages against this process. They come back when they are next read.
-  void release_pages() const { drop_pages(data_, size_); }
-
   // Commits every page now. Otherwise a system that has run out would raise a signal at some later write.
   void commit() const;
 

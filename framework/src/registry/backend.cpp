@@ -8,9 +8,9 @@
 namespace tenon::core {
 namespace {
 
-std::string losses_key(const Slot& slot) { return "losses " + slot.listed.identity(); }
+std::string losses_key(const DeviceEntry& entry) { return "losses " + entry.listed.identity(); }
 
-std::string quarantine_reason(const Strikes& losses) {
+std::string quarantine_reason(const Backoff& losses) {
   return concat("quarantined after ", losses.count, losses.count == 1 ? " loss: " : " losses: ", losses.reason);
 }
 
@@ -32,14 +32,14 @@ void check_op_definitions(Listing& listing) {
 
 }  // namespace
 
-sdk::OpenArgs Slot::args_without(const std::set<std::string>& features) const {
+sdk::OpenArgs DeviceEntry::args_without(const std::set<std::string>& features) const {
   sdk::OpenArgs fewer = args;
   for (const std::string& feature : features)
     fewer.disabled_features += (fewer.disabled_features.empty() ? "" : " ") + feature;
   return fewer;
 }
 
-std::set<std::string> Slot::optional_features() const {
+std::set<std::string> DeviceEntry::optional_features() const {
   std::set<std::string> features;
   const auto fact = listed.facts.find("features");
   for (const std::string& feature : split(fact != listed.facts.end() ? fact->second : "", ' ')) {
@@ -53,18 +53,18 @@ Backend::Backend(DeviceReport blank, std::unique_ptr<Source> source, const Confi
 
 std::vector<DeviceReport> Backend::rows() const {
   std::vector<DeviceReport> all = failures_;
-  for (const SlotPtr& slot : slots_) {
-    DeviceReport& row = all.emplace_back(slot->report);
-    if (row.status != DeviceStatus::kDenied && is_quarantined(*slot)) {
+  for (const DeviceEntryPtr& entry : entries_) {
+    DeviceReport& row = all.emplace_back(entry->report);
+    if (row.status != DeviceStatus::kDenied && is_quarantined(*entry)) {
       row.status = DeviceStatus::kFailed;
-      row.reason = quarantine_reason(slot->losses);
+      row.reason = quarantine_reason(entry->losses);
     }
   }
   if (all.empty()) {
     DeviceReport& row = all.emplace_back(blank_);
     row.status = DeviceStatus::kPending;
     row.reason = "its devices are being listed";
-    judge_device(row, config_);
+    apply_config(row, config_);
   }
   return all;
 }
@@ -76,35 +76,35 @@ std::string Backend::listing_key() const {
 bool Backend::adopt_saved_listing(Events& events) {
   if (!source_->is_isolated()) return false;
   std::optional<SavedListing> saved = record(source_->build()).get<SavedListing>(listing_key());
-  if (!saved || saved->surroundings != surroundings_of(saved->listing)) return false;
+  if (!saved || saved->environment != environment_of(saved->listing)) return false;
   check_op_definitions(saved->listing);
   saved_ = std::move(*saved);
-  if (!std::ranges::all_of(saved_.strikes, [&](const auto& each) { return each.second.is_active(config_); }))
+  if (!std::ranges::all_of(saved_.backoff, [&](const auto& each) { return each.second.is_active(config_); }))
     return false;
-  make_slots(events);
+  make_entries(events);
   return true;
 }
 
 std::vector<ListingFailure> Backend::drivers_to_avoid() const {
   std::vector<ListingFailure> avoided;
-  if (saved_.listing.build != source_->build() || saved_.surroundings != surroundings_of(saved_.listing))
-    return avoided;
+  if (saved_.listing.build != source_->build() || saved_.environment != environment_of(saved_.listing)) return avoided;
   for (const ListingFailure& failure : saved_.listing.failures) {
-    const auto strikes = saved_.strikes.find(failure.driver);
-    if (failure.status == TENON_DEVICE_LOST && strikes != saved_.strikes.end() && strikes->second.is_active(config_))
+    const auto backoff = saved_.backoff.find(failure.driver);
+    if (failure.status == TENON_DEVICE_LOST && backoff != saved_.backoff.end() && backoff->second.is_active(config_))
       avoided.push_back(failure);
   }
   return avoided;
 }
 
-std::vector<SlotPtr> Backend::adopt_listing(Listing listing, std::span<const ListingFailure> avoided, Events& events) {
+std::vector<DeviceEntryPtr> Backend::adopt_listing(Listing listing, std::span<const ListingFailure> avoided,
+                                                   Events& events) {
   check_op_definitions(listing);
-  SavedListing next{.surroundings = surroundings_of(listing)};
+  SavedListing next{.environment = environment_of(listing)};
   for (const ListingFailure& failure : listing.failures) {
     if (failure.status == TENON_NOT_FOUND || failure.is_shortage()) continue;
-    Strikes& strikes = next.strikes[failure.driver] = saved_.strikes[failure.driver];
-    if (std::ranges::count(avoided, failure.driver, &ListingFailure::driver) == 0 && !strikes.is_active(config_))
-      strikes.back_off(config_);
+    Backoff& backoff = next.backoff[failure.driver] = saved_.backoff[failure.driver];
+    if (std::ranges::count(avoided, failure.driver, &ListingFailure::driver) == 0 && !backoff.is_active(config_))
+      backoff.back_off(config_);
   }
   const bool is_news = !is_listed || encoded(listing.failures) != encoded(saved_.listing.failures);
   next.listing = std::move(listing);
@@ -113,28 +113,28 @@ std::vector<SlotPtr> Backend::adopt_listing(Listing listing, std::span<const Lis
     record(saved_.listing.build).put(listing_key(), saved_);
   is_fresh = true;
   Events told_before;
-  return make_slots(is_news ? events : told_before);
+  return make_entries(is_news ? events : told_before);
 }
 
-std::vector<SlotPtr> Backend::make_slots(Events& events) {
+std::vector<DeviceEntryPtr> Backend::make_entries(Events& events) {
   blank_.default_priority = plugin().default_priority;
-  std::vector<SlotPtr> before = std::exchange(slots_, {});
+  std::vector<DeviceEntryPtr> before = std::exchange(entries_, {});
   std::set<std::string> ids;
   for (const ListedDevice& listed : saved_.listing.devices) {
     // Two drivers may give the same id.
     std::string id = listed.id;
     for (int copy = 2; !ids.insert(id).second; ++copy) id = concat(listed.id, '-', copy);
-    const SlotPtr made = make_slot(listed, id);
-    const auto same = std::ranges::find_if(before, [&](const SlotPtr& old) {
+    const DeviceEntryPtr made = make_entry(listed, id);
+    const auto same = std::ranges::find_if(before, [&](const DeviceEntryPtr& old) {
       return old->report.id == id && old->build == made->build && old->key == made->key;
     });
-    slots_.push_back(same != before.end() ? *same : made);
+    entries_.push_back(same != before.end() ? *same : made);
     if (same != before.end()) continue;
     if (made->report.is_misconfigured)
       events.push_back(event_about(made->report, EventKind::kDeviceFailed, ": " + made->report.reason));
     if (made->report.status != DeviceStatus::kPending) continue;
     const std::optional<TestResult> known = record(made->build).get<TestResult>(made->key);
-    if (known && (known->is_final || known->strikes.is_active(config_))) apply_test(*made, *known, events);
+    if (known && (known->is_final || known->backoff.is_active(config_))) apply_test(*made, *known, events);
   }
   list_failures(events);
   is_listed = true;
@@ -152,29 +152,29 @@ Facts Backend::checked_options(DeviceReport& report) const {
   }
 }
 
-SlotPtr Backend::make_slot(const ListedDevice& listed, const std::string& id) {
-  auto slot = std::make_shared<Slot>();
-  slot->listed = listed;
-  slot->build = saved_.listing.build;
-  DeviceReport& report = slot->report = blank_;
+DeviceEntryPtr Backend::make_entry(const ListedDevice& listed, const std::string& id) {
+  auto entry = std::make_shared<DeviceEntry>();
+  entry->listed = listed;
+  entry->build = saved_.listing.build;
+  DeviceReport& report = entry->report = blank_;
   report.id = id;
   report.facts.insert(listed.facts.begin(), listed.facts.end());
   report.status = DeviceStatus::kPending;
   report.reason = "it has not been tested yet";
-  judge_device(report, config_);
-  slot->args = {listed.id, checked_options(report)};
+  apply_config(report, config_);
+  entry->args = {listed.id, checked_options(report)};
   // Rules spell a feature canonically, and the plugin is told in its own spelling.
   std::set<std::string> masked = report.effects.disable_features;
-  for (const std::string& feature : slot->optional_features()) {
+  for (const std::string& feature : entry->optional_features()) {
     if (masked.erase(canonical_text(feature)) != 0) masked.insert(feature);
   }
-  slot->args = slot->args_without(masked);
-  slot->key = concat("test ", listed.identity(), '\n', file_stamp(path_from_utf8(listed.driver)), '\n',
-                     slot->args.disabled_features, '\n', config_.backend(name()).self_test ? "whole" : "open only");
-  for (const auto& [option, value] : slot->args.options) slot->key += concat('\n', option, '=', value);
-  for (const std::string& op : report.effects.disable_ops) slot->key += '\n' + op;
-  slot->losses = record(slot->build).get<Strikes>(losses_key(*slot)).value_or(Strikes());
-  return slot;
+  entry->args = entry->args_without(masked);
+  entry->key = concat("test ", listed.identity(), '\n', file_stamp(path_from_utf8(listed.driver)), '\n',
+                      entry->args.disabled_features, '\n', config_.backend(name()).self_test ? "whole" : "open only");
+  for (const auto& [option, value] : entry->args.options) entry->key += concat('\n', option, '=', value);
+  for (const std::string& op : report.effects.disable_ops) entry->key += '\n' + op;
+  entry->losses = record(entry->build).get<Backoff>(losses_key(*entry)).value_or(Backoff());
+  return entry;
 }
 
 // A driver with no device is no news while another has one, and several such drivers share a row.
@@ -183,7 +183,7 @@ void Backend::list_failures(Events& events) {
     DeviceReport& row = failures_.emplace_back(blank_);
     row.status = DeviceStatus::kFailed;
     row.reason = reason;
-    judge_device(row, config_);
+    apply_config(row, config_);
     checked_options(row);
     events.push_back(
         event_about(row, EventKind::kDeviceFailed, ": " + row.reason, is_fault ? TENON_LOG_WARNING : TENON_LOG_INFO));
@@ -198,23 +198,23 @@ void Backend::list_failures(Events& events) {
           failure.status == TENON_DEVICE_LOST);
     }
   }
-  if (slots_.empty() && failures_.empty()) add(join({absences.begin(), absences.end()}, "; "), false);
+  if (entries_.empty() && failures_.empty()) add(join({absences.begin(), absences.end()}, "; "), false);
 }
 
-void Backend::adopt_test(Slot& slot, TestResult result, Events& events, bool met_shortage) {
-  const HealthRecord health = record(slot.build);
+void Backend::adopt_test(DeviceEntry& entry, TestResult result, Events& events, bool met_shortage) {
+  const HealthRecord health = record(entry.build);
   if (!result.is_final) {
-    result.strikes = health.get<TestResult>(slot.key).value_or(TestResult()).strikes;
-    result.strikes.back_off(config_);
+    result.backoff = health.get<TestResult>(entry.key).value_or(TestResult()).backoff;
+    result.backoff.back_off(config_);
   }
-  if (!met_shortage) health.put(slot.key, result);
-  apply_test(slot, result, events);
+  if (!met_shortage) health.put(entry.key, result);
+  apply_test(entry, result, events);
   if (result.passed && source_->starts_late())
-    events.push_back(event_about(slot.report, EventKind::kDeviceReady, " has passed its self-test", TENON_LOG_INFO));
+    events.push_back(event_about(entry.report, EventKind::kDeviceReady, " has passed its self-test", TENON_LOG_INFO));
 }
 
-void Backend::apply_test(Slot& slot, const TestResult& result, Events& events) const {
-  DeviceReport& report = slot.report;
+void Backend::apply_test(DeviceEntry& entry, const TestResult& result, Events& events) const {
+  DeviceReport& report = entry.report;
   report.status = result.passed ? DeviceStatus::kReady : DeviceStatus::kFailed;
   report.reason = result.reason;
   report.failed_features = result.failed_features;
@@ -223,28 +223,29 @@ void Backend::apply_test(Slot& slot, const TestResult& result, Events& events) c
                                  ": " + result.reason));
   }
   if (!result.passed) return;
-  slot.device = std::make_shared<const Device>(Device{name(), report.id, source_->is_isolated(), report.facts,
-                                                      report.effects.disable_ops, slot.build + slot.key});
+  entry.device = std::make_shared<const Device>(Device{name(), report.id, source_->is_isolated(), report.facts,
+                                                       report.effects.disable_ops, entry.build + entry.key});
 }
 
-Milliseconds Backend::excuse_loss(const Slot& slot, const std::string& why, Events& events) const {
-  events.push_back(event_about(slot.report, EventKind::kDeviceLost, " was lost: " + why));
+Milliseconds Backend::excuse_loss(const DeviceEntry& entry, const std::string& why, Events& events) const {
+  events.push_back(event_about(entry.report, EventKind::kDeviceLost, " was lost: " + why));
   return Milliseconds(config_.retry_after_ms);
 }
 
-Milliseconds Backend::count_loss(Slot& slot, const std::string& why, Events& events) {
-  const HealthRecord health = record(slot.build);
+Milliseconds Backend::count_loss(DeviceEntry& entry, const std::string& why, Events& events) {
+  const HealthRecord health = record(entry.build);
   // Another app may have counted some meanwhile.
-  if (const auto shared = health.get<Strikes>(losses_key(slot)); shared && shared->until > slot.losses.until)
-    slot.losses = *shared;
-  slot.losses.count_loss(config_, why);
-  health.put(losses_key(slot), slot.losses);
-  const Milliseconds rest = excuse_loss(slot, why, events);
-  if (is_quarantined(slot)) {
-    events.push_back(event_about(slot.report, EventKind::kDeviceQuarantined, " is " + quarantine_reason(slot.losses)));
-    return Milliseconds(slot.losses.until - Strikes::now() + 1);
+  if (const auto shared = health.get<Backoff>(losses_key(entry)); shared && shared->until > entry.losses.until)
+    entry.losses = *shared;
+  entry.losses.count_loss(config_, why);
+  health.put(losses_key(entry), entry.losses);
+  const Milliseconds cooldown = excuse_loss(entry, why, events);
+  if (is_quarantined(entry)) {
+    events.push_back(
+        event_about(entry.report, EventKind::kDeviceQuarantined, " is " + quarantine_reason(entry.losses)));
+    return Milliseconds(entry.losses.until - Backoff::now() + 1);
   }
-  return rest;
+  return cooldown;
 }
 
 }  // namespace tenon::core

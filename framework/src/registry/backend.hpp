@@ -8,7 +8,7 @@
 
 namespace tenon::core {
 
-struct Slot {
+struct DeviceEntry {
   // These never change.
   ListedDevice listed;
   std::string build;
@@ -18,8 +18,8 @@ struct Slot {
   DeviceReport report;
   DevicePtr device;  // once it has passed
   bool is_testing = false;
-  Strikes losses;
-  int rests = 0;  // the losses whose time out of use isn't over
+  Backoff losses;
+  int cooldowns = 0;  // the losses whose time out of use isn't over
 
   std::mutex opening;  // is taken before the host's lock
   LinkPtr link;
@@ -29,7 +29,7 @@ struct Slot {
   std::set<std::string> optional_features() const;
 };
 
-using SlotPtr = std::shared_ptr<Slot>;
+using DeviceEntryPtr = std::shared_ptr<DeviceEntry>;
 using Events = std::vector<Event>;
 
 class Backend {
@@ -39,7 +39,7 @@ class Backend {
 
   const std::string& name() const { return blank_.backend; }
   Source* source() const { return source_.get(); }
-  const std::vector<SlotPtr>& slots() const { return slots_; }
+  const std::vector<DeviceEntryPtr>& entries() const { return entries_; }
   const PluginInfo& plugin() const { return saved_.listing.plugin; }
   std::vector<DeviceReport> rows() const;
 
@@ -49,16 +49,16 @@ class Backend {
   // The drivers that crashed or hung too recently to be tried again.
   std::vector<ListingFailure> drivers_to_avoid() const;
 
-  // Returns the slots that are gone. Let go of them outside the lock.
-  std::vector<SlotPtr> adopt_listing(Listing listing, std::span<const ListingFailure> avoided, Events& events);
+  // Returns the entries that are gone. Let go of them outside the lock.
+  std::vector<DeviceEntryPtr> adopt_listing(Listing listing, std::span<const ListingFailure> avoided, Events& events);
 
   // A result that a shortage in the app or the machine may have caused is for this host alone, and is not recorded.
-  void adopt_test(Slot& slot, TestResult result, Events& events, bool met_shortage = false);
+  void adopt_test(DeviceEntry& entry, TestResult result, Events& events, bool met_shortage = false);
 
   // Each returns how long the device is out of use. A loss that is not its fault counts towards no quarantine.
-  Milliseconds excuse_loss(const Slot& slot, const std::string& why, Events& events) const;
-  Milliseconds count_loss(Slot& slot, const std::string& why, Events& events);
-  bool is_quarantined(const Slot& slot) const { return slot.losses.is_active(config_); }
+  Milliseconds excuse_loss(const DeviceEntry& entry, const std::string& why, Events& events) const;
+  Milliseconds count_loss(DeviceEntry& entry, const std::string& why, Events& events);
+  bool is_quarantined(const DeviceEntry& entry) const { return entry.losses.is_active(config_); }
 
   bool is_listed = false;
   bool is_fresh = false;  // its listing is this host's own work
@@ -69,9 +69,9 @@ class Backend {
  private:
   HealthRecord record(const std::string& build) const { return {config_.cache_dir, name(), build}; }
   std::string listing_key() const;
-  std::vector<SlotPtr> make_slots(Events& events);
-  SlotPtr make_slot(const ListedDevice& listed, const std::string& id);
-  void apply_test(Slot& slot, const TestResult& result, Events& events) const;
+  std::vector<DeviceEntryPtr> make_entries(Events& events);
+  DeviceEntryPtr make_entry(const ListedDevice& listed, const std::string& id);
+  void apply_test(DeviceEntry& entry, const TestResult& result, Events& events) const;
   void list_failures(Events& events);
   Facts checked_options(DeviceReport& report) const;
 
@@ -79,7 +79,7 @@ class Backend {
   std::unique_ptr<Source> source_;
   const Config& config_;
   SavedListing saved_;
-  std::vector<SlotPtr> slots_;
+  std::vector<DeviceEntryPtr> entries_;
   std::vector<DeviceReport> failures_;
 };
 

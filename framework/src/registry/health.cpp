@@ -21,17 +21,17 @@ std::string timeouts_of(const Config& config) { return concat(config.probe_timeo
 
 }  // namespace
 
-int64_t Strikes::now() {
+int64_t Backoff::now() {
   return std::chrono::duration_cast<Milliseconds>(std::chrono::system_clock::now().time_since_epoch()).count();
 }
 
-void Strikes::back_off(const Config& config, int64_t time) {
+void Backoff::back_off(const Config& config, int64_t time) {
   count = sane(count);
   until = time + doubled(kMinute, 2 * count++);
   timeouts = timeouts_of(config);
 }
 
-void Strikes::count_loss(const Config& config, const std::string& why, int64_t time) {
+void Backoff::count_loss(const Config& config, const std::string& why, int64_t time) {
   count = time - kHour > until ? 1 : sane(count) + 1;
   until = time + (count >= config.quarantine_after ? doubled(kHour, count - config.quarantine_after) : -1);
   timeouts = timeouts_of(config);
@@ -39,7 +39,7 @@ void Strikes::count_loss(const Config& config, const std::string& why, int64_t t
 }
 
 // An end that is over a day away means that the clock has been put back.
-bool Strikes::is_active(const Config& config, int64_t time) const {
+bool Backoff::is_active(const Config& config, int64_t time) const {
   return time < until && until <= time + kDay && timeouts == timeouts_of(config);
 }
 
@@ -52,7 +52,7 @@ void HealthRecord::clear(const Path& cache_dir) {
   for (const Path& folder : list_folder(cache_dir / "health").entries) FileCache::clear(folder);
 }
 
-std::string surroundings_of(const Listing& listing) {
+std::string environment_of(const Listing& listing) {
   std::string text;
   for (const std::string& path : listing.watched_paths) text += file_stamp(path_from_utf8(path)) + '\n';
   for (const std::string& name : listing.watched_variables) text += to_utf8(environment_path(name.c_str())) + '\n';

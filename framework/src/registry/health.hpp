@@ -7,7 +7,7 @@
 namespace tenon::core {
 
 // Failures in a row, each of which keeps something out of use for longer. Times are milliseconds since 1970.
-struct Strikes {
+struct Backoff {
   int64_t count = 0;
   int64_t until = 0;
   std::string timeouts;  // under others, the verdict might have been different
@@ -29,20 +29,20 @@ struct Strikes {
 
 struct TestResult {
   bool passed = false;
-  bool is_final = true;  // else it is tried again when the strikes have run out
+  bool is_final = true;  // else it is tried again when the backoff is over
   std::string reason;    // why it failed, or why features are masked
   std::set<std::string> failed_features;
-  Strikes strikes;
+  Backoff backoff;
 
-  TENON_FIELDS(passed, is_final, reason, failed_features, strikes)
+  TENON_FIELDS(passed, is_final, reason, failed_features, backoff)
 };
 
 struct SavedListing {
   Listing listing;
-  std::string surroundings;                // of what the listing watches
-  std::map<std::string, Strikes> strikes;  // by driver
+  std::string environment;                 // of what the listing watches
+  std::map<std::string, Backoff> backoff;  // by driver
 
-  TENON_FIELDS(listing, surroundings, strikes)
+  TENON_FIELDS(listing, environment, backoff)
 };
 
 // Each entry is a file of its own that is replaced whole, so several apps may share the folder.
@@ -76,6 +76,6 @@ class HealthRecord {
 };
 
 // The present state of the files and variables that `listing` watches.
-std::string surroundings_of(const Listing& listing);
+std::string environment_of(const Listing& listing);
 
 }  // namespace tenon::core

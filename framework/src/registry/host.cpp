@@ -9,7 +9,7 @@
 #include "platform/process.hpp"
 #include "platform/processors.hpp"
 #include "registry/feature_masking.hpp"
-#include "remote/proven_source.hpp"
+#include "remote/checked_source.hpp"
 #include "remote/remote_source.hpp"
 #include "resources/shared_blocks.hpp"
 
@@ -35,7 +35,7 @@ Host::Host(HostSetup setup)
                                                               : usual_thread_count())),
       own_memory_(ledger().account(Ledger::kHostMemory)),
       idle_blocks_(SharedBlock::keep_idle()),
-      roster_(std::make_shared<Roster>()) {
+      device_list_(std::make_shared<DeviceList>()) {
   check_app_flags(config());
   if (setup_.retests) HealthRecord::clear(config().cache_dir);
   const Facts machine = machine_facts();
@@ -58,8 +58,8 @@ Host::Host(HostSetup setup)
     progress.reach(started++);
     if (backend.source() == nullptr || backend.source()->starts_late()) continue;
     list(backend, false);
-    for (const SlotPtr& slot : backend.slots()) {
-      if (slot->report.status == DeviceStatus::kPending) test(backend, slot);
+    for (const DeviceEntryPtr& entry : backend.entries()) {
+      if (entry->report.status == DeviceStatus::kPending) test(backend, entry);
     }
   }
   change([&](Events& events) {
@@ -76,8 +76,8 @@ Host::Host(HostSetup setup)
       }
     });
   });
-  for (const std::string& line : absent_backends(config(), *roster())) log()(TENON_LOG_WARNING, line);
-  for (const std::string& line : doubtful_rules(config(), *roster(), false)) log()(TENON_LOG_WARNING, line);
+  for (const std::string& line : absent_backends(config(), *device_list())) log()(TENON_LOG_WARNING, line);
+  for (const std::string& line : doubtful_rules(config(), *device_list(), false)) log()(TENON_LOG_WARNING, line);
   ledger().set_budget(config().memory_budget_mb << 20);
   progress.reach(started);
 }
@@ -113,7 +113,7 @@ std::unique_ptr<Source> Host::make_source(PluginSetup plugin, AppParts parts) co
   };
   if (parts.linked || lies_with(usual_worker) || lies_with(worker) || !file_status(worker))
     return local_source(std::move(plugin), std::move(parts), pool_);
-  return proven_source(plugin, std::move(parts), pool_, worker);
+  return checked_source(plugin, std::move(parts), pool_, worker);
 }
 
 void Host::post(const Event& event) const {
@@ -121,9 +121,9 @@ void Host::post(const Event& event) const {
   log()(event.level, event.message);
 }
 
-RosterPtr Host::roster() const {
+DeviceListPtr Host::device_list() const {
   const std::lock_guard lock(mutex_);
-  return roster_;
+  return device_list_;
 }
 
 void Host::change(const std::function<void(Events&)>& body) {
@@ -131,18 +131,18 @@ void Host::change(const std::function<void(Events&)>& body) {
   std::unique_lock lock(mutex_);
   body(events);
   publish();
-  pursue({});
+  start_work_for({});
   lock.unlock();
   for (const Event& event : events) post(event);
   changed_.notify_all();
 }
 
 void Host::publish() {
-  auto next = std::make_shared<Roster>(Roster{.plugin_folders = setup_.plugin_folders});
-  std::map<std::string, const Slot*> slots;
+  auto next = std::make_shared<DeviceList>(DeviceList{.plugin_folders = setup_.plugin_folders});
+  std::map<std::string, const DeviceEntry*> entries;
   for (const Backend& backend : backends_) {
     for (DeviceReport& row : backend.rows()) next->reports.push_back(std::move(row));
-    for (const SlotPtr& slot : backend.slots()) slots[slot->report.label()] = slot.get();
+    for (const DeviceEntryPtr& entry : backend.entries()) entries[entry->report.label()] = entry.get();
     next->plugins[backend.name()] = backend.plugin();
     next->times_stale += backend.times_stale;
   }
@@ -150,25 +150,27 @@ void Host::publish() {
   bool has_gained = false;
   for (const DeviceReport& report : next->reports) {
     if (report.status != DeviceStatus::kReady) continue;
-    const Slot& slot = *slots.at(report.label());
-    next->devices.push_back(slot.device);
-    if (slot.rests != 0) {
-      next->resting.insert(slot.device);
-    } else if (roster_->resting.contains(slot.device) || std::ranges::count(roster_->devices, slot.device) == 0) {
+    const DeviceEntry& entry = *entries.at(report.label());
+    next->devices.push_back(entry.device);
+    if (entry.cooldowns != 0) {
+      next->cooling_down.insert(entry.device);
+    } else if (device_list_->cooling_down.contains(entry.device) ||
+               std::ranges::count(device_list_->devices, entry.device) == 0) {
       has_gained = true;
     }
   }
-  roster_ = std::move(next);
+  device_list_ = std::move(next);
   for (const auto& listener : listeners_) {
     if (has_gained) listener();
   }
 }
 
-// Returns true if nothing that `wish` needs is still to come.
-bool Host::pursue(const Wish& wish) {
-  using Reach = Wish::Reach;
-  const auto is_home = [&](const DevicePtr& device) { return !device->is_isolated; };
-  const auto home = static_cast<size_t>(std::ranges::find_if(roster_->devices, is_home) - roster_->devices.begin());
+// Returns true if nothing that `query` needs is still to come.
+bool Host::start_work_for(const DeviceQuery& query) {
+  using Coverage = DeviceQuery::Coverage;
+  const auto is_in_process = [&](const DevicePtr& device) { return !device->is_isolated; };
+  const auto first_in_process =
+      static_cast<size_t>(std::ranges::find_if(device_list_->devices, is_in_process) - device_list_->devices.begin());
   const auto names = [](const std::vector<DeviceSelector>& selectors, const DeviceReport& report) {
     return std::ranges::any_of(selectors,
                                [&](const DeviceSelector& each) { return each.matches(report.backend, report.id); });
@@ -177,25 +179,28 @@ bool Host::pursue(const Wish& wish) {
   for (Backend& backend : backends_) {
     if (backend.source() == nullptr || !backend.source()->starts_late() || (!backend.is_listed && !backend.is_listing))
       continue;
-    bool needs_listing = !backend.is_listed && wish.reach != Reach::kNamed;
-    for (const DeviceSelector& selector : wish.named) {
-      const auto suits = [&](const SlotPtr& slot) { return selector.matches(backend.name(), slot->report.id); };
+    bool needs_listing = !backend.is_listed && query.coverage != Coverage::kNamed;
+    for (const DeviceSelector& selector : query.named) {
+      const auto suits = [&](const DeviceEntryPtr& entry) {
+        return selector.matches(backend.name(), entry->report.id);
+      };
       needs_listing |= selector.backend == canonical_key(backend.name()) &&
-                       (!backend.is_listed || (!backend.is_fresh && std::ranges::none_of(backend.slots(), suits)));
+                       (!backend.is_listed || (!backend.is_fresh && std::ranges::none_of(backend.entries(), suits)));
     }
-    for (const SlotPtr& slot : backend.slots()) {
-      if (slot->report.status != DeviceStatus::kPending || backend.is_quarantined(*slot)) continue;
-      const bool may_win = home == roster_->devices.size() || outranks(slot->report, roster_->reports[home]);
-      const bool is_needed =
-          wish.reach == Reach::kAll || (wish.reach == Reach::kWinners && may_win) || names(wish.named, slot->report);
+    for (const DeviceEntryPtr& entry : backend.entries()) {
+      if (entry->report.status != DeviceStatus::kPending || backend.is_quarantined(*entry)) continue;
+      const bool may_win = first_in_process == device_list_->devices.size() ||
+                           outranks(entry->report, device_list_->reports[first_in_process]);
+      const bool is_needed = query.coverage == Coverage::kAll || (query.coverage == Coverage::kWinners && may_win) ||
+                             names(query.named, entry->report);
       is_met &= !is_needed;
-      if (slot->is_testing || (!is_needed && !names(wanted_, slot->report))) continue;
+      if (entry->is_testing || (!is_needed && !names(wanted_, entry->report))) continue;
       if (!backend.is_fresh) {
         start_listing(backend);
         continue;
       }
-      jobs_.start([this, &backend, slot] { test(backend, slot); });
-      slot->is_testing = true;
+      jobs_.start([this, &backend, entry] { test(backend, entry); });
+      entry->is_testing = true;
     }
     if (needs_listing) start_listing(backend);
     is_met &= !needs_listing;
@@ -203,32 +208,32 @@ bool Host::pursue(const Wish& wish) {
   return is_met;
 }
 
-RosterPtr Host::wait_for(const Wish& wish, Milliseconds patience) {
+DeviceListPtr Host::wait_for(const DeviceQuery& query, Milliseconds patience) {
   const auto deadline = Clock::now() + patience;
   std::unique_lock lock(mutex_);
-  for (const DeviceSelector& selector : wish.named) {
+  for (const DeviceSelector& selector : query.named) {
     if (std::ranges::count(wanted_, selector) == 0) wanted_.push_back(selector);
   }
-  while (!pursue(wish) && Clock::now() < deadline) {
+  while (!start_work_for(query) && Clock::now() < deadline) {
     throw_if_cancelled();
     changed_.wait_until(lock, std::min(deadline, Clock::now() + kCancelCheck));
   }
-  return roster_;
+  return device_list_;
 }
 
 DevicePtr Host::ready_device(const DeviceSelector& selector) {
   const bool is_named = !selector.backend.empty();
-  const RosterPtr roster = is_named ? wait_for({Wish::Reach::kNamed, {selector}}) : wait_for({});
-  for (const DevicePtr& device : roster->devices) {
+  const DeviceListPtr device_list = is_named ? wait_for({DeviceQuery::Coverage::kNamed, {selector}}) : wait_for({});
+  for (const DevicePtr& device : device_list->devices) {
     if (!is_named || selector.matches(device->backend, device->id)) return device;
   }
-  fail(TENON_NOT_FOUND, roster->why_missing(selector));
+  fail(TENON_NOT_FOUND, device_list->why_missing(selector));
 }
 
 CustomOps Host::custom_ops(const std::set<std::string>& wanted) {
-  CustomOps known = roster()->custom_ops();
+  CustomOps known = device_list()->custom_ops();
   if (std::ranges::all_of(wanted, [&](const std::string& op) { return known.find(op) != nullptr; })) return known;
-  return wait_for({Wish::Reach::kListings})->custom_ops();
+  return wait_for({DeviceQuery::Coverage::kListings})->custom_ops();
 }
 
 DeviceSelector Host::preferred() const {
@@ -255,13 +260,13 @@ void Host::list(Backend& backend, bool avoids_bad_drivers) {
     avoided = backend.drivers_to_avoid();
   }
   Listing listing = backend.source()->list(Milliseconds(config().probe_timeout_ms), avoided);
-  std::vector<SlotPtr> gone;
+  std::vector<DeviceEntryPtr> gone;
   change([&](Events& events) {
     backend.is_listing = false;
     if (std::ranges::any_of(listing.failures, &ListingFailure::is_shortage)) {
       retry_after_shortage(backend, [this, &backend] { start_listing(backend); });
       // What was known before is a better guide.
-      backend.is_fresh = backend.is_listed && !backend.slots().empty();
+      backend.is_fresh = backend.is_listed && !backend.entries().empty();
       if (backend.is_fresh) return;
     }
     gone = backend.adopt_listing(std::move(listing), avoided, events);
@@ -280,21 +285,21 @@ void Host::retry_after_shortage(Backend& backend, std::function<void()> retry) {
   sdk::catch_all([&] { jobs_.start(later); }, [](tenon_status, const char*) {});
 }
 
-void Host::test(Backend& backend, const SlotPtr& slot) {
+void Host::test(Backend& backend, const DeviceEntryPtr& entry) {
   const bool runs_test = setup_.self_test && config().backend(backend.name()).self_test;
   const Milliseconds limit(std::min(config().probe_timeout_ms, config().run_timeout_ms));
   const auto device = std::make_shared<const Device>(
-      Device{.facts = slot->listed.facts, .disabled_ops = slot->report.effects.disable_ops});
+      Device{.facts = entry->listed.facts, .disabled_ops = entry->report.effects.disable_ops});
   bool met_shortage = false;
   const auto attempt = [&](const std::set<std::string>& masked) {
     const Ledger::Exemption no_budget_fails_a_device;
-    for (Source* source : {backend.source()->proving_ground(), backend.source()}) {
+    for (Source* source : {backend.source()->sandbox(), backend.source()}) {
       if (source == nullptr) continue;
       LinkPtr link;
       std::exception_ptr error;
       const tenon_status status = sdk::catch_all(
           [&] {
-            link = source->open(slot->build, slot->listed, slot->args_without(masked),
+            link = source->open(entry->build, entry->listed, entry->args_without(masked),
                                 {Milliseconds(config().probe_timeout_ms), limit}, nullptr);
             if (runs_test) setup_.self_test(device, link);
           },
@@ -303,22 +308,22 @@ void Host::test(Backend& backend, const SlotPtr& slot) {
       if (error) std::rethrow_exception(error);
     }
   };
-  TestResult result = try_features(slot->optional_features(), attempt);
+  TestResult result = try_features(entry->optional_features(), attempt);
   change([&](Events& events) {
     if (met_shortage && !result.passed) {
-      retry_after_shortage(backend, [slot] {
-        slot->report.status = DeviceStatus::kPending;
-        slot->is_testing = false;
+      retry_after_shortage(backend, [entry] {
+        entry->report.status = DeviceStatus::kPending;
+        entry->is_testing = false;
       });
     }
-    backend.adopt_test(*slot, std::move(result), events, met_shortage);
+    backend.adopt_test(*entry, std::move(result), events, met_shortage);
   });
 }
 
-std::pair<Backend*, SlotPtr> Host::find(const Device& device) {
+std::pair<Backend*, DeviceEntryPtr> Host::find(const Device& device) {
   for (Backend& backend : backends_) {
-    for (const SlotPtr& slot : backend.slots()) {
-      if (slot->device.get() == &device) return {&backend, slot};
+    for (const DeviceEntryPtr& entry : backend.entries()) {
+      if (entry->device.get() == &device) return {&backend, entry};
     }
   }
   return {};
@@ -327,19 +332,19 @@ std::pair<Backend*, SlotPtr> Host::find(const Device& device) {
 LinkPtr Host::connect(const DevicePtr& device) {
   std::unique_lock lock(mutex_);
   Backend* const backend = find(*device).first;
-  const SlotPtr slot = find(*device).second;
+  const DeviceEntryPtr entry = find(*device).second;
   lock.unlock();
-  if (!slot) fail(TENON_NOT_FOUND, "the device has gone");
-  const std::unique_lock opening = lock_unless_cancelled(slot->opening);
+  if (!entry) fail(TENON_NOT_FOUND, "the device has gone");
+  const std::unique_lock opening = lock_unless_cancelled(entry->opening);
   lock.lock();
-  slot->was_used = true;
-  if (slot->link && !slot->link->is_lost()) return slot->link;
-  const sdk::OpenArgs args = slot->args_without(slot->report.failed_features);
+  entry->was_used = true;
+  if (entry->link && !entry->link->is_lost()) return entry->link;
+  const sdk::OpenArgs args = entry->args_without(entry->report.failed_features);
   lock.unlock();
 
   LinkPtr link;
   try {
-    link = backend->source()->open(slot->build, slot->listed, args,
+    link = backend->source()->open(entry->build, entry->listed, args,
                                    {Milliseconds(config().probe_timeout_ms), Milliseconds(config().run_timeout_ms)},
                                    ledger().account(device->label()));
   } catch (const Error& error) {
@@ -352,24 +357,24 @@ LinkPtr Host::connect(const DevicePtr& device) {
       backend->is_listed = backend->is_fresh = false;
       start_listing(*backend);
     });
-    if (!is_stale) count_loss(*backend, slot, error.what(), error.status() == TENON_OUT_OF_MEMORY);
+    if (!is_stale) count_loss(*backend, entry, error.what(), error.status() == TENON_OUT_OF_MEMORY);
     throw;
   }
-  if (device->is_isolated) jobs_.start([this, slot, weak = std::weak_ptr(link)] { close_when_idle(slot, weak); });
+  if (device->is_isolated) jobs_.start([this, entry, weak = std::weak_ptr(link)] { close_when_idle(entry, weak); });
   const LinkPtr before = [&] {
     const std::lock_guard relock(mutex_);
-    return std::exchange(slot->link, link);
+    return std::exchange(entry->link, link);
   }();
   return link;
 }
 
-void Host::close_when_idle(const SlotPtr& slot, const std::weak_ptr<Link>& link) {
+void Host::close_when_idle(const DeviceEntryPtr& entry, const std::weak_ptr<Link>& link) {
   while (!link.expired()) {
     jobs_.sleep(kIdleLook);
     LinkPtr idle;
     const std::lock_guard lock(mutex_);
-    if (slot->link.owner_before(link) || link.owner_before(slot->link)) return;
-    if (!std::exchange(slot->was_used, slot->link.use_count() > 1) && !slot->was_used) idle.swap(slot->link);
+    if (entry->link.owner_before(link) || link.owner_before(entry->link)) return;
+    if (!std::exchange(entry->was_used, entry->link.use_count() > 1) && !entry->was_used) idle.swap(entry->link);
   }
 }
 
@@ -377,21 +382,21 @@ void Host::report_loss(const Device& device, Link& link, const std::string& why)
   if (!link.mark_lost()) return;
   LinkPtr lost;
   std::unique_lock lock(mutex_);
-  const auto [backend, slot] = find(device);
-  if (slot && slot->link.get() == &link) lost.swap(slot->link);
+  const auto [backend, entry] = find(device);
+  if (entry && entry->link.get() == &link) lost.swap(entry->link);
   lock.unlock();
-  if (slot) count_loss(*backend, slot, why, link.is_lost_blamelessly());
+  if (entry) count_loss(*backend, entry, why, link.is_lost_blamelessly());
 }
 
-void Host::count_loss(Backend& backend, const SlotPtr& slot, const std::string& why, bool is_blameless) {
+void Host::count_loss(Backend& backend, const DeviceEntryPtr& entry, const std::string& why, bool is_blameless) {
   change([&](Events& events) {
-    const Milliseconds rest =
-        is_blameless ? backend.excuse_loss(*slot, why, events) : backend.count_loss(*slot, why, events);
-    jobs_.start([this, slot, rest] {
-      jobs_.sleep(rest);
-      change([&](Events& /*events*/) { --slot->rests; });
+    const Milliseconds cooldown =
+        is_blameless ? backend.excuse_loss(*entry, why, events) : backend.count_loss(*entry, why, events);
+    jobs_.start([this, entry, cooldown] {
+      jobs_.sleep(cooldown);
+      change([&](Events& /*events*/) { --entry->cooldowns; });
     });
-    ++slot->rests;
+    ++entry->cooldowns;
   });
 }
 

@@ -6,8 +6,8 @@
 
 #include "platform/system.hpp"
 #include "registry/backend.hpp"
+#include "registry/device_list.hpp"
 #include "registry/discovery.hpp"
-#include "registry/roster.hpp"
 #include "registry/verdicts.hpp"
 #include "resources/jobs.hpp"
 
@@ -33,15 +33,15 @@ struct HostSetup {
 };
 
 // Which verdicts somebody needs.
-struct Wish {
-  enum class Reach {
+struct DeviceQuery {
+  enum class Coverage {
     kListings,  // no verdicts, but each plugin's own account of itself
     kNamed,
     kWinners,  // also those of the devices that outrank every one in this process
     kAll
   };
 
-  Reach reach = Reach::kWinners;
+  Coverage coverage = Coverage::kWinners;
   std::vector<DeviceSelector> named;
 };
 
@@ -61,10 +61,10 @@ class Host final : public Connector, public std::enable_shared_from_this<Host> {
   Verdicts& verdicts() { return verdicts_; }
   void post(const Event& event) const;
 
-  RosterPtr roster() const;
+  DeviceListPtr device_list() const;
 
-  // Starts what `wish` needs, and returns when that is done or `patience` is up.
-  RosterPtr wait_for(const Wish& wish, Milliseconds patience = kForEver);
+  // Starts what `query` needs, and returns when that is done or `patience` is up.
+  DeviceListPtr wait_for(const DeviceQuery& query, Milliseconds patience = kForEver);
 
   // The best that suits `selector`, which may be empty. Waits for its test, and throws if it isn't ready.
   DevicePtr ready_device(const DeviceSelector& selector);
@@ -87,9 +87,9 @@ class Host final : public Connector, public std::enable_shared_from_this<Host> {
   std::unique_ptr<Source> make_source(PluginSetup plugin, AppParts parts) const;
   void add_backend(const PluginFile& file, std::optional<LinkedPlugin> linked, const Facts& machine);
   void list(Backend& backend, bool avoids_bad_drivers);
-  void test(Backend& backend, const SlotPtr& slot);
-  void count_loss(Backend& backend, const SlotPtr& slot, const std::string& why, bool is_blameless);
-  void close_when_idle(const SlotPtr& slot, const std::weak_ptr<Link>& link);
+  void test(Backend& backend, const DeviceEntryPtr& entry);
+  void count_loss(Backend& backend, const DeviceEntryPtr& entry, const std::string& why, bool is_blameless);
+  void close_when_idle(const DeviceEntryPtr& entry, const std::weak_ptr<Link>& link);
 
   // Runs `body(events)` under the lock, and then tells everybody what it did.
   void change(const std::function<void(Events&)>& body);
@@ -97,9 +97,9 @@ class Host final : public Connector, public std::enable_shared_from_this<Host> {
   // These need the lock.
   void start_listing(Backend& backend, bool avoids_bad_drivers = true);
   void retry_after_shortage(Backend& backend, std::function<void()> retry);
-  bool pursue(const Wish& wish);
+  bool start_work_for(const DeviceQuery& query);
   void publish();
-  std::pair<Backend*, SlotPtr> find(const Device& device);
+  std::pair<Backend*, DeviceEntryPtr> find(const Device& device);
 
   HostSetup setup_;
   std::shared_ptr<ThreadPool> pool_;
@@ -110,7 +110,7 @@ class Host final : public Connector, public std::enable_shared_from_this<Host> {
   mutable std::mutex mutex_;
   std::condition_variable changed_;
   std::list<Backend> backends_;
-  RosterPtr roster_;
+  DeviceListPtr device_list_;
   std::vector<DeviceSelector> wanted_;  // all that has ever been named
   DeviceSelector preferred_;
   std::list<std::function<void()>> listeners_;

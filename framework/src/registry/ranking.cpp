@@ -44,7 +44,7 @@ std::set<std::string> ambiguous_hardware(const std::vector<DeviceReport>& report
 
 }  // namespace
 
-void judge_device(DeviceReport& report, const Config& config) {
+void apply_config(DeviceReport& report, const Config& config) {
   const BackendConfig backend = config.backend(report.backend);
   for (const auto& [name, value] : config.facts) report.facts[name] = value;
   Facts facts = report.facts;
@@ -83,7 +83,7 @@ void sort_devices(std::vector<DeviceReport>& reports) {
 }
 
 void rank_devices(std::vector<DeviceReport>& reports, const Config& config) {
-  for (DeviceReport& report : reports) judge_device(report, config);
+  for (DeviceReport& report : reports) apply_config(report, config);
   sort_devices(reports);
 }
 

@@ -31,7 +31,7 @@ struct DeviceReport {
 };
 
 // Adds the app's facts, and sets the report's priority and rules, and its status if that is denied or disabled.
-void judge_device(DeviceReport& report, const Config& config);
+void apply_config(DeviceReport& report, const Config& config);
 
 // Whether `a` would win if both were ready.
 bool outranks(const DeviceReport& a, const DeviceReport& b);

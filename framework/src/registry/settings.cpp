@@ -42,40 +42,41 @@ void collect_ids(std::span<const Rule> rules, std::vector<std::string>& ids) {
 
 }  // namespace
 
-std::vector<FlagValue> all_flags(const Config& config, const Roster& roster) {
+std::vector<FlagValue> all_flags(const Config& config, const DeviceList& device_list) {
   std::vector<FlagValue> flags = host_flags(config);
-  for (const auto& [name, plugin] : roster.plugins) {
-    const DeviceReport& best = *std::ranges::find(roster.reports, name, &DeviceReport::backend);
+  for (const auto& [name, plugin] : device_list.plugins) {
+    const DeviceReport& best = *std::ranges::find(device_list.reports, name, &DeviceReport::backend);
     if (best.is_misconfigured) invalid(best.reason);
     std::ranges::move(backend_flags(config, name, plugin.default_priority, plugin.options, best.rules),
                       std::back_inserter(flags));
   }
-  std::ranges::move(app_flags(config, roster.devices.empty() ? std::span<const FiredRule>() : roster.reports[0].rules),
-                    std::back_inserter(flags));
+  std::ranges::move(
+      app_flags(config, device_list.devices.empty() ? std::span<const FiredRule>() : device_list.reports[0].rules),
+      std::back_inserter(flags));
   return flags;
 }
 
-std::string flag_value(const Config& config, const Roster& roster, std::string_view key) {
+std::string flag_value(const Config& config, const DeviceList& device_list, std::string_view key) {
   std::vector<std::string> keys;
-  for (const FlagValue& each : all_flags(config, roster)) {
+  for (const FlagValue& each : all_flags(config, device_list)) {
     if (each.flag.name == canonical_key(key)) return each.value ? each.value() : "";
     keys.push_back(each.flag.name);
   }
   fail(TENON_NOT_FOUND, "there is no flag ", quote(key), suggest(key, keys));
 }
 
-std::vector<std::string> check_config(const Config& config, const Roster& roster) {
+std::vector<std::string> check_config(const Config& config, const DeviceList& device_list) {
   std::set<std::string> facts;
   for (const auto& [name, value] : config.facts) facts.insert(name);
-  for (const DeviceReport& report : roster.reports) {
+  for (const DeviceReport& report : device_list.reports) {
     if (report.is_misconfigured) invalid(report.reason);
     for (const auto& [name, value] : report.facts) facts.insert(canonical_text(name));
   }
-  check_rule_options(std::span(config.rules).subspan(config.shipped_rule_count), roster.plugins);
+  check_rule_options(std::span(config.rules).subspan(config.shipped_rule_count), device_list.plugins);
 
   std::vector<std::string> lines = lint_rules(config.rules, facts);
-  std::ranges::move(doubtful_rules(config, roster, true), std::back_inserter(lines));
-  std::ranges::move(absent_backends(config, roster), std::back_inserter(lines));
+  std::ranges::move(doubtful_rules(config, device_list, true), std::back_inserter(lines));
+  std::ranges::move(absent_backends(config, device_list), std::back_inserter(lines));
   std::vector<std::string> ids;
   collect_ids(config.rules, ids);
   for (const std::string& id : config.disable_rules) {

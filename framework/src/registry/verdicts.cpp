@@ -13,7 +13,7 @@ DeviceVerdict Verdicts::get(const std::string& key) {
   const std::lock_guard lock(mutex_);
   DeviceVerdict& verdict = entry(key);
   std::erase_if(verdict.trials,
-                [](const TrialRecord& trial) { return trial.was_given_up() && trial.expires < Strikes::now(); });
+                [](const TrialRecord& trial) { return trial.was_given_up() && trial.expires < Backoff::now(); });
   return verdict;
 }
 

@@ -20,7 +20,7 @@ struct TrialRecord {
   double seconds = -1;
   double reference_seconds = -1;
 
-  // Of a trial that was given up for taking too long, which one slow compile can cause. As in Strikes.
+  // Of a trial that was given up for taking too long, which one slow compile can cause. As in Backoff.
   int64_t expires = 0;
 
   bool is_timed() const { return seconds >= 0; }

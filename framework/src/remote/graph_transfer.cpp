@@ -5,6 +5,44 @@
 #include "tenon/sdk/strings.hpp"
 
 namespace tenon::core {
+namespace {
+
+// What a received graph points into.
+struct Received {
+  explicit Received(SentGraph given) : description(std::move(given)) {}
+
+  void* address(const SentValue& value) {
+    if (value.strings.empty()) return blocks.at(value.data.block).data() + value.data.offset;
+    std::vector<tenon_string>& elements = strings.emplace_back();
+    for (const std::string& text : value.strings) elements.push_back(sdk::string_of(text));
+    return elements.data();
+  }
+
+  SentGraph description;
+  std::deque<SharedConstants> blocks;
+  std::deque<std::vector<tenon_string>> strings;
+};
+
+void add_node(AbiGraph& graph, Received& received, const SentNode& node) {
+  std::vector<tenon_attribute> attributes;
+  for (const SentAttribute& attribute : node.attributes) {
+    const SentValue& content = attribute.content;
+    void* elements = received.address(content);
+    const void* data = elements;
+    if (attribute.kind == TENON_ATTRIBUTE_TENSOR)
+      data = graph.add_tensor({{content.rank, content.dims.data()}, elements, content.dtype});
+    attributes.push_back({sizeof(tenon_attribute), attribute.kind, attribute.name.c_str(), data, attribute.count});
+  }
+  graph.add_node({.struct_size = sizeof(tenon_node),
+                  .version = node.version,
+                  .domain = node.domain.c_str(),
+                  .op = node.op.c_str(),
+                  .name = node.name.c_str(),
+                  .part_of = node.part_of.c_str()},
+                 node.inputs, node.outputs, attributes);
+}
+
+}  // namespace
 
 GraphSender::GraphSender(sdk::GraphView graph) {
   for (sdk::ValueId id = 0; id < graph.value_count(); ++id) {
@@ -23,7 +61,6 @@ GraphSender::GraphSender(sdk::GraphView graph) {
     for (const tenon_attribute* attribute : std::span(node.attributes, node.attribute_count))
       sent_.nodes.back().attributes.push_back(describe(*attribute));
   }
-  sent_.inputs = list(graph.inputs());
   sent_.outputs = list(graph.outputs());
   sent_.block_count = static_cast<uint32_t>(handles_.size());
 
@@ -70,50 +107,28 @@ SentAttribute GraphSender::describe(const tenon_attribute& attribute) {
   return sent;
 }
 
-ReceivedGraph::ReceivedGraph(Decoder& message, Lane& lane) : sent_(message.read<SentGraph>()) {
+std::unique_ptr<AbiGraph> receive_graph(Decoder& message, MessageSocket& socket) {
+  const auto received = std::make_shared<Received>(message.read<SentGraph>());
+  const SentGraph& sent = received->description;
   // All are taken first, so that a failure leaves none for the next message.
-  std::vector<Handle> handles(sent_.block_count);
-  for (Handle& handle : handles) handle = lane.take_handle();
-  for (const Handle& handle : handles) blocks_.emplace_back(handle, false);
-  for (const SentValue& value : sent_.values) {
-    value_list_.push_back(
-        &values_.emplace_back(tenon_value{sizeof(tenon_value),
-                                          value.kind,
-                                          value.dtype,
-                                          {value.rank, value.dims.data()},
-                                          value.kind == TENON_VALUE_CONSTANT ? address(value) : nullptr,
-                                          value.constant_id,
-                                          value.declared_dtype}));
+  std::vector<Handle> handles(sent.block_count);
+  for (Handle& handle : handles) handle = socket.take_handle();
+  for (const Handle& handle : handles) received->blocks.emplace_back(handle);
+
+  auto graph = std::make_unique<AbiGraph>();
+  graph->keep(received);
+  for (const SentValue& value : sent.values) {
+    graph->add_value({.struct_size = sizeof(tenon_value),
+                      .kind = value.kind,
+                      .dtype = value.dtype,
+                      .shape = {value.rank, value.dims.data()},
+                      .data = value.kind == TENON_VALUE_CONSTANT ? received->address(value) : nullptr,
+                      .constant_id = value.constant_id,
+                      .declared_dtype = value.declared_dtype});
   }
-  for (const SentNode& node : sent_.nodes) add_node(node);
-  graph_ = {sizeof(tenon_graph), value_list_.data(),  value_list_.size(),   node_list_.data(),   node_list_.size(),
-            sent_.inputs.data(), sent_.inputs.size(), sent_.outputs.data(), sent_.outputs.size()};
-}
-
-void* ReceivedGraph::address(const SentValue& value) {
-  if (value.strings.empty()) return blocks_.at(value.data.block).data() + value.data.offset;
-  std::vector<tenon_string>& elements = strings_.emplace_back();
-  for (const std::string& text : value.strings) elements.push_back(sdk::string_of(text));
-  return elements.data();
-}
-
-void ReceivedGraph::add_node(const SentNode& node) {
-  std::vector<const tenon_attribute*>& list = attribute_lists_.emplace_back();
-  for (const SentAttribute& attribute : node.attributes) {
-    const SentValue& content = attribute.content;
-    void* data = address(content);
-    if (attribute.kind == TENON_ATTRIBUTE_TENSOR)
-      data = &tensors_.emplace_back(tenon_view{{content.rank, content.dims.data()}, data, content.dtype});
-    list.push_back(&attributes_.emplace_back(
-        tenon_attribute{sizeof(tenon_attribute), attribute.kind, attribute.name.c_str(), data, attribute.count}));
-  }
-  node_list_.push_back(&nodes_.emplace_back(tenon_node{
-      sizeof(tenon_node), node.version, node.domain.c_str(), node.op.c_str(), node.name.c_str(), node.inputs.data(),
-      node.inputs.size(), node.outputs.data(), node.outputs.size(), list.data(), list.size(), node.part_of.c_str()}));
-}
-
-void ReceivedGraph::release_pages() const {
-  for (const SharedMemory& block : blocks_) block.release_pages();
+  for (const SentNode& node : sent.nodes) add_node(*graph, *received, node);
+  graph->finish(sent.outputs);
+  return graph;
 }
 
 }  // namespace tenon::core

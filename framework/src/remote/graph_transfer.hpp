@@ -1,11 +1,9 @@
 // A graph's way to a worker. Weights that lie in a model's file are mapped there too, and never copied.
 #pragma once
 
-#include <deque>
-
+#include "graph/abi_graph.hpp"
 #include "platform/shared_memory.hpp"
-#include "remote/lane.hpp"
-#include "tenon/sdk/graph.hpp"
+#include "remote/message_socket.hpp"
 
 namespace tenon::core {
 
@@ -52,9 +50,8 @@ struct SentGraph {
   uint32_t block_count = 0;
   std::vector<SentValue> values;
   std::vector<SentNode> nodes;
-  std::vector<uint32_t> inputs;
   std::vector<uint32_t> outputs;
-  TENON_FIELDS(block_count, values, nodes, inputs, outputs)
+  TENON_FIELDS(block_count, values, nodes, outputs)
 };
 
 class GraphSender {
@@ -82,28 +79,7 @@ class GraphSender {
   std::optional<SharedMemory> copied_;
 };
 
-class ReceivedGraph {
- public:
-  ReceivedGraph(Decoder& message, Lane& lane);
-
-  const tenon_graph* abi() const { return &graph_; }
-  void release_pages() const;
-
- private:
-  void* address(const SentValue& value);
-  void add_node(const SentNode& node);
-
-  SentGraph sent_;
-  std::deque<SharedMemory> blocks_;
-  std::deque<tenon_value> values_;
-  std::deque<tenon_node> nodes_;
-  std::deque<tenon_attribute> attributes_;
-  std::deque<tenon_view> tensors_;
-  std::deque<std::vector<tenon_string>> strings_;
-  std::deque<std::vector<const tenon_attribute*>> attribute_lists_;
-  std::vector<const tenon_value*> value_list_;
-  std::vector<const tenon_node*> node_list_;
-  tenon_graph graph_{};
-};
+// The worker's side. The graph keeps the memory that its constants lie in.
+std::unique_ptr<AbiGraph> receive_graph(Decoder& message, MessageSocket& socket);
 
 }  // namespace tenon::core

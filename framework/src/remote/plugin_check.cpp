@@ -7,7 +7,7 @@
 #include "platform/process.hpp"
 #include "platform/processors.hpp"
 #include "platform/system.hpp"
-#include "remote/lane.hpp"
+#include "remote/message_socket.hpp"
 
 namespace tenon::core {
 namespace {
@@ -24,15 +24,15 @@ class Supervisor {
   Supervisor(Milliseconds timeout, std::pair<Channel, Channel> ends)
       : timeout_(timeout),
         process_(helper_path(library_folder(), "tenon-checker"), ends.second),
-        lane_(std::move(ends.first)) {}
+        socket_(std::move(ends.first)) {}
 
   std::vector<CheckNote> run(const CheckRequest& request) {
     try {
-      encode(lane_.begin(), request);
-      lane_.send(patient_wait());
+      encode(socket_.begin(), request);
+      socket_.send(patient_wait());
       while (!take_note() && printed_.size() <= kMostFromADriver) {
       }
-    } catch (const LaneClosed&) {
+    } catch (const ChannelClosed&) {
       const std::string ending = process_.stop(Milliseconds(1000)).text;
       blame("it " + (ending.empty() ? "closed the worker's channel" : ending),
             "Return a status, and never crash or exit. To debug it, run a model with isolation set to none.");
@@ -47,19 +47,19 @@ class Supervisor {
   }
 
  private:
-  Lane::Wait patient_wait() {
+  MessageSocket::Wait patient_wait() {
     return [this, waited = WatchedTime()](const Channel& channel, Channel::For what) mutable {
       throw_if_cancelled();
       printed_ += process_.take_output();
       if (channel.wait(what, kCancelCheck)) return;
-      if (process_.has_ended() && !channel.wait(what, Milliseconds(0))) throw LaneClosed();
+      if (process_.has_ended() && !channel.wait(what, Milliseconds(0))) throw ChannelClosed();
       if (waited.look() > timeout_) throw Hung();
     };
   }
 
   // Returns true for the last.
   bool take_note() {
-    const auto note = lane_.receive(patient_wait(), {}, kLongestNote).read<CheckNote>();
+    const auto note = socket_.receive(patient_wait(), {}, kLongestNote).read<CheckNote>();
     if (note.kind > Kind::kFailed) throw Malformed();
     if (note.kind >= Kind::kPassed) findings_.push_back(note);
     if (note.kind == Kind::kCheck) check_ = note;
@@ -91,7 +91,7 @@ class Supervisor {
 
   Milliseconds timeout_;
   ChildProcess process_;
-  Lane lane_;
+  MessageSocket socket_;
   std::string printed_;
   CheckNote check_{.check = "loading"};
   std::string case_;

@@ -1,8 +1,8 @@
 // What the host and a worker say to each other.
 //
-// Each message on the lifeline brings the worker a new lane, which a thread of its own then serves. A request on a lane
-// is a Call, the bytes that the budget has left, and the arguments. The reply is an Outcome, and after TENON_OK the
-// results. The host numbers all objects.
+// Each message on the control socket brings the worker a new socket, which a thread of its own then serves. A request
+// on a socket is a Call, the bytes that the budget has left, and the arguments. The reply is an Outcome, and after
+// TENON_OK the results. The host numbers all objects.
 #pragma once
 
 #include "loading/source.hpp"
@@ -12,7 +12,7 @@ namespace tenon::core {
 using ObjectId = uint64_t;
 
 // A worker is only ever paired with the library that it was built with. Raise this with any change here.
-inline constexpr uint32_t kProtocol = 7;
+inline constexpr uint32_t kProtocol = 8;
 
 enum class Call : uint32_t {
   kLoad,          // kProtocol, LoadRequest -> LoadReply

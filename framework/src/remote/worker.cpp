@@ -17,7 +17,7 @@ constexpr int64_t kMostMemory = int64_t{1} << 48;
 struct TimedOut {};
 
 // For a message of a few bytes, on a channel that has room.
-void never_wait(const Channel& /*channel*/, Channel::For /*what*/) { throw LaneClosed(); }
+void never_wait(const Channel& /*channel*/, Channel::For /*what*/) { throw ChannelClosed(); }
 
 bool compiles(Call call) { return call == Call::kSupports || call == Call::kPrepare; }
 
@@ -34,68 +34,69 @@ Outcome read_outcome(Decoder& reply) {
 Worker::Worker(const Path& program, std::string backend, Log log) : backend_(std::move(backend)), log_(std::move(log)) {
   auto [ours, theirs] = Channel::make_pair();
   process_.emplace(program, theirs);
-  lifeline_.emplace(std::move(ours));
+  control_.emplace(std::move(ours));
 }
 
 Worker::~Worker() {
-  stand_ins_.reset();
-  lifeline_.reset();
+  waiters_.reset();
+  control_.reset();
   process_->stop(kTimeToExit);
   sdk::catch_all([&] { log_output(); }, [](tenon_status, const char*) {});
 }
 
-std::unique_ptr<Lane> Worker::new_lane() {
-  auto [ours, theirs] = lifeline_->channel().make_sibling();
-  lifeline_->begin();
-  lifeline_->send(never_wait, std::array{theirs.handle().get()});
-  return std::make_unique<Lane>(std::move(ours));
+std::unique_ptr<MessageSocket> Worker::new_socket() {
+  auto [ours, theirs] = control_->channel().make_sibling();
+  control_->begin();
+  control_->send(never_wait, std::array{theirs.handle().get()});
+  return std::make_unique<MessageSocket>(std::move(ours));
 }
 
-std::unique_ptr<Lane> Worker::take_lane() {
+std::unique_ptr<MessageSocket> Worker::take_socket() {
   const std::lock_guard lock(mutex_);
-  if (!loss_.empty()) throw LaneClosed();
-  if (idle_.empty()) return new_lane();
-  std::unique_ptr<Lane> lane = std::move(idle_.back());
+  if (!loss_.empty()) throw ChannelClosed();
+  if (idle_.empty()) return new_socket();
+  std::unique_ptr<MessageSocket> socket = std::move(idle_.back());
   idle_.pop_back();
-  return lane;
+  return socket;
 }
 
 template <class Body>
-void Worker::or_lose(const Flight& flight, const Body& body) {
+void Worker::guard_against_loss(const PendingCall& pending, const Body& body) {
   try {
     body();
-  } catch (const LaneClosed&) {
-    lose(flight.activity, {});
+  } catch (const ChannelClosed&) {
+    lose(pending.activity, {});
   } catch (const Malformed&) {
-    lose(flight.activity, {"sent a malformed reply"});
+    lose(pending.activity, {"sent a malformed reply"});
   } catch (const TimedOut&) {
-    lose(flight.activity, {concat("timed out after ", flight.watchdog.timeout().count(), " ms")});
+    lose(pending.activity, {concat("timed out after ", pending.watchdog.timeout().count(), " ms")});
   }
 }
 
 void Worker::exchange(const Request& request, const std::function<void(std::string&)>& write,
                       const std::function<void(Decoder&)>& read) {
   wait_for_abandoned(request.call);
-  Flight flight{request.call, request.activity, request.most_reply_bytes, {request.timeout, request.signals}};
+  PendingCall pending{request.call, request.activity, request.most_reply_bytes, {request.timeout, request.signals}};
   Outcome outcome;
   try {
-    or_lose(flight, [&] {
-      flight.lane = take_lane();
-      std::string& message = flight.lane->begin();
+    guard_against_loss(pending, [&] {
+      pending.socket = take_socket();
+      std::string& message = pending.socket->begin();
       encode(message, request.call);
       encode(message, request.charge != nullptr ? request.charge->room() : INT64_MAX);
       write(message);
-      outcome = converse(flight, request, read);
+      outcome = send_and_receive(pending, request, read);
     });
   } catch (const Abandoned&) {
-    if (!flight.lane->has_sent_nothing()) abandon(std::move(flight), request.objects);
+    if (!pending.socket->has_sent_nothing()) abandon(std::move(pending), request.objects);
     throw;
   }
-  land(flight, outcome);
+  complete(pending, outcome);
   if (outcome.status != TENON_OK) fail(outcome.status, to_valid_utf8(outcome.message));
 }
 
-Outcome Worker::converse(Flight& flight, const Request& request, const std::function<void(Decoder&)>& read) {
+Outcome Worker::send_and_receive(PendingCall& pending, const Request& request,
+                                 const std::function<void(Decoder&)>& read) {
   const tenon_run_control* control = request.control;
   std::optional<Clock::time_point> cancelled_at;
   const auto wait = [&](const Channel& /*channel*/, Channel::For what) {
@@ -107,10 +108,10 @@ Outcome Worker::converse(Flight& flight, const Request& request, const std::func
     if (cancelled_at && Clock::now() > *cancelled_at + kTimeToObey) throw Abandoned();
     if (control != nullptr && request.signals->progress != 0)
       control->note_progress(control->context, request.signals->node);
-    watch(flight, what);
+    watch(pending, what);
   };
-  flight.lane->send(std::cref(wait), request.handles);
-  Decoder reply = flight.lane->receive(std::cref(wait), request.spin, request.most_reply_bytes);
+  pending.socket->send(std::cref(wait), request.handles);
+  Decoder reply = pending.socket->receive(std::cref(wait), request.spin, request.most_reply_bytes);
   Outcome outcome = read_outcome(reply);
   if (request.charge != nullptr) request.charge->add(outcome.memory_change);
   if (outcome.status == TENON_CANCELLED && !cancelled_at) outcome.status = TENON_FAILED;
@@ -119,26 +120,26 @@ Outcome Worker::converse(Flight& flight, const Request& request, const std::func
   return outcome;
 }
 
-// Waits a moment for the lane, and throws if the worker has ended or been silent for too long.
-void Worker::watch(Flight& flight, Channel::For what) {
-  const Channel& channel = flight.lane->channel();
+// Waits a moment for the socket, and throws if the worker has ended or been silent for too long.
+void Worker::watch(PendingCall& pending, Channel::For what) {
+  const Channel& channel = pending.socket->channel();
   if (channel.wait(what, kCancelCheck)) return;
   log_output();
   const std::lock_guard lock(mutex_);
   const bool has_ended = process_->has_ended();
-  const bool is_late = flight.watchdog.has_run_out();
+  const bool is_late = pending.watchdog.has_run_out();
   // The reply may have come meanwhile.
   if ((!has_ended && !is_late) || channel.wait(what, Milliseconds(0))) return;
-  if (has_ended) throw LaneClosed();
+  if (has_ended) throw ChannelClosed();
   throw TimedOut();
 }
 
-void Worker::land(Flight& flight, const Outcome& outcome) {
+void Worker::complete(PendingCall& pending, const Outcome& outcome) {
   for (const LogLine& line : outcome.log)
     log_(std::clamp<int>(line.level, TENON_LOG_DEBUG, TENON_LOG_ERROR), to_valid_utf8(line.text));
-  if (flight.call != Call::kRun) log_output();
+  if (pending.call != Call::kRun) log_output();
   const std::lock_guard lock(mutex_);
-  idle_.push_back(std::move(flight.lane));
+  idle_.push_back(std::move(pending.socket));
   if (outcome.status == TENON_DEVICE_LOST && loss_.empty()) {
     loss_ = to_valid_utf8(outcome.message);
     process_->stop(Milliseconds(0));
@@ -146,15 +147,15 @@ void Worker::land(Flight& flight, const Outcome& outcome) {
 }
 
 // A worker that nobody can watch has to go, or later calls could overtake this one.
-void Worker::abandon(Flight flight, std::span<const ObjectId> objects) {
-  const char* const activity = flight.activity;
+void Worker::abandon(PendingCall pending, std::span<const ObjectId> objects) {
+  const char* const activity = pending.activity;
   const auto hand_over = [&] {
-    std::list<Flight> added;
-    added.emplace_back(std::move(flight)).objects.assign(objects.begin(), objects.end());
+    std::list<PendingCall> added;
+    added.emplace_back(std::move(pending)).objects.assign(objects.begin(), objects.end());
     const std::lock_guard lock(mutex_);
-    stand_ins_->start([this, entry = added.begin()] {
+    waiters_->start([this, entry = added.begin()] {
       { const std::lock_guard handed_over(mutex_); }
-      sdk::catch_all([&] { see_through(*entry); }, [](tenon_status, const char*) {});
+      sdk::catch_all([&] { await_abandoned(*entry); }, [](tenon_status, const char*) {});
       const std::lock_guard again(mutex_);
       abandoned_.erase(entry);
       send_releases();
@@ -167,21 +168,21 @@ void Worker::abandon(Flight flight, std::span<const ObjectId> objects) {
 }
 
 // What the call made is released next, so its results and its memory are of no interest.
-void Worker::see_through(Flight& flight) {
+void Worker::await_abandoned(PendingCall& pending) {
   const auto wait = [&](const Channel& /*channel*/, Channel::For what) {
     throw_if_cancelled();
-    watch(flight, what);
+    watch(pending, what);
   };
-  or_lose(flight, [&] {
-    flight.lane->send(wait);
-    Decoder reply = flight.lane->receive(wait, {}, flight.most_reply_bytes);
-    land(flight, read_outcome(reply));
+  guard_against_loss(pending, [&] {
+    pending.socket->send(wait);
+    Decoder reply = pending.socket->receive(wait, {}, pending.most_reply_bytes);
+    complete(pending, read_outcome(reply));
   });
 }
 
 // So the worker never has more to do than its callers may ask at once, and nothing overtakes a write to a buffer.
 void Worker::wait_for_abandoned(Call call) {
-  const auto is_alike = [call](const Flight& other) { return compiles(other.call) == compiles(call); };
+  const auto is_alike = [call](const PendingCall& other) { return compiles(other.call) == compiles(call); };
   std::unique_lock lock(mutex_);
   while (loss_.empty() && std::ranges::any_of(abandoned_, is_alike)) {
     throw_if_cancelled();
@@ -226,12 +227,12 @@ void Worker::send_releases() noexcept {
   constexpr ptrdiff_t kMostAtOnce = 256;
   const auto is_in_use = [&](ObjectId id) {
     return std::ranges::any_of(abandoned_,
-                               [id](const Flight& each) { return std::ranges::count(each.objects, id) != 0; });
+                               [id](const PendingCall& each) { return std::ranges::count(each.objects, id) != 0; });
   };
   const auto post = [&] {
     if (!loss_.empty()) return unreleased_.clear();
     for (ptrdiff_t free = std::ssize(std::ranges::partition(unreleased_, is_in_use)); free > 0;) {
-      if (!releases_) releases_ = new_lane();
+      if (!releases_) releases_ = new_socket();
       if (!releases_->channel().wait(Channel::For::kSending, Milliseconds(0))) return;
       const ptrdiff_t count = std::min(free, kMostAtOnce);
       std::string& message = releases_->begin();

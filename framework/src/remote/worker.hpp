@@ -13,7 +13,7 @@
 #pragma once
 
 #include "platform/process.hpp"
-#include "remote/lane.hpp"
+#include "remote/message_socket.hpp"
 #include "remote/watchdog.hpp"
 #include "resources/jobs.hpp"
 
@@ -65,35 +65,35 @@ class Worker {
 
  private:
   // A call from its first byte to its reply.
-  struct Flight {
+  struct PendingCall {
     Call call;
     const char* activity;
     uint64_t most_reply_bytes;
     Watchdog watchdog;
-    std::unique_ptr<Lane> lane{};
+    std::unique_ptr<MessageSocket> socket{};
     std::vector<ObjectId> objects{};  // once it is abandoned
   };
 
   void exchange(const Request& request, const std::function<void(std::string&)>& write,
                 const std::function<void(Decoder&)>& read);
-  Outcome converse(Flight& flight, const Request& request, const std::function<void(Decoder&)>& read);
-  void watch(Flight& flight, Channel::For what);
-  void land(Flight& flight, const Outcome& outcome);
+  Outcome send_and_receive(PendingCall& pending, const Request& request, const std::function<void(Decoder&)>& read);
+  void watch(PendingCall& pending, Channel::For what);
+  void complete(PendingCall& pending, const Outcome& outcome);
 
-  void abandon(Flight flight, std::span<const ObjectId> objects);
-  void see_through(Flight& flight);
+  void abandon(PendingCall pending, std::span<const ObjectId> objects);
+  void await_abandoned(PendingCall& pending);
   void wait_for_abandoned(Call call);
 
-  std::unique_ptr<Lane> take_lane();
+  std::unique_ptr<MessageSocket> take_socket();
   std::string log_output();
 
   // Runs `body`, and turns the worker's silence, end or nonsense into its loss.
   template <class Body>
-  void or_lose(const Flight& flight, const Body& body);
+  void guard_against_loss(const PendingCall& pending, const Body& body);
   [[noreturn]] void lose(const char* activity, Ending cause);
 
   // These need the lock.
-  std::unique_ptr<Lane> new_lane();
+  std::unique_ptr<MessageSocket> new_socket();
   void send_releases() noexcept;
 
   std::string backend_;
@@ -102,16 +102,16 @@ class Worker {
   std::atomic<bool> is_blameless_{false};
 
   std::mutex mutex_;
-  std::optional<Lane> lifeline_;
+  std::optional<MessageSocket> control_;
   std::optional<ChildProcess> process_;
-  std::vector<std::unique_ptr<Lane>> idle_;
-  std::list<Flight> abandoned_;
+  std::vector<std::unique_ptr<MessageSocket>> idle_;
+  std::list<PendingCall> abandoned_;
   std::condition_variable drained_;
-  std::unique_ptr<Lane> releases_;
+  std::unique_ptr<MessageSocket> releases_;
   std::vector<ObjectId> unreleased_;
   std::string loss_;
 
-  std::optional<Jobs> stand_ins_{std::in_place};  // one for each abandoned call
+  std::optional<Jobs> waiters_{std::in_place};  // one for each abandoned call
 };
 
 }  // namespace tenon::core

@@ -4,7 +4,7 @@
 #include <memory>
 #include <span>
 
-#include "resources/ledger.hpp"
+#include "resources/device_memory.hpp"
 #include "tenon/sdk/shape.hpp"
 
 namespace tenon::core {
@@ -12,8 +12,6 @@ namespace tenon::core {
 using sdk::Dims;
 using sdk::DimsView;
 using sdk::kUnknown;
-
-class DeviceMemory;
 
 // A dense, row-major tensor. Copies share their elements.
 struct Tensor {

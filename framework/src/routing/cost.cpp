@@ -3,6 +3,8 @@
 #include "base/error.hpp"
 #include "graph/inference.hpp"
 
+#include "tenon/sdk/group_query_attention.hpp"
+
 namespace tenon::core {
 namespace {
 
@@ -73,7 +75,7 @@ double Costs::flops(const Node& node) const {
     return 2 * made * elements(node.input(filters)) / size(filters, 0);
   if (node.op == "Attention") return 4 * made * (size(1, -2) + (node.input(4) != kNoValue ? size(4, -2) : 0));
   if (node.op == "tenon.ScaledDotProductAttention") return 4 * made * size(2, -2);
-  if (node.op.ends_with("GroupQueryAttention") && node.output(1) != kNoValue && values_[node.output(1)].has_shape())
+  if (sdk::gqa::is_op(node.op) && node.output(1) != kNoValue && values_[node.output(1)].has_shape())
     return 4 * made * static_cast<double>(values_[node.output(1)].dims[2]);
   if (node.has("kernel_shape")) return made * product_of(node.integers("kernel_shape"));
   const bool reads_all = node.input(0) != kNoValue && !values_[node.input(0)].constant;

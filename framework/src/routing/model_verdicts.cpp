@@ -60,7 +60,7 @@ uint64_t ModelVerdicts::digest() const {
 
 // The reference's side of a trial counts too.
 std::string ModelVerdicts::key(const Device& device) const {
-  const DevicePtr reference = reference_device(*host_.roster(), host_.config());
+  const DevicePtr reference = reference_device(*host_.device_list(), host_.config());
   return concat(digest(), ' ', device.label(), ' ', checksum(device.fingerprint), ' ',
                 reference ? checksum(reference->fingerprint) : 0, ' ', host_.pool().worker_count(), ' ',
                 host_.config().min_offload_flops);

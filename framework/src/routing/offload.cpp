@@ -54,11 +54,11 @@ std::string too_small(double flops) {
   return concat(static_cast<int64_t>(flops), " flops are below min_offload_flops");
 }
 
-std::vector<HomeNodes> unprofitable_stretches(const RoutedGraph& routed, double least_flops) {
+std::vector<InProcessNodes> unprofitable_stretches(const RoutedGraph& routed, double least_flops) {
   const std::vector<Stretch> all = stretches_of(routed);
   const bool is_whole = all.size() == 2 && all[0].origins.empty();
   const auto offloaded = std::span(all).subspan(1);
-  std::vector<HomeNodes> found;
+  std::vector<InProcessNodes> found;
   for (const Stretch& stretch : offloaded) {
     // With free sizes, each run decides about the bulk of the model.
     const bool is_bulk =
@@ -76,35 +76,36 @@ std::vector<HomeNodes> unprofitable_stretches(const RoutedGraph& routed, double 
 
 }  // namespace
 
-RoutedGraph route_economically(const Graph& graph, const RoutingPolicy& policy, const Refusals& refusals,
+RoutedGraph route_economically(const Graph& graph, const RoutingPolicy& policy, const Exclusions& exclusions,
                                std::optional<double> known_flops) {
   const auto isolated =
       std::ranges::count_if(policy.devices, [](const DevicePtr& device) { return device->is_isolated; });
   if (policy.min_offload_flops <= 0 || known_flops == kAlreadyThere || isolated == 0 ||
       isolated == std::ssize(policy.devices))
-    return route(graph, policy, refusals);
+    return route(graph, policy, exclusions);
 
   // A small model then starts no worker at all.
   if (!known_flops && has_fixed_inputs(graph)) known_flops = Costs(graph, {}).total_flops();
   if (known_flops && *known_flops < policy.min_offload_flops) {
-    HomeNodes every;
+    InProcessNodes every;
     for (size_t i = 0; i < graph.nodes.size(); ++i) every[i] = too_small(*known_flops);
-    return route(graph, policy, refusals, every);
+    return route(graph, policy, exclusions, every);
   }
 
-  RoutedGraph first = route(graph, policy, refusals);
+  RoutedGraph first = route(graph, policy, exclusions);
   if (!first.is_complete()) return first;
-  // A stretch only comes home whole, since a part of one would add transfers.
-  for (std::vector<HomeNodes> stretches = unprofitable_stretches(first, policy.min_offload_flops);
+  // A stretch only moves into the process whole, since a part of one would add transfers.
+  for (std::vector<InProcessNodes> stretches = unprofitable_stretches(first, policy.min_offload_flops);
        !stretches.empty();) {
-    HomeNodes home;
-    for (const HomeNodes& stretch : stretches) home.insert(stretch.begin(), stretch.end());
-    RoutedGraph next = route(graph, policy, refusals, home);
+    InProcessNodes in_process;
+    for (const InProcessNodes& stretch : stretches) in_process.insert(stretch.begin(), stretch.end());
+    RoutedGraph next = route(graph, policy, exclusions, in_process);
     const auto is_away = [&](const auto& node) {
       const DevicePtr& device = next.placements[node.first].device;
       return !device || device->is_isolated;
     };
-    if (std::erase_if(stretches, [&](const HomeNodes& stretch) { return std::ranges::any_of(stretch, is_away); }) == 0)
+    if (std::erase_if(stretches,
+                      [&](const InProcessNodes& stretch) { return std::ranges::any_of(stretch, is_away); }) == 0)
       return next;
   }
   return first;

@@ -7,7 +7,7 @@
 #include "graph/compact_weights.hpp"
 #include "graph/custom_op.hpp"
 #include "graph/rewriter.hpp"
-#include "routing/abi_graph.hpp"
+#include "routing/abi_export.hpp"
 #include "routing/grouping.hpp"
 
 namespace tenon::core {
@@ -46,8 +46,9 @@ bool has_open_inputs(const Node& node, std::span<const Value> values) {
 
 class Router {
  public:
-  Router(const Graph& graph, const RoutingPolicy& policy, const Refusals& refusals, const HomeNodes& home)
-      : policy_(policy), refusals_(refusals) {
+  Router(const Graph& graph, const RoutingPolicy& policy, const Exclusions& exclusions,
+         const InProcessNodes& in_process)
+      : policy_(policy), exclusions_(exclusions) {
     result_.graph = graph;
     result_.limits = policy.limits;
     result_.memory = policy.memory;
@@ -60,7 +61,7 @@ class Router {
       // An Identity only gets this far in a model that can't run, and so was never simplified.
       if (node.problem.empty() && (node.schema == nullptr || node.op == "Identity")) continue;
       placement.kind = node.on_host || (node.problem.empty() && node.is_control()) ? Kind::kHost : Kind::kUnsupported;
-      if (placement.kind == Kind::kUnsupported && node.problem.empty()) order_devices(i, home);
+      if (placement.kind == Kind::kUnsupported && node.problem.empty()) order_devices(i, in_process);
     }
   }
 
@@ -91,15 +92,15 @@ class Router {
     std::set<DevicePtr> named;
   };
 
-  void order_devices(size_t i, const HomeNodes& home) {
+  void order_devices(size_t i, const InProcessNodes& in_process) {
     Search& search = searches_[i];
     search.devices = policy_.devices;
-    const auto stays = home.find(i);
-    if (stays != home.end())
+    const auto stays = in_process.find(i);
+    if (stays != in_process.end())
       std::ranges::stable_partition(search.devices, [](const DevicePtr& device) { return !device->is_isolated; });
-    if (stays == home.end()) demote(i);
+    if (stays == in_process.end()) demote(i);
     search.named = move_to_front(search.devices, policy_.preferred);
-    if (stays != home.end() && search.named.empty() && policy_.devices[0]->is_isolated)
+    if (stays != in_process.end() && search.named.empty() && policy_.devices[0]->is_isolated)
       decline(i, *policy_.devices[0], stays->second);
     const auto route = std::ranges::find_if(
         policy_.routes, [&](const Route& each) { return std::ranges::count(each.ops, nodes_[i].model_op()) != 0; });
@@ -126,9 +127,9 @@ class Router {
       if (result_.placements[i].device || round >= searches_[i].devices.size()) continue;
       const DevicePtr& device = searches_[i].devices[round];
       std::vector<size_t>& asked = questions[device];
-      auto refusal = refusals_.find({device->label(), kEveryNode});
-      if (refusal == refusals_.end()) refusal = refusals_.find({device->label(), i});
-      if (refusal != refusals_.end()) {
+      auto refusal = exclusions_.find({device->label(), kEveryNode});
+      if (refusal == exclusions_.end()) refusal = exclusions_.find({device->label(), i});
+      if (refusal != exclusions_.end()) {
         decline(i, *device, refusal->second);
       } else if (nodes_[i].custom && !nodes_[i].custom->backends.contains(device->backend)) {
         decline(i, *device, concat("the op is ", nodes_[i].schema->family, "'s own"));
@@ -162,7 +163,7 @@ class Router {
           if (!part.is_taken) batch.push_back(&part.node);
         }
       }
-      const std::vector<std::string> reasons = judge(device, batch);
+      const std::vector<std::string> reasons = reasons_to_decline(device, batch);
       std::span<const std::string> left = reasons;
       for (Offer& each : std::exchange(offers, {})) {
         const auto count = static_cast<size_t>(std::ranges::count(each.parts, false, &Offer::Part::is_taken));
@@ -216,7 +217,7 @@ class Router {
       if (error.status() != TENON_OVER_BUDGET) throw;
       return why;
     }
-    const std::string again = judge(device, {&node})[0];
+    const std::string again = reasons_to_decline(device, {&node})[0];
     if (again == why && !is_huge) firm_refusals_.emplace(device, node.op + why);
     return again;
   }
@@ -240,15 +241,15 @@ class Router {
   }
 
   // A device that fails to answer declines everything.
-  std::vector<std::string> judge(const DevicePtr& device, const std::vector<const Node*>& batch) {
+  std::vector<std::string> reasons_to_decline(const DevicePtr& device, const std::vector<const Node*>& batch) {
     if (batch.empty()) return {};
-    const AbiGraph question(result_.graph.values, batch, {});
+    const ExportedNodes question = export_nodes(result_.graph.values, batch);
     LinkPtr& link = result_.links[device];
     std::string& failure = failures_[device];
     try {
       if (failure.empty()) {
         if (!link) link = policy_.connector->connect(device);
-        std::vector<std::string> reasons = link->judge(question.abi());
+        std::vector<std::string> reasons = link->reasons_to_decline(question.graph->abi());
         for (size_t i = 0; i < batch.size(); ++i) {
           if (device->disabled_ops.contains(batch[i]->op) || device->disabled_ops.contains(batch[i]->model_op()))
             reasons[i] = "a rule disables this op";
@@ -276,7 +277,7 @@ class Router {
   }
 
   const RoutingPolicy& policy_;
-  const Refusals& refusals_;
+  const Exclusions& exclusions_;
   std::map<DevicePtr, std::string> failures_;
   std::set<std::pair<DevicePtr, std::string>> firm_refusals_;
   std::vector<Node> nodes_;
@@ -303,8 +304,9 @@ bool RoutedGraph::is_complete() const {
       placements, [](const Placement& node) { return node.kind == Kind::kDevice || node.kind == Kind::kHost; });
 }
 
-RoutedGraph route(const Graph& graph, const RoutingPolicy& policy, const Refusals& refusals, const HomeNodes& home) {
-  RoutedGraph routed = Router(graph, policy, refusals, home).finish();
+RoutedGraph route(const Graph& graph, const RoutingPolicy& policy, const Exclusions& exclusions,
+                  const InProcessNodes& in_process) {
+  RoutedGraph routed = Router(graph, policy, exclusions, in_process).finish();
   group_by_device(routed);
   return routed;
 }

@@ -24,11 +24,11 @@ struct RoutingPolicy {
 };
 
 // Why a device, by its label, is barred from a node that it accepted, or with kEveryNode from all.
-using Refusals = std::map<std::pair<std::string, size_t>, std::string>;
+using Exclusions = std::map<std::pair<std::string, size_t>, std::string>;
 inline constexpr size_t kEveryNode = SIZE_MAX;
 
 // Why a node is offered to the devices in this process first.
-using HomeNodes = std::map<size_t, std::string>;
+using InProcessNodes = std::map<size_t, std::string>;
 
 // Where a node of the model went.
 struct Placement {
@@ -59,8 +59,8 @@ struct RoutedGraph {
 };
 
 // The nodes are grouped by device.
-RoutedGraph route(const Graph& graph, const RoutingPolicy& policy, const Refusals& refusals = {},
-                  const HomeNodes& home = {});
+RoutedGraph route(const Graph& graph, const RoutingPolicy& policy, const Exclusions& exclusions = {},
+                  const InProcessNodes& in_process = {});
 
 // Throws if any node is unsupported, and names every such op.
 void require_all_placed(std::span<const Placement> placements);

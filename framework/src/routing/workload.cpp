@@ -15,7 +15,9 @@ uint64_t with_size(uint64_t size_class, DimsView dims) {
 }
 
 // Far enough apart that no size makes up the difference.
-uint64_t first_class(const Workload& workload) { return workload.home ? 3000 : workload.is_small ? 2000 : 1000; }
+uint64_t first_class(const Workload& workload) {
+  return workload.input_device ? 3000 : workload.is_small ? 2000 : 1000;
+}
 
 bool is_zero(const Tensor& tensor) {
   return std::all_of(tensor.data, tensor.data + tensor.bytes(), [](std::byte each) { return each == std::byte{0}; });
@@ -23,10 +25,10 @@ bool is_zero(const Tensor& tensor) {
 
 }  // namespace
 
-Workload Classifier::classify(InputList inputs, DevicePtr home) {
-  Workload workload{.home = std::move(home)};
+Workload Classifier::classify(InputList inputs, DevicePtr input_device) {
+  Workload workload{.input_device = std::move(input_device)};
   const int64_t size = element_total(inputs);
-  if (min_offload_flops_ > 0 && !workload.home && size < smallest_large_) {
+  if (min_offload_flops_ > 0 && !workload.input_device && size < smallest_large_) {
     workload.is_small = size <= largest_small_ || Costs(graph_, inputs).total_flops() < min_offload_flops_;
     if (workload.is_small) largest_small_ = std::max<int64_t>(size, largest_small_);
     if (!workload.is_small) smallest_large_ = std::min<int64_t>(size, smallest_large_);

@@ -16,12 +16,14 @@ struct Workload {
   // Two runs share it if the elements of each input lie between the same two powers of four, and the next two members
   // are alike.
   uint64_t size_class = kUnknownClass;
-  bool is_small = false;  // below min_offload_flops
-  DevicePtr home;         // the device that an input is on, if any
+  bool is_small = false;   // below min_offload_flops
+  DevicePtr input_device;  // the device that an input is on, if any
 
   double flops = 0;  // of one such run; 0 if that hasn't been worked out
 
-  bool operator==(const Workload& other) const { return size_class == other.size_class && home == other.home; }
+  bool operator==(const Workload& other) const {
+    return size_class == other.size_class && input_device == other.input_device;
+  }
 };
 
 // Any number of threads may use it at once.
@@ -32,7 +34,7 @@ class Classifier {
       : graph_(graph), min_offload_flops_(min_offload_flops), tells_sizes_(tells_sizes) {}
 
   // Allocates nothing for sizes that it has seen.
-  Workload classify(InputList inputs, DevicePtr home);
+  Workload classify(InputList inputs, DevicePtr input_device);
 
   // Before any run. Its class is unknown if that takes the inputs to tell.
   Workload anticipate() const;

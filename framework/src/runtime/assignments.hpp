@@ -8,10 +8,10 @@
 namespace tenon::core {
 
 // What holds for the runs of one workload, until another takes its place.
-struct Terms {
+struct PlanChoice {
   std::shared_ptr<ExecutionPool> pool;
   std::vector<std::string> reasons;  // by placement, since the plan may have been made for another workload
-  DevicePtr lead;                    // of the devices that had to earn it; empty if none did
+  DevicePtr primary;                 // of the devices that had to earn it; empty if none did
 
   bool may_serve = true;  // else it has only been prepared, and the next run holds its trial
   bool is_sole = false;   // no device contests the graph, so it serves every workload
@@ -23,9 +23,9 @@ struct Terms {
   Milliseconds silence_with_new_shapes{0};  // as in RunOptions
 };
 
-struct Assignment : Terms {
-  Assignment(Workload given, Terms terms, bool is_open)
-      : Terms(std::move(terms)), workload(std::move(given)), is_pending(is_open), wants_inputs(is_open) {}
+struct Assignment : PlanChoice {
+  Assignment(Workload given, PlanChoice choice, bool is_open)
+      : PlanChoice(std::move(choice)), workload(std::move(given)), is_pending(is_open), wants_inputs(is_open) {}
 
   const Workload workload;
 

@@ -89,7 +89,7 @@ std::shared_ptr<Bodies::Inner> Bodies::deploy(Graph graph, std::function<uint64_
   inner->graph = optimized(std::move(graph), outer.host);
   inner->deployment.emplace(Deployment::Setup{outer.host, inner->graph, outer.name, outer.max_concurrent_runs,
                                               outer.holds_trials, true, std::move(digest)},
-                            outer_.aim());
+                            outer_.routing_request());
   return inner;
 }
 

@@ -1,7 +1,7 @@
 #include "runtime/control.hpp"
 
 #include "base/cancel.hpp"
-#include "runtime/device_memory.hpp"
+#include "runtime/device_buffer.hpp"
 #include "runtime/sequences.hpp"
 #include "tenon/sdk/indexing.hpp"
 

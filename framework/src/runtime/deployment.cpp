@@ -22,39 +22,43 @@ int64_t output_elements(std::span<const Tensor> outputs) {
 
 }  // namespace
 
-Deployment::Deployment(Setup setup, Aim aim)
+Deployment::Deployment(Setup setup, RoutingRequest routing_request)
     : setup_(std::move(setup)),
       serial_(++last_serial),
       verdicts_(setup_.host, setup_.graph, setup_.digest),
       classifier_(setup_.graph,
-                  aim.is_home_only || aim.strict ? 0 : static_cast<double>(setup_.host.config().min_offload_flops),
+                  routing_request.is_in_process_only || routing_request.strict
+                      ? 0
+                      : static_cast<double>(setup_.host.config().min_offload_flops),
                   verifies() || (setup_.holds_trials && setup_.host.config().policy != "priority")),
       bodies_(std::make_unique<Bodies>(*this)),
-      aim_(std::move(aim)) {}
+      routing_request_(std::move(routing_request)) {}
 
 Deployment::~Deployment() = default;
 
-Aim Deployment::aim() const {
+RoutingRequest Deployment::routing_request() const {
   const std::lock_guard lock(state_mutex_);
-  return aim_;
+  return routing_request_;
 }
 
 bool Deployment::verifies() const { return setup_.holds_trials && setup_.host.config().verify != "none"; }
 
 Workload Deployment::classify(InputList inputs) {
-  const auto away = std::ranges::find_if(inputs, [](const Tensor* input) { return input->on_device != nullptr; });
-  return classifier_.classify(inputs, away != inputs.end() ? (*away)->on_device->device() : nullptr);
+  for (const Tensor* input : inputs) {
+    if (input->on_device != nullptr) return classifier_.classify(inputs, DeviceBuffer::of(*input->on_device).device());
+  }
+  return classifier_.classify(inputs, nullptr);
 }
 
 Workload Deployment::likeliest_workload() const {
   const Workload workload = classifier_.anticipate();
   if (workload.size_class != Workload::kUnknownClass) return workload;
-  return {Standings(verdicts_, aim(), {}).latest_class()};
+  return {WorkloadRanking(verdicts_, routing_request(), {}).latest_class()};
 }
 
 void Deployment::prepare() {
   const std::unique_lock lock = lock_unless_cancelled(planning_mutex_);
-  Request request{likeliest_workload()};
+  AssignmentRequest request{likeliest_workload()};
   assign(request);
 }
 
@@ -63,18 +67,18 @@ RoutingSummary Deployment::routing() const {
   if (const AssignmentPtr latest = assignments_.latest()) {
     summary = summarize(latest->pool->plan().routed());
     for (size_t i = 0; i < latest->reasons.size(); ++i) summary.placements[i].reason = latest->reasons[i];
-    Aim impatient = aim();
+    RoutingRequest impatient = routing_request();
     impatient.patient_until = {};
-    if (!latest->is_sole) summary.trials = Standings(verdicts_, impatient, {}).report();
+    if (!latest->is_sole) summary.trials = WorkloadRanking(verdicts_, impatient, {}).report();
   }
   for (const auto& inner : bodies_->prepared()) summary.append(inner->deployment->routing());
   return summary;
 }
 
 RoutingSummary Deployment::preview() const {
-  Standings standings(verdicts_, aim(), likeliest_workload());
-  RoutingSummary summary = summarize(standings.best({}).routed);
-  summary.trials = standings.report();
+  WorkloadRanking ranking(verdicts_, routing_request(), likeliest_workload());
+  RoutingSummary summary = summarize(ranking.best({}).routed);
+  summary.trials = ranking.report();
   return summary;
 }
 
@@ -85,7 +89,7 @@ AssignmentPtr Deployment::assignment_for(InputList inputs, const RunOptions& opt
   if (found && is_earned_for(*found, inputs)) return found;
   const std::unique_lock lock = lock_unless_cancelled(planning_mutex_);
   if (found = assignments_.find(workload); found && is_earned_for(*found, inputs)) return found;
-  Request request{workload, inputs, options};
+  AssignmentRequest request{workload, inputs, options};
   return assign(request);
 }
 
@@ -95,27 +99,27 @@ void Deployment::run(InputList inputs, std::span<Tensor> outputs, const RunOptio
   for (Tensor& output : outputs) {
     if (!output) to_make.push_back(&output);
   }
-  Refusals passing;
+  Exclusions passing;
   bool has_doubted = false;
   for (AssignmentPtr assignment = assignment_for(inputs, options);;) {
-    std::optional<Refused> cause;
+    std::optional<DeviceFailure> cause;
     try {
       run_on(assignment, inputs, outputs, options);
-      if (has_doubted || !assignment->lead || output_elements(outputs) <= assignment->most_output_elements) return;
-    } catch (const Refused& refused) {
-      cause.emplace(refused);
+      if (has_doubted || !assignment->primary || output_elements(outputs) <= assignment->most_output_elements) return;
+    } catch (const DeviceFailure& failure) {
+      cause.emplace(failure);
     } catch (const Error& error) {
       if (error.status() != TENON_INVALID || confirms_error(*assignment, inputs, options)) throw;
-      if (has_doubted && aim().strict) fail(TENON_FAILED, "a device rejects good data: ", error.what());
+      if (has_doubted && routing_request().strict) fail(TENON_FAILED, "a device rejects good data: ", error.what());
       for (Tensor* output : to_make) *output = {};
       if (has_doubted) return run_on_reference(inputs, outputs, options);
     }
     for (Tensor* output : to_make) *output = {};
     // A result larger than any that was checked, or an error that the reference doesn't share, calls for a new trial.
-    if (!cause) distrust();
+    if (!cause) revoke_verdicts();
     has_doubted |= !cause;
 
-    Request request{classify(inputs), inputs, options, std::move(passing), cause};
+    AssignmentRequest request{classify(inputs), inputs, options, std::move(passing), cause};
     const std::unique_lock lock = lock_unless_cancelled(planning_mutex_);
     const AssignmentPtr present = assignments_.find(request.workload);
     const bool has_moved = present && present->pool != assignment->pool && is_earned_for(*present, inputs);
@@ -130,7 +134,7 @@ void Deployment::run_on(const AssignmentPtr& assignment, InputList inputs, std::
   options.silence_with_new_shapes = assignment->silence_with_new_shapes;
   const int64_t start = assignment->is_pending ? setup_.host.setup().now() : 0;
   assignment->pool->run(inputs, outputs, options);
-  if (options.contributors != nullptr && assignment->lead)
+  if (options.contributors != nullptr && assignment->primary)
     options.contributors->note(verdicts_, assignment->pool->plan());
   if (!assignment->is_pending) return;
 
@@ -145,9 +149,9 @@ void Deployment::run_on_reference(InputList inputs, std::span<Tensor> outputs, R
   if (options.on_reference == nullptr) options.on_reference = &plans;
   std::shared_ptr<ExecutionPool>& pool = (*options.on_reference)[serial_];
   if (!pool) {
-    const Standings standings(verdicts_, aim(), {});
-    if (!standings.reference()) fail(TENON_NOT_FOUND, "there is no reference device");
-    pool = prepared_baseline(standings, refusals());
+    const WorkloadRanking ranking(verdicts_, routing_request(), {});
+    if (!ranking.reference()) fail(TENON_NOT_FOUND, "there is no reference device");
+    pool = prepared_baseline(ranking, exclusions());
   }
   pool->run(inputs, outputs, options);
 }
@@ -155,7 +159,7 @@ void Deployment::run_on_reference(InputList inputs, std::span<Tensor> outputs, R
 // Garbage from a device can reach an op as an index. The reference throws its own error if the data is at fault.
 bool Deployment::confirms_error(const Assignment& assignment, InputList inputs, const RunOptions& options) {
   const auto has_left = [](const auto& inner) { return inner->deployment->has_left_the_reference(); };
-  if (!verifies() || (!assignment.lead && std::ranges::none_of(bodies_->prepared(), has_left))) return true;
+  if (!verifies() || (!assignment.primary && std::ranges::none_of(bodies_->prepared(), has_left))) return true;
   try {
     const Progress silences_the_run(Activity::kPreparing, 0);
     const Sample sample = Sample::of(inputs, options, false);
@@ -169,20 +173,20 @@ bool Deployment::confirms_error(const Assignment& assignment, InputList inputs, 
 }
 
 bool Deployment::has_left_the_reference() const {
-  return std::ranges::any_of(assignments_.all(), [](const AssignmentPtr& each) { return each->lead != nullptr; }) ||
+  return std::ranges::any_of(assignments_.all(), [](const AssignmentPtr& each) { return each->primary != nullptr; }) ||
          std::ranges::any_of(bodies_->prepared(),
                              [](const auto& inner) { return inner->deployment->has_left_the_reference(); });
 }
 
-void Deployment::distrust() {
+void Deployment::revoke_verdicts() {
   {
     const std::unique_lock lock = lock_unless_cancelled(planning_mutex_);
     for (const AssignmentPtr& each : assignments_.all()) {
-      if (each->lead) verdicts_.revoke(*each->lead);
+      if (each->primary) verdicts_.revoke(*each->primary);
     }
-    assignments_.remove_if([](const Assignment& each) { return each.lead != nullptr; });
+    assignments_.remove_if([](const Assignment& each) { return each.primary != nullptr; });
   }
-  for (const auto& inner : bodies_->prepared()) inner->deployment->distrust();
+  for (const auto& inner : bodies_->prepared()) inner->deployment->revoke_verdicts();
 }
 
 void Deployment::trim() const {

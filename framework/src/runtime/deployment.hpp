@@ -3,7 +3,7 @@
 //   run --> workload --> assignment --> plan --> result
 //                            ^            |
 //                            |            | a device fails, or the workload is new
-//                        standings <------+
+//                          ranking <------+
 //                          ^   |
 //                  verdict |   | the best placement has yet to earn it
 //                          trial, while the reference answers
@@ -30,12 +30,12 @@ class Deployment {
   };
 
   // Prepares nothing yet.
-  Deployment(Setup setup, Aim aim);
+  Deployment(Setup setup, RoutingRequest routing_request);
   ~Deployment();
 
   const Setup& setup() const { return setup_; }
   const ModelVerdicts& verdicts() const { return verdicts_; }
-  Aim aim() const;
+  RoutingRequest routing_request() const;
 
   // Gets ready for the likeliest run. Throws if the graph can't be placed.
   void prepare();
@@ -46,13 +46,13 @@ class Deployment {
   // Where the likeliest run would go once its trials have been passed. An unsupported node is no error.
   RoutingSummary preview() const;
 
-  // As Execution::run. A part that its device refuses moves on for good; one whose device is lost may come back.
+  // As PlanExecution::run. A part that its device refuses moves on for good; one whose device is lost may come back.
   void run(InputList inputs, std::span<Tensor> outputs, const RunOptions& options = {});
 
   // Moves to better devices, if there are any, while the runs go on.
   void reconsider();
 
-  // The same with another device first, and no grudge against any. If it throws, this graph's aim is as it was.
+  // The same with another device first, and no device excluded. If it throws, the routing request is as it was.
   void prefer(const DeviceSelector& device);
 
   // Frees the memory that runs work in, but for the runs in progress.
@@ -63,12 +63,12 @@ class Deployment {
 
  private:
   // Why a workload is being assigned.
-  struct Request {
+  struct AssignmentRequest {
     Workload workload;
     std::optional<InputList> inputs{};  // if a run is waiting
     RunOptions options{};
-    Refusals passing{};  // until that run is over
-    std::optional<Refused> cause{};
+    Exclusions passing{};  // until that run is over
+    std::optional<DeviceFailure> cause{};
     bool ends_trials = false;  // those in the background have done what they can
   };
 
@@ -82,23 +82,25 @@ class Deployment {
   void run_on_reference(InputList inputs, std::span<Tensor> outputs, RunOptions options);
   bool confirms_error(const Assignment& assignment, InputList inputs, const RunOptions& options);
   bool has_left_the_reference() const;
-  void distrust();
+  void revoke_verdicts();
 
   // ---- deployment_planning.cpp: these but the last four need `planning_mutex_`
 
-  AssignmentPtr assign(Request& request);
-  AssignmentPtr propose(const Request& request, const Refusals& refusals, std::shared_ptr<ExecutionPool>& tried);
-  Terms stand_in(const Request& request, const Standings& standings, const Refusals& refusals);
-  void publish(const AssignmentPtr& assignment, const std::optional<Refused>& cause);
+  AssignmentPtr assign(AssignmentRequest& request);
+  AssignmentPtr propose(const AssignmentRequest& request, const Exclusions& exclusions,
+                        std::shared_ptr<ExecutionPool>& tried);
+  PlanChoice interim_plan(const AssignmentRequest& request, const WorkloadRanking& ranking,
+                          const Exclusions& exclusions);
+  void publish(const AssignmentPtr& assignment, const std::optional<DeviceFailure>& cause);
   void reassign(const Assignment& assignment);
-  Refusals refusals() const;
-  void note(const Refused& refused, Refusals& lasting, Refusals& passing);
+  Exclusions exclusions() const;
+  void note(const DeviceFailure& failure, Exclusions& lasting, Exclusions& passing);
   std::shared_ptr<ExecutionPool> prepared(RoutedGraph routed);
-  std::shared_ptr<ExecutionPool> prepared_baseline(const Standings& standings, const Refusals& refusals);
+  std::shared_ptr<ExecutionPool> prepared_baseline(const WorkloadRanking& ranking, const Exclusions& exclusions);
 
   // ---- deployment_trials.cpp
 
-  struct Hearing {
+  struct TrialRequest {
     const Workload& workload;
     const Sample& sample;
     uint64_t blank = 0;
@@ -106,9 +108,9 @@ class Deployment {
     const Assignment* meanwhile = nullptr;
   };
 
-  bool waits_for_trial(const Standings& standings, const Workload& workload, const Refusals& refusals) const;
-  std::shared_ptr<ExecutionPool> try_out(Candidate candidate, const Standings& standings, const Refusals& refusals,
-                                         const Hearing& hearing);
+  bool waits_for_trial(const WorkloadRanking& ranking, const Workload& workload, const Exclusions& exclusions) const;
+  std::shared_ptr<ExecutionPool> hold_trial_of(Candidate candidate, const WorkloadRanking& ranking,
+                                               const Exclusions& exclusions, const TrialRequest& trial);
   void start_trials(const AssignmentPtr& assignment, InputList inputs, const RunOptions& options);
   void hold_trials(const Assignment& assignment, const Sample& sample);
 
@@ -119,8 +121,8 @@ class Deployment {
   std::unique_ptr<Bodies> bodies_;
 
   mutable std::mutex state_mutex_;  // for the next three, and never held for long
-  Aim aim_;
-  Refusals refusals_;
+  RoutingRequest routing_request_;
+  Exclusions exclusions_;
   std::vector<std::weak_ptr<ExecutionPool>> pools_;  // workloads that are placed alike share one
 
   std::mutex planning_mutex_;

@@ -24,54 +24,54 @@ bool has_lost_a_link(const Plan& plan) {
 
 // Routes, and throws unless every node has a place. What made the last plan fail says most about why none is left.
 template <class Route>
-Candidate complete(const Route& route, const std::optional<Refused>& cause, const Standings* standings) try {
+Candidate complete(const Route& route, const std::optional<DeviceFailure>& cause, const WorkloadRanking* ranking) try {
   Candidate candidate = route();
   require_all_placed(candidate.routed.placements);
   return candidate;
 } catch (const Error& error) {
   if (error.status() == TENON_CANCELLED) throw;
   if (cause) fail(cause->status(), cause->what());
-  if (standings != nullptr && error.status() == TENON_UNSUPPORTED && !standings->faults().empty()) {
-    const auto& [device, fault] = *standings->faults().begin();
+  if (ranking != nullptr && error.status() == TENON_UNSUPPORTED && !ranking->faults().empty()) {
+    const auto& [device, fault] = *ranking->faults().begin();
     fail(TENON_FAILED, device->label(), ": ", fault);
   }
   throw;
 }
 
-void apply_pass(Terms& terms, const TrialRecord& pass, double first_run_seconds) {
+void apply_pass(PlanChoice& choice, const TrialRecord& pass, double first_run_seconds) {
   constexpr int64_t kAlwaysCovered = 4096;
-  terms.most_output_elements = std::max(4 * pass.output_elements, kAlwaysCovered);
+  choice.most_output_elements = std::max(4 * pass.output_elements, kAlwaysCovered);
   const double usual = pass.is_timed() ? pass.seconds : first_run_seconds;
   const std::chrono::duration<double> silence(std::max(kSilenceFactor * usual, 4 * first_run_seconds));
-  terms.silence_with_new_shapes = kTimeToCompile + std::chrono::ceil<Milliseconds>(silence);
+  choice.silence_with_new_shapes = kTimeToCompile + std::chrono::ceil<Milliseconds>(silence);
 }
 
 }  // namespace
 
-Refusals Deployment::refusals() const {
+Exclusions Deployment::exclusions() const {
   const std::lock_guard lock(state_mutex_);
-  return refusals_;
+  return exclusions_;
 }
 
-void Deployment::note(const Refused& refused, Refusals& lasting, Refusals& passing) {
-  const Blame& blame = refused.blame();
-  if (refused.status() == TENON_DEVICE_LOST) {
-    if (blame.was_lost_before) return;
-    if (blame.link) setup_.host.report_loss(*blame.device, *blame.link, blame.why);
-    passing[{blame.device->label(), kEveryNode}] = blame.why;
+void Deployment::note(const DeviceFailure& failure, Exclusions& lasting, Exclusions& passing) {
+  const FailureSite& site = failure.site();
+  if (failure.status() == TENON_DEVICE_LOST) {
+    if (site.was_lost_before) return;
+    if (site.link) setup_.host.report_loss(*site.device, *site.link, site.why);
+    passing[{site.device->label(), kEveryNode}] = site.why;
     // It earns the model again in the background, so that no run waits for it to hang once more.
-    if (verifies() && !(blame.link && blame.link->is_lost_blamelessly())) verdicts_.revoke(*blame.device);
+    if (verifies() && !(site.link && site.link->is_lost_blamelessly())) verdicts_.revoke(*site.device);
     has_lost_a_device_ = true;
     return;
   }
-  std::vector<std::string> labels{blame.device->label()};
-  const RosterPtr roster = setup_.host.roster();
-  for (const DeviceReport& report : roster->reports) {
+  std::vector<std::string> labels{site.device->label()};
+  const DeviceListPtr device_list = setup_.host.device_list();
+  for (const DeviceReport& report : device_list->reports) {
     // The same card has no more memory under another driver.
-    if (refused.status() == TENON_OUT_OF_MEMORY && report.same_as == labels[0]) labels.push_back(report.label());
+    if (failure.status() == TENON_OUT_OF_MEMORY && report.same_as == labels[0]) labels.push_back(report.label());
   }
   for (const std::string& label : labels) {
-    for (const size_t node : blame.nodes) lasting[{label, node}] = blame.why;
+    for (const size_t node : site.nodes) lasting[{label, node}] = site.why;
   }
 }
 
@@ -96,19 +96,20 @@ std::shared_ptr<ExecutionPool> Deployment::prepared(RoutedGraph routed) {
   return pool;
 }
 
-std::shared_ptr<ExecutionPool> Deployment::prepared_baseline(const Standings& standings, const Refusals& refusals) {
-  RoutedGraph baseline = standings.baseline(refusals);
+std::shared_ptr<ExecutionPool> Deployment::prepared_baseline(const WorkloadRanking& ranking,
+                                                             const Exclusions& exclusions) {
+  RoutedGraph baseline = ranking.baseline(exclusions);
   require_all_placed(baseline.placements);
   return prepared(std::move(baseline));
 }
 
 // If no plan works, the old one stays: it may still suit other shapes.
-AssignmentPtr Deployment::assign(Request& request) {
-  Refusals lasting;
+AssignmentPtr Deployment::assign(AssignmentRequest& request) {
+  Exclusions lasting;
   std::shared_ptr<ExecutionPool> tried;
   if (request.cause) note(*request.cause, lasting, request.passing);
   for (;;) {
-    Refusals all = refusals();
+    Exclusions all = exclusions();
     all.insert(lasting.begin(), lasting.end());
     all.insert(request.passing.begin(), request.passing.end());
     try {
@@ -116,11 +117,11 @@ AssignmentPtr Deployment::assign(Request& request) {
       if (!next) continue;
       publish(next, request.cause);
       const std::lock_guard lock(state_mutex_);
-      refusals_.merge(lasting);
+      exclusions_.merge(lasting);
       return next;
-    } catch (const Refused& refused) {
-      request.cause.emplace(refused);
-      note(refused, lasting, request.passing);
+    } catch (const DeviceFailure& failure) {
+      request.cause.emplace(failure);
+      note(failure, lasting, request.passing);
     } catch (const Error& error) {
       // The plans of other workloads may be what is in the way. They are prepared again when they are needed.
       if (error.status() != TENON_OVER_BUDGET || !request.inputs || assignments_.all().empty()) throw;
@@ -130,14 +131,14 @@ AssignmentPtr Deployment::assign(Request& request) {
 }
 
 // Gives nothing if it has held a trial instead, whose plan `tried` keeps for the next call.
-AssignmentPtr Deployment::propose(const Request& request, const Refusals& refusals,
+AssignmentPtr Deployment::propose(const AssignmentRequest& request, const Exclusions& exclusions,
                                   std::shared_ptr<ExecutionPool>& tried) {
   Workload workload = request.workload;
   if (!setup_.holds_trials) {
-    const auto by_rank = [&] { return Candidate{place(setup_.host, setup_.graph, aim(), refusals)}; };
+    const auto by_rank = [&] { return Candidate{place(setup_.host, setup_.graph, routing_request(), exclusions)}; };
     Candidate first = complete(by_rank, request.cause, nullptr);
-    return std::make_shared<Assignment>(workload, Terms{.pool = prepared(std::move(first.routed)), .is_sole = true},
-                                        false);
+    return std::make_shared<Assignment>(workload,
+                                        PlanChoice{.pool = prepared(std::move(first.routed)), .is_sole = true}, false);
   }
   std::optional<Sample> sample;
   const auto sampled = [&]() -> Sample& {
@@ -146,65 +147,69 @@ AssignmentPtr Deployment::propose(const Request& request, const Refusals& refusa
   if (request.inputs) workload.flops = Costs(setup_.graph, *request.inputs).total_flops();
 
   for (uint64_t blank = 0;;) {
-    Standings standings(verdicts_, aim(), workload, blank);
+    WorkloadRanking ranking(verdicts_, routing_request(), workload, blank);
     // A device that is wrong at one size isn't believed at any.
-    for (const auto& fault : standings.faults())
+    for (const auto& fault : ranking.faults())
       assignments_.remove_if([&](const Assignment& each) { return each.pool->plan().uses(fault.first); });
-    const bool waits = waits_for_trial(standings, workload, refusals);
+    const bool waits = waits_for_trial(ranking, workload, exclusions);
     // Even routing would start a worker, which nobody should wait for.
-    if (verifies() && !waits && !request.ends_trials && !workload.is_small && standings.is_untried())
-      return std::make_shared<Assignment>(workload, stand_in(request, standings, refusals), true);
+    if (verifies() && !waits && !request.ends_trials && !workload.is_small && ranking.is_untried())
+      return std::make_shared<Assignment>(workload, interim_plan(request, ranking, exclusions), true);
 
-    Candidate best = complete([&] { return standings.best(refusals); }, request.cause, &standings);
-    if (standings.is_named() && !standings.faults().empty() && !has_told_of_a_fault_.exchange(true)) {
-      const auto& [device, fault] = *standings.faults().begin();
+    Candidate best = complete([&] { return ranking.best(exclusions); }, request.cause, &ranking);
+    if (ranking.is_named() && !ranking.faults().empty() && !has_told_of_a_fault_.exchange(true)) {
+      const auto& [device, fault] = *ranking.faults().begin();
       setup_.host.log()(TENON_LOG_WARNING, concat(device->label(), " is left out for this model: ", fault));
     }
     const bool is_unearned = verifies() && best.lacks_check();
     if (is_unearned && !waits)
-      return std::make_shared<Assignment>(workload, stand_in(request, standings, refusals), !request.ends_trials);
+      return std::make_shared<Assignment>(workload, interim_plan(request, ranking, exclusions), !request.ends_trials);
     if (is_unearned && request.inputs) {
       // A realtime session is warmed up on silence, and has no time for a trial later.
-      if (aim().is_home_only) sampled().add_noise();
-      if (blank == 0 && !aim().is_home_only && (blank = blank_digest(pointers_to(sampled().inputs))) != 0) continue;
-      tried = try_out(std::move(best), standings, refusals, {workload, sampled(), blank, kTimeToCompile});
+      if (routing_request().is_in_process_only) sampled().add_noise();
+      if (blank == 0 && !routing_request().is_in_process_only &&
+          (blank = blank_digest(pointers_to(sampled().inputs))) != 0)
+        continue;
+      tried = hold_trial_of(std::move(best), ranking, exclusions, {workload, sampled(), blank, kTimeToCompile});
       return nullptr;
     }
 
-    const bool has_more_to_try = best.lacks_time() || standings.awaits_devices() || standings.rival_of(best, refusals);
-    Terms terms{.lead = best.lead, .may_serve = !is_unearned, .is_sole = !standings.is_contested() && !best.lead};
-    for (const Placement& node : best.routed.placements) terms.reasons.push_back(node.reason);
-    if (best.pass && verifies()) apply_pass(terms, *best.pass, verdicts_.of(*best.lead).first_run_seconds);
-    terms.blank = blank;
+    const bool has_more_to_try = best.lacks_time() || ranking.awaits_devices() || ranking.rival_of(best, exclusions);
+    PlanChoice choice{
+        .primary = best.primary, .may_serve = !is_unearned, .is_sole = !ranking.is_contested() && !best.primary};
+    for (const Placement& node : best.routed.placements) choice.reasons.push_back(node.reason);
+    if (best.pass && verifies()) apply_pass(choice, *best.pass, verdicts_.of(*best.primary).first_run_seconds);
+    choice.blank = blank;
     // A loser's memory may be what the next plan needs.
     if (tried && placement_digest(tried->plan().placements()) != placement_digest(best.routed.placements)) tried = {};
-    terms.pool = prepared(std::move(best.routed));
-    return std::make_shared<Assignment>(workload, terms, has_more_to_try && blank == 0 && !request.ends_trials);
+    choice.pool = prepared(std::move(best.routed));
+    return std::make_shared<Assignment>(workload, choice, has_more_to_try && blank == 0 && !request.ends_trials);
   }
 }
 
 // What serves until a trial is over: whatever has earned the workload so far, or else the reference.
-Terms Deployment::stand_in(const Request& request, const Standings& standings, const Refusals& refusals) {
+PlanChoice Deployment::interim_plan(const AssignmentRequest& request, const WorkloadRanking& ranking,
+                                    const Exclusions& exclusions) {
   const AssignmentPtr present = assignments_.find(request.workload);
-  if (present && present->lead && present->may_serve && present->blank == 0 && !request.cause &&
+  if (present && present->primary && present->may_serve && present->blank == 0 && !request.cause &&
       !has_lost_a_link(present->pool->plan()))
-    return *present;  // NOLINT(cppcoreguidelines-slicing): only its terms go on
-  const auto on_reference = [&] { return Candidate{standings.baseline(refusals)}; };
-  Candidate baseline = complete(on_reference, request.cause, &standings);
-  Terms terms;
+    return *present;  // NOLINT(cppcoreguidelines-slicing): only its choice of plan goes on
+  const auto on_reference = [&] { return Candidate{ranking.baseline(exclusions)}; };
+  Candidate baseline = complete(on_reference, request.cause, &ranking);
+  PlanChoice choice;
   for (const Placement& node : baseline.routed.placements)
-    terms.reasons.push_back(node.device == standings.reference() ? "the devices ahead have yet to pass a trial"
-                                                                 : node.reason);
-  terms.pool = prepared(std::move(baseline.routed));
-  return terms;
+    choice.reasons.push_back(node.device == ranking.reference() ? "the devices ahead have yet to pass a trial"
+                                                                : node.reason);
+  choice.pool = prepared(std::move(baseline.routed));
+  return choice;
 }
 
-void Deployment::publish(const AssignmentPtr& assignment, const std::optional<Refused>& cause) {
+void Deployment::publish(const AssignmentPtr& assignment, const std::optional<DeviceFailure>& cause) {
   const Assignments::List before = assignments_.all();
   const AssignmentPtr replaced = assignments_.find(assignment->workload);
   assignments_.add(assignment);
   if (cause) {
-    const DevicePtr& failed = cause->blame().device;
+    const DevicePtr& failed = cause->site().device;
     assignments_.remove_if(
         [&](const Assignment& each) { return each.pool != assignment->pool && each.pool->plan().uses(failed); });
   }
@@ -224,7 +229,7 @@ void Deployment::publish(const AssignmentPtr& assignment, const std::optional<Re
 
 void Deployment::reassign(const Assignment& assignment) {
   const bool is_known = assignment.workload.size_class != Workload::kUnknownClass;
-  Request request{is_known ? assignment.workload : likeliest_workload()};
+  AssignmentRequest request{is_known ? assignment.workload : likeliest_workload()};
   assign(request);
 }
 
@@ -239,11 +244,11 @@ void Deployment::reconsider() {
 void Deployment::prefer(const DeviceSelector& device) {
   const std::unique_lock lock = lock_unless_cancelled(planning_mutex_);
   DeviceSelector other = device;
-  Refusals others;
+  Exclusions others;
   const auto swap = [&] {
     const std::lock_guard both(state_mutex_);
-    std::swap(aim_.preferred, other);
-    refusals_.swap(others);
+    std::swap(routing_request_.preferred, other);
+    exclusions_.swap(others);
   };
   swap();
   has_lost_a_device_ = false;

@@ -33,7 +33,7 @@ Graph graph_of_one(OpCall call) {
 
 Eager::Eager(std::shared_ptr<Host> host, const SessionOptions& options)
     : host_(std::move(host)),
-      aim_(options.aim(*host_)),
+      routing_request_(options.routing_request(*host_)),
       concurrency_(options.concurrency()),
       runner_(*host_, options.realtime) {
   if (!options.realtime) subscription_ = host_->subscribe([this] { is_outdated_ = true; });
@@ -75,7 +75,7 @@ Eager::OpPtr Eager::prepare(std::string_view key, OpCall call) {
   auto op = std::make_shared<Op>();
   op->key = key;
   op->graph = optimized(graph_of_one(std::move(call)), *host_);
-  op->deployment.emplace(Deployment::Setup{*host_, op->graph, "", concurrency_}, aim_);
+  op->deployment.emplace(Deployment::Setup{*host_, op->graph, "", concurrency_}, routing_request_);
 
   OpPtr dropped;
   const std::lock_guard lock(mutex_);

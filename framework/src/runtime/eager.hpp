@@ -35,7 +35,7 @@ class Eager {
   void forget_all();
 
   std::shared_ptr<Host> host_;
-  Aim aim_;
+  RoutingRequest routing_request_;
   size_t concurrency_;
   Runner runner_;
 

@@ -9,7 +9,7 @@
 
 namespace tenon::core {
 
-Execution::Execution(const Plan& plan, BodyRunner* bodies)
+PlanExecution::PlanExecution(const Plan& plan, BodyRunner* bodies)
     : plan_(plan),
       bodies_(bodies),
       has_worker_(std::ranges::any_of(plan.stages(),
@@ -25,7 +25,7 @@ Execution::Execution(const Plan& plan, BodyRunner* bodies)
   }
 }
 
-void Execution::run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, const RunOptions& options) {
+void PlanExecution::run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, const RunOptions& options) {
   inputs_ = inputs;
   outputs_ = outputs;
   cancel_ = CancelScope::current();
@@ -49,15 +49,15 @@ void Execution::run(std::span<const Tensor* const> inputs, std::span<Tensor> out
     }
     stale_ = false;
     copy_remaining_outputs();
-    let_go();
+    release_held();
   } catch (...) {
     stale_ = true;
-    let_go();
+    release_held();
     throw;
   }
 }
 
-void Execution::take_input(size_t index, const Tensor& input) {
+void PlanExecution::take_input(size_t index, const Tensor& input) {
   const Port& port = plan_.graph().inputs[index];
   if (is_container(values_[port.value].dtype)) return hold(port.value, input);
   set_shape(port.value, input.dims);
@@ -67,7 +67,7 @@ void Execution::take_input(size_t index, const Tensor& input) {
     with_context([&] { return "input " + quote(port.name); }, [&] { input.on_device->require_alive(); });
 }
 
-void Execution::set_shape(ValueId id, DimsView dims) {
+void PlanExecution::set_shape(ValueId id, DimsView dims) {
   Value& value = values_[id];
   if (value.ranked && std::ranges::equal(value.dims, dims)) return;
   with_context([&] { return quote(value.name); }, [&] { plan_.routed().limits.check_tensor(value.dtype, dims); });
@@ -76,7 +76,7 @@ void Execution::set_shape(ValueId id, DimsView dims) {
   stale_ = true;
 }
 
-void Execution::hold(ValueId id, Tensor whole) {
+void PlanExecution::hold(ValueId id, Tensor whole) {
   if (!is_container(values_[id].dtype)) set_shape(id, whole.dims);
   places_[id].operand.data = whole.data;
   places_[id].on_device = whole.on_device;
@@ -84,7 +84,7 @@ void Execution::hold(ValueId id, Tensor whole) {
   held_.push_back(id);
 }
 
-void Execution::let_go() {
+void PlanExecution::release_held() {
   for (const ValueId id : held_) {
     Place& place = places_[id];
     Tensor whole = std::exchange(place.whole, {});
@@ -97,7 +97,7 @@ void Execution::let_go() {
   control_outputs_.clear();
 }
 
-void Execution::run_control_stage(const Node& node, StageState& state) {
+void PlanExecution::run_control_stage(const Node& node, StageState& state) {
   RunOptions options = options_.derived(node.outputs.empty() ? 0 : node.outputs.back());
   options.keep_on_device = kept_results(node);
   // A body that leaves its results on a device takes its inputs from there. The host reads conditions and counts.
@@ -128,7 +128,7 @@ void Execution::run_control_stage(const Node& node, StageState& state) {
   control_inputs_.clear();
 }
 
-void Execution::watch(ValueId id) {
+void PlanExecution::watch(ValueId id) {
   Value& value = values_[id];
   const auto* data = static_cast<const std::byte*>(host_data(id));
   const size_t bytes = sdk::byte_count(value.dtype, value.dims);
@@ -137,7 +137,7 @@ void Execution::watch(ValueId id) {
   stale_ = true;
 }
 
-void Execution::bind(const Stage& stage, StageState& state) {
+void PlanExecution::bind(const Stage& stage, StageState& state) {
   for (size_t i = stage.partition.begin; i < stage.partition.end; ++i) {
     const Node& node = plan_.graph().nodes[i];
     infer_bound(node, values_);
@@ -153,7 +153,7 @@ void Execution::bind(const Stage& stage, StageState& state) {
   state.runs = 0;
   state.shapes.clear();
   state.contents.clear();
-  for (const ValueId id : stage.graph->host_ids()) {
+  for (const ValueId id : stage.host_ids) {
     const bool bound = graph.value(static_cast<ValueId>(state.shapes.size())).kind == TENON_VALUE_BOUND;
     const bool told_later = stage.dynamic && std::ranges::count(stage.partition.outputs, id) != 0;
     const Value& value = told_later ? plan_.graph().values[id] : values_[id];
@@ -171,7 +171,7 @@ void Execution::bind(const Stage& stage, StageState& state) {
   });
 }
 
-void Execution::run_stage(const Stage& stage, StageState& state, int64_t start) {
+void PlanExecution::run_stage(const Stage& stage, StageState& state, int64_t start) {
   state.inputs.clear();
   state.outputs.clear();
   for (const ValueId id : stage.inputs) state.inputs.push_back(input_operand(stage, id));
@@ -210,7 +210,7 @@ void Execution::run_stage(const Stage& stage, StageState& state, int64_t start) 
       first_start);
 }
 
-Milliseconds Execution::silence_limit(const Stage& stage, const StageState& state) const {
+Milliseconds PlanExecution::silence_limit(const Stage& stage, const StageState& state) const {
   // Data decides how long a dynamic stage takes.
   if (state.runs == 0 || stage.dynamic) return options_.silence_with_new_shapes;
   const auto usual = std::max(kLeastSilence, std::chrono::ceil<Milliseconds>(kSilenceFactor * state.usual_time));
@@ -218,47 +218,47 @@ Milliseconds Execution::silence_limit(const Stage& stage, const StageState& stat
   return has_bound ? std::min(usual, options_.silence_with_new_shapes) : usual;
 }
 
-tenon_run_control Execution::control() {
+tenon_run_control PlanExecution::control() {
   const auto note_time = [](void* context, size_t node, double seconds) {
-    sdk::catch_all([&] { static_cast<Execution*>(context)->note_time(node, seconds); },
+    sdk::catch_all([&] { static_cast<PlanExecution*>(context)->note_time(node, seconds); },
                    [](tenon_status, const char*) {});
   };
   return {
       .struct_size = sizeof(tenon_run_control),
       .context = this,
       .is_cancelled = [](void* context) -> int32_t {
-        return CancelScope::is_set(static_cast<Execution*>(context)->cancel_) ? 1 : 0;
+        return CancelScope::is_set(static_cast<PlanExecution*>(context)->cancel_) ? 1 : 0;
       },
       .allocate_output =
           [](void* context, size_t index, const tenon_shape* shape, void** out_data) {
-            auto& self = *static_cast<Execution*>(context);
+            auto& self = *static_cast<PlanExecution*>(context);
             return sdk::catch_all(
                 [&] { *out_data = self.allocate_dynamic(index, shape); },
                 [&](tenon_status, const char*) { self.allocation_error_ = std::current_exception(); });
           },
       .note_progress =
           [](void* context, size_t node) {
-            if (static_cast<Execution*>(context)->options_.is_outermost) Progress::advance(node + 1);
+            if (static_cast<PlanExecution*>(context)->options_.is_outermost) Progress::advance(node + 1);
           },
       .note_time = options_.profile != nullptr ? +note_time : nullptr,
       .allocate_text =
           [](void* context, size_t bytes) {
             char* text = nullptr;
             sdk::catch_all(
-                [&] { text = static_cast<char*>(static_cast<Execution*>(context)->texts_.allocate(bytes + 1, 1)); },
+                [&] { text = static_cast<char*>(static_cast<PlanExecution*>(context)->texts_.allocate(bytes + 1, 1)); },
                 [](tenon_status, const char*) {});
             return text;
           },
   };
 }
 
-void Execution::note_time(size_t node, double seconds) {
+void PlanExecution::note_time(size_t node, double seconds) {
   if (node >= running_->origins.size() || !(seconds >= 0 && seconds < 1e6)) return;
   const Placement& placement = plan_.placements()[running_->origins[node]];
   spans_.push_back({placement.name, placement.op, running_->device->label(), 0, seconds});
 }
 
-void* Execution::allocate_dynamic(size_t index, const tenon_shape* shape) {
+void* PlanExecution::allocate_dynamic(size_t index, const tenon_shape* shape) {
   if (index >= allocated_.size() || allocated_[index] || shape == nullptr) {
     fail(TENON_FAILED, "the plugin may not allocate output ", index);
   }

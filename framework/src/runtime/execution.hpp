@@ -6,7 +6,7 @@
 #include "platform/blocks.hpp"
 #include "resources/shared_blocks.hpp"
 #include "runtime/control.hpp"
-#include "runtime/device_memory.hpp"
+#include "runtime/device_buffer.hpp"
 #include "runtime/plan.hpp"
 #include "tenon/sdk/memory.hpp"
 
@@ -16,10 +16,10 @@ namespace tenon::core {
 inline constexpr int kSilenceFactor = 20;
 inline constexpr Milliseconds kLeastSilence{2000};
 
-class Execution {
+class PlanExecution {
  public:
   // Both must outlive it. `bodies` may be NULL if the plan has no control node.
-  Execution(const Plan& plan, BodyRunner* bodies);
+  PlanExecution(const Plan& plan, BodyRunner* bodies);
 
   // Both lists are in the model's order, and the inputs suit the model. An output that is empty gets a new tensor.
   // The thread's CancelScope applies. Stages are only bound again when a shape has changed.
@@ -57,7 +57,7 @@ class Execution {
   void take_input(size_t index, const Tensor& input);
   void set_shape(ValueId id, DimsView dims);
   void hold(ValueId id, Tensor whole);
-  void let_go();
+  void release_held();
   void run_control_stage(const Node& node, StageState& state);
   void watch(ValueId id);
   void bind(const Stage& stage, StageState& state);

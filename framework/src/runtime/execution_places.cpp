@@ -1,4 +1,4 @@
-// The part of Execution that finds memory for values, and moves them between the host and devices.
+// The part of PlanExecution that finds memory for values, and moves them between the host and devices.
 #include "base/text.hpp"
 #include "runtime/execution.hpp"
 #include "runtime/in_place.hpp"
@@ -6,7 +6,7 @@
 namespace tenon::core {
 
 // Borrowed, unless it is held whole.
-Tensor Execution::tensor_of(ValueId id) {
+Tensor PlanExecution::tensor_of(ValueId id) {
   const Value& value = values_[id];
   const Place& place = places_[id];
   if (place.whole) return place.whole;
@@ -15,7 +15,7 @@ Tensor Execution::tensor_of(ValueId id) {
           data == nullptr ? place.on_device : nullptr};
 }
 
-void* Execution::host_data(ValueId id) {
+void* PlanExecution::host_data(ValueId id) {
   Place& place = places_[id];
   if (place.on_device != nullptr && place.operand.data == nullptr) {
     void* data = host_room(id);
@@ -25,7 +25,7 @@ void* Execution::host_data(ValueId id) {
   return place.operand.data;
 }
 
-void* Execution::host_room(ValueId id) {
+void* PlanExecution::host_room(ValueId id) {
   Place& place = places_[id];
   const size_t bytes = sdk::byte_count(values_[id].dtype, values_[id].dims);
   if (bytes > place.room && options_.host != nullptr) {
@@ -45,18 +45,20 @@ void* Execution::host_room(ValueId id) {
   return place.memory.data();
 }
 
-tenon_operand Execution::input_operand(const Stage& stage, ValueId id) {
+tenon_operand PlanExecution::input_operand(const Stage& stage, ValueId id) {
   const Place& place = places_[id];
   if (place.on_device == nullptr) return place.operand;
-  if (place.on_device->is_on(stage.link)) return {place.on_device->buffer(), nullptr};
+  if (DeviceBuffer::of(*place.on_device).is_on(stage.link))
+    return {DeviceBuffer::of(*place.on_device).buffer(), nullptr};
   return {nullptr, host_data(id)};
 }
 
-tenon_operand Execution::place_output(const Stage& stage, ValueId id) {
+tenon_operand PlanExecution::place_output(const Stage& stage, ValueId id) {
   Place& place = places_[id];
   if (place.model_output) {
     const Tensor& target = model_output(*place.model_output, stage.dynamic ? nullptr : &stage);
-    const bool is_direct = target.on_device == nullptr || (target.on_device->is_on(stage.link) && !stage.dynamic);
+    const bool is_direct =
+        target.on_device == nullptr || (DeviceBuffer::of(*target.on_device).is_on(stage.link) && !stage.dynamic);
     place.on_device = is_direct ? target.on_device : nullptr;
     place.operand.data = is_direct ? target.data : host_room(id);
     return input_operand(stage, id);
@@ -79,12 +81,12 @@ tenon_operand Execution::place_output(const Stage& stage, ValueId id) {
   return place.operand;
 }
 
-bool Execution::is_kept(size_t output) const {
+bool PlanExecution::is_kept(size_t output) const {
   return output < options_.keep_on_device.size() && options_.keep_on_device[output] != 0;
 }
 
 // For each output of an If or a Loop, whether it is to stay on its device. Empty if none is.
-std::span<const int32_t> Execution::kept_results(const Node& node) {
+std::span<const int32_t> PlanExecution::kept_results(const Node& node) {
   if (options_.keep_on_device.empty() || node.deferred || (node.op != "If" && node.op != "Loop")) return {};
   kept_results_.clear();
   for (const ValueId id : node.outputs)
@@ -93,7 +95,7 @@ std::span<const int32_t> Execution::kept_results(const Node& node) {
 }
 
 // NULL unless the app and the plugin both allow it, and the input is where the result belongs.
-const Tensor* Execution::input_to_append_to(size_t output, const Stage* stage) {
+const Tensor* PlanExecution::input_to_append_to(size_t output, const Stage* stage) {
   const size_t input = options_.replaced_inputs.empty() ? kNoInput : options_.replaced_inputs[output];
   if (input == kNoInput || stage == nullptr) return nullptr;
   if (appendable_inputs_.empty()) appendable_inputs_ = appendable_inputs(plan_);
@@ -101,14 +103,14 @@ const Tensor* Execution::input_to_append_to(size_t output, const Stage* stage) {
   const Value& result = values_[plan_.graph().outputs[output].value];
   // What is kept for a worker moves into memory that the worker reaches.
   const auto is_reached = [&] { return !stage->device->is_isolated || SharedBlock::find(tensor.data, tensor.bytes()); };
-  const bool is_there = tensor.on_device != nullptr ? tensor.on_device->is_on(stage->link)
+  const bool is_there = tensor.on_device != nullptr ? DeviceBuffer::of(*tensor.on_device).is_on(stage->link)
                                                     : !is_kept(output) || (!stage->link->has_buffers() && is_reached());
   const bool fits = is_there && tensor.dtype == result.dtype && tensor.dims == result.dims;
   return fits && appendable_inputs_[output] == input ? &tensor : nullptr;
 }
 
 // `stage` is about to write it, and can do so in a buffer if it has those.
-Tensor& Execution::model_output(size_t index, const Stage* stage) {
+Tensor& PlanExecution::model_output(size_t index, const Stage* stage) {
   const Port& port = plan_.graph().outputs[index];
   const Value& value = values_[port.value];
   Tensor& tensor = outputs_[index];
@@ -125,7 +127,7 @@ Tensor& Execution::model_output(size_t index, const Stage* stage) {
   if (is_kept(index) && stage != nullptr && stage->link->has_buffers() && fits_a_buffer(value.dtype, value.dims)) {
     Host& host = *options_.host;
     plan_.on_device(
-        *stage, [&] { tensor = DeviceMemory::allocate(host, stage->device, stage->link, value.dtype, value.dims); });
+        *stage, [&] { tensor = DeviceBuffer::allocate(host, stage->device, stage->link, value.dtype, value.dims); });
   } else {
     const auto account = options_.is_outermost ? options_.host->own_memory() : nullptr;
     with_context(name, [&] { tensor = allocate_shared(Sharing::kWithWorkers, value.dtype, value.dims, account); });
@@ -134,7 +136,7 @@ Tensor& Execution::model_output(size_t index, const Stage* stage) {
 }
 
 // Those that no plugin wrote in place: constants, shapes, inputs, control flow's, and a value's second appearance.
-void Execution::copy_remaining_outputs() {
+void PlanExecution::copy_remaining_outputs() {
   for (size_t i = 0; i < outputs_.size(); ++i) {
     const ValueId id = plan_.graph().outputs[i].value;
     const Place& place = places_[id];

@@ -3,55 +3,55 @@
 namespace tenon::core {
 
 void ExecutionPool::run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, const RunOptions& options) {
-  Seat& seat = take();
+  Slot& slot = take();
   try {
-    if (!seat.execution) seat.execution = make_execution();
-    seat.execution->run(inputs, outputs, options);
+    if (!slot.execution) slot.execution = make_execution();
+    slot.execution->run(inputs, outputs, options);
   } catch (...) {
-    give_back(seat);
+    give_back(slot);
     throw;
   }
-  give_back(seat);
+  give_back(slot);
 }
 
-void ExecutionPool::adopt(std::unique_ptr<Execution> execution) {
-  Seat& seat = seats_.front();
-  if (seat.is_taken.exchange(true)) return;
-  if (!seat.execution) seat.execution = std::move(execution);
-  give_back(seat);
+void ExecutionPool::adopt(std::unique_ptr<PlanExecution> execution) {
+  Slot& slot = slots_.front();
+  if (slot.is_taken.exchange(true)) return;
+  if (!slot.execution) slot.execution = std::move(execution);
+  give_back(slot);
 }
 
 void ExecutionPool::trim() {
-  for (Seat& seat : seats_) {
-    if (seat.is_taken.exchange(true)) continue;
-    // A worker may be slow to free it, and the seat is free meanwhile.
-    const std::unique_ptr<Execution> dropped = std::move(seat.execution);
-    give_back(seat);
+  for (Slot& slot : slots_) {
+    if (slot.is_taken.exchange(true)) continue;
+    // A worker may be slow to free it, and the slot is free meanwhile.
+    const std::unique_ptr<PlanExecution> dropped = std::move(slot.execution);
+    give_back(slot);
   }
 }
 
 // Runs that don't overlap all get the first, which is then warm.
-ExecutionPool::Seat* ExecutionPool::try_to_take() {
+ExecutionPool::Slot* ExecutionPool::try_to_take() {
   const auto found =
-      std::ranges::find_if(seats_, [](Seat& seat) { return !seat.is_taken && !seat.is_taken.exchange(true); });
-  return found != seats_.end() ? &*found : nullptr;
+      std::ranges::find_if(slots_, [](Slot& slot) { return !slot.is_taken && !slot.is_taken.exchange(true); });
+  return found != slots_.end() ? &*found : nullptr;
 }
 
-ExecutionPool::Seat& ExecutionPool::take() {
-  Seat* seat = try_to_take();
-  while (seat == nullptr) {
+ExecutionPool::Slot& ExecutionPool::take() {
+  Slot* slot = try_to_take();
+  while (slot == nullptr) {
     throw_if_cancelled();
     std::unique_lock lock(mutex_);
     ++waiting_;
-    seat = try_to_take();
-    if (seat == nullptr) freed_.wait_for(lock, kCancelCheck);
+    slot = try_to_take();
+    if (slot == nullptr) freed_.wait_for(lock, kCancelCheck);
     --waiting_;
   }
-  return *seat;
+  return *slot;
 }
 
-void ExecutionPool::give_back(Seat& seat) {
-  seat.is_taken = false;
+void ExecutionPool::give_back(Slot& slot) {
+  slot.is_taken = false;
   if (waiting_ == 0) return;
   const std::lock_guard lock(mutex_);
   freed_.notify_one();

@@ -11,35 +11,35 @@ namespace tenon::core {
 class ExecutionPool {
  public:
   ExecutionPool(RoutedGraph routed, BodyRunner& bodies, size_t limit)
-      : plan_(std::move(routed)), bodies_(bodies), seats_(std::min(limit, kMostSeats)) {}
+      : plan_(std::move(routed)), bodies_(bodies), slots_(std::min(limit, kMostSlots)) {}
 
   const Plan& plan() const { return plan_; }
 
-  // As Execution::run. Waits while `limit` other runs are in progress, and otherwise takes no lock.
+  // As PlanExecution::run. Waits while `limit` other runs are in progress, and otherwise takes no lock.
   void run(std::span<const Tensor* const> inputs, std::span<Tensor> outputs, const RunOptions& options);
 
   // Frees the executions that no run is using.
   void trim();
 
-  // One that takes no seat, and the way to give it the first seat once it is warm, if that has none.
-  std::unique_ptr<Execution> make_execution() const { return std::make_unique<Execution>(plan_, &bodies_); }
-  void adopt(std::unique_ptr<Execution> execution);
+  // One that takes no slot, and the way to give it the first slot once it is warm, if that has none.
+  std::unique_ptr<PlanExecution> make_execution() const { return std::make_unique<PlanExecution>(plan_, &bodies_); }
+  void adopt(std::unique_ptr<PlanExecution> execution);
 
  private:
-  static constexpr size_t kMostSeats = 1024;
+  static constexpr size_t kMostSlots = 1024;
 
-  struct Seat {
+  struct Slot {
     std::atomic<bool> is_taken{false};
-    std::unique_ptr<Execution> execution;
+    std::unique_ptr<PlanExecution> execution;
   };
 
-  Seat* try_to_take();
-  Seat& take();
-  void give_back(Seat& seat);
+  Slot* try_to_take();
+  Slot& take();
+  void give_back(Slot& slot);
 
   Plan plan_;
   BodyRunner& bodies_;
-  std::vector<Seat> seats_;
+  std::vector<Slot> slots_;
   std::atomic<size_t> waiting_{0};
   std::mutex mutex_;
   std::condition_variable freed_;

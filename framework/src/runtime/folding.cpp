@@ -119,13 +119,14 @@ void store_results(Graph& graph, const Graph& part, std::vector<Tensor> results,
 std::optional<std::vector<size_t>> fold_once(Graph& graph, Host& host) {
   auto [part, rest] = split_off_constants(graph);
   if (part.nodes.empty()) return std::nullopt;
-  const RosterPtr roster = host.roster();
-  const bool has_home =
-      std::ranges::any_of(roster->devices, [](const DevicePtr& device) { return !device->is_isolated; });
+  const DeviceListPtr device_list = host.device_list();
+  const bool has_in_process =
+      std::ranges::any_of(device_list->devices, [](const DevicePtr& device) { return !device->is_isolated; });
   std::vector<Tensor> results(part.outputs.size());
   try {
     const Progress silences_the_run(Activity::kPreparing, 0);
-    Deployment({.host = host, .graph = part, .holds_trials = false, .folds = false}, {.is_home_only = has_home})
+    Deployment({.host = host, .graph = part, .holds_trials = false, .folds = false},
+               {.is_in_process_only = has_in_process})
         .run({}, results);
   } catch (const Error& error) {
     if (error.status() == TENON_INVALID || error.status() == TENON_CANCELLED || error.status() == TENON_OVER_BUDGET)

@@ -1,7 +1,6 @@
 #include "runtime/pieces.hpp"
 
 #include <numeric>
-#include <set>
 
 #include "graph/passes.hpp"
 
@@ -9,17 +8,13 @@ namespace tenon::core {
 namespace {
 
 bool is_jump(const Graph& graph, const Node& node) {
-  static const std::set<std::string_view> kSteps{"Ceil",  "Floor",  "Hardmax", "Mod",
-                                                 "Round", "Shrink", "Sign",    "ThresholdedRelu"};
   const auto is_real = [&](ValueId id) {
     return id != kNoValue && sdk::is_float(graph.values[id].dtype) && sdk::dtype_size(graph.values[id].dtype) > 1;
   };
   if (node.on_host) return false;
   // A piece draws other random numbers than its node does.
   if (node.is_control() || node.schema->family == std::string_view("random")) return true;
-  if (may_round_to_bytes(node)) return true;
-  if (kSteps.contains(node.op) || node.op.find("DynamicQuantize") != std::string::npos || node.op.ends_with("MoE"))
-    return true;
+  if (may_round_to_bytes(node) || node.schema->discontinuous) return true;
   return std::ranges::any_of(node.inputs, [&](ValueId id) { return is_real(id) && !graph.values[id].constant; }) &&
          std::ranges::any_of(node.outputs, [&](ValueId id) { return id != kNoValue && !is_real(id); });
 }

@@ -14,8 +14,6 @@ Plan::Plan(RoutedGraph routed) : routed_(std::move(routed)) {
     progress.reach(stages_.back().partition.end);
   }
   routed_.links.clear();
-  offloads_by_choice_ = std::ranges::any_of(
-      placements(), [](const Placement& node) { return node.device && node.device->is_isolated && !node.is_forced; });
   find_device_values();
 }
 
@@ -33,10 +31,10 @@ void Plan::add_stage(Partition partition) {
   }
   if (nodes.empty()) return;
 
-  auto abi = std::make_unique<AbiGraph>(graph().values, nodes, stage.partition.outputs);
-  const sdk::GraphView view(abi->abi());
+  ExportedNodes exported = export_nodes(graph().values, nodes, stage.partition.outputs);
+  const sdk::GraphView view(exported.graph->abi());
   for (ValueId local = 0; local < view.value_count(); ++local) {
-    const ValueId id = abi->host_ids()[local];
+    const ValueId id = exported.host_ids[local];
     if (view.value(local).kind == TENON_VALUE_INPUT) stage.inputs.push_back(id);
     if (view.value(local).kind == TENON_VALUE_BOUND && !graph().values[id].on_host) stage.watched.push_back(id);
   }
@@ -44,7 +42,8 @@ void Plan::add_stage(Partition partition) {
 
   stage.device = device;
   stage.link = routed_.links.at(device);
-  stage.graph = std::move(abi);
+  stage.graph = std::move(exported.graph);
+  stage.host_ids = std::move(exported.host_ids);
   on_device(stage, [&] {
     const tenon_plugin& steps = stage.link->steps();
     stage.program = create_in_plugin(steps.release_program, steps.prepare, stage.link->handle(), stage.graph->abi());
@@ -52,33 +51,33 @@ void Plan::add_stage(Partition partition) {
 }
 
 void Plan::find_device_values() {
-  std::vector<const Device*> homes(graph().values.size());
+  std::vector<const Device*> owners(graph().values.size());
   for (const Stage& stage : stages_) {
-    for (const ValueId id : stage.watched) homes[id] = nullptr;
+    for (const ValueId id : stage.watched) owners[id] = nullptr;
     if (const Node& first = graph().nodes[stage.partition.begin]; first.is_control()) {
       for (const ValueId id : first.inputs) {
-        if (id != kNoValue) homes[id] = nullptr;
+        if (id != kNoValue) owners[id] = nullptr;
       }
     }
     if (!stage.device) continue;
     for (const ValueId id : stage.inputs) {
-      if (homes[id] != stage.device.get()) homes[id] = nullptr;
+      if (owners[id] != stage.device.get()) owners[id] = nullptr;
     }
     if (stage.dynamic || !stage.link->has_buffers()) continue;
     for (const ValueId id : stage.partition.outputs)
-      homes[id] = graph().values[id].dtype != TENON_STRING ? stage.device.get() : nullptr;
+      owners[id] = graph().values[id].dtype != TENON_STRING ? stage.device.get() : nullptr;
   }
-  for (const Port& output : graph().outputs) homes[output.value] = nullptr;
-  for (const Device* home : homes) stays_on_device_.push_back(home != nullptr);
+  for (const Port& output : graph().outputs) owners[output.value] = nullptr;
+  for (const Device* owner : owners) stays_on_device_.push_back(owner != nullptr);
 }
 
-void Plan::blame(const Stage& stage, const Error& error) {
+void Plan::rethrow_for_device(const Stage& stage, const Error& error) {
   // Bad data, the budget and a cancelled run are not the device's doing.
   const tenon_status status = error.status();
   if (status == TENON_OVER_BUDGET) fail(status, stage.device->label(), ": ", error.what());
   if (status == TENON_INVALID || (status == TENON_CANCELLED && is_cancelled())) throw error;
-  throw Refused(status == TENON_CANCELLED || status == TENON_DATA_LOST ? TENON_FAILED : status,
-                {stage.device, stage.link, stage.origins, error.what()});
+  throw DeviceFailure(status == TENON_CANCELLED || status == TENON_DATA_LOST ? TENON_FAILED : status,
+                      {stage.device, stage.link, stage.origins, error.what()});
 }
 
 }  // namespace tenon::core

@@ -1,7 +1,7 @@
 // A routed graph, prepared on its devices. It is immutable, and the executions that run it share it.
 #pragma once
 
-#include "routing/abi_graph.hpp"
+#include "routing/abi_export.hpp"
 #include "routing/partition.hpp"
 #include "routing/router.hpp"
 
@@ -14,6 +14,7 @@ struct Stage {
   DevicePtr device;
   LinkPtr link;
   std::unique_ptr<AbiGraph> graph;
+  std::vector<ValueId> host_ids;  // by that graph's values
   Owned<tenon_program> program;
   std::vector<ValueId> inputs;
   std::vector<size_t> origins;  // the placement of each of its graph's nodes
@@ -22,7 +23,7 @@ struct Stage {
   bool dynamic = false;          // the plugin tells the outputs' shapes as it runs
 };
 
-struct Blame {
+struct FailureSite {
   DevicePtr device;
   LinkPtr link;
   std::vector<size_t> nodes;  // by placement
@@ -31,20 +32,20 @@ struct Blame {
 };
 
 // A device failed in a way that another might not.
-class Refused : public Error {
+class DeviceFailure : public Error {
  public:
-  Refused(tenon_status status, Blame blame)
-      : Error(status, concat(blame.device->label(), ": ", blame.why)),
-        blame_(std::make_shared<Blame>(std::move(blame))) {}
-  const Blame& blame() const { return *blame_; }
+  DeviceFailure(tenon_status status, FailureSite site)
+      : Error(status, concat(site.device->label(), ": ", site.why)),
+        site_(std::make_shared<FailureSite>(std::move(site))) {}
+  const FailureSite& site() const { return *site_; }
 
  private:
-  std::shared_ptr<const Blame> blame_;
+  std::shared_ptr<const FailureSite> site_;
 };
 
 class Plan {
  public:
-  // Every node must have a place. Throws Refused if a device can't prepare its part.
+  // Every node must have a place. Throws DeviceFailure if a device can't prepare its part.
   explicit Plan(RoutedGraph routed);
   Plan(const Plan&) = delete;
   Plan& operator=(const Plan&) = delete;
@@ -54,35 +55,31 @@ class Plan {
   const std::vector<Placement>& placements() const { return routed_.placements; }
   const std::vector<Stage>& stages() const { return stages_; }
 
-  // Whether it sends a node to a worker that nobody named.
-  bool offloads_by_choice() const { return offloads_by_choice_; }
-
   bool uses(const DevicePtr& device) const { return std::ranges::count(stages_, device, &Stage::device) != 0; }
 
   // Whether a stage's output is only ever read on its own device, which has memory to keep it in.
   bool stays_on_device(ValueId id) const { return stays_on_device_[id]; }
 
-  // Runs calls to a stage's device. Their errors gain the device's name, and become Refused where that may help.
+  // Runs calls to a stage's device. Their errors gain the device's name, and become DeviceFailure where that may help.
   template <class Body>
   void on_device(const Stage& stage, const Body& body) const {
     if (stage.link->is_lost())
-      throw Refused(TENON_DEVICE_LOST, {stage.device, stage.link, {}, "it has been lost", true});
+      throw DeviceFailure(TENON_DEVICE_LOST, {stage.device, stage.link, {}, "it has been lost", true});
     try {
       body();
     } catch (const Error& error) {
-      blame(stage, error);
+      rethrow_for_device(stage, error);
     }
   }
 
  private:
   void add_stage(Partition partition);
   void find_device_values();
-  [[noreturn]] static void blame(const Stage& stage, const Error& error);
+  [[noreturn]] static void rethrow_for_device(const Stage& stage, const Error& error);
 
   RoutedGraph routed_;
   std::vector<Stage> stages_;
   std::vector<bool> stays_on_device_;
-  bool offloads_by_choice_ = false;
 };
 
 }  // namespace tenon::core

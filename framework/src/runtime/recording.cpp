@@ -4,7 +4,7 @@
 #include "formats/onnx_upgrade.hpp"
 #include "graph/feedback.hpp"
 #include "graph/inference.hpp"
-#include "runtime/device_memory.hpp"
+#include "runtime/device_buffer.hpp"
 
 namespace tenon::core {
 namespace {

@@ -12,8 +12,8 @@ struct SessionOptions {
   bool realtime = false;           // in this process, on the caller's thread, and with no moves of its own
 
   size_t concurrency() const;
-  Aim aim(Host& host) const {
-    return settle_aim(host, {.preferred = backend, .strict = strict, .is_home_only = realtime});
+  RoutingRequest routing_request(Host& host) const {
+    return resolve_request(host, {.preferred = backend, .strict = strict, .is_in_process_only = realtime});
   }
 };
 

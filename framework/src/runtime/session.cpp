@@ -24,12 +24,12 @@ void keep_outputs(Graph& graph, std::span<const size_t> indexes) {
 }
 
 // With the nodes of every body after the graph's own.
-RoutingSummary preview(Host& host, const Graph& graph, const Aim& aim) {
-  RoutingSummary summary = Deployment({host, graph}, aim).preview();
+RoutingSummary preview(Host& host, const Graph& graph, const RoutingRequest& routing_request) {
+  RoutingSummary summary = Deployment({host, graph}, routing_request).preview();
   for (const Node& node : graph.nodes) {
     for (const Attribute& attribute : node.attributes) {
       if (attribute.body && node.problem.empty())
-        summary.append(preview(host, optimized(graph_of(*attribute.body, node, graph), host), aim));
+        summary.append(preview(host, optimized(graph_of(*attribute.body, node, graph), host), routing_request));
     }
   }
   return summary;
@@ -38,8 +38,9 @@ RoutingSummary preview(Host& host, const Graph& graph, const Aim& aim) {
 }  // namespace
 
 RoutingSummary preview_routing(Host& host, const Model& model, const SessionOptions& options) {
-  const Aim aim = options.aim(host);
-  return with_context([&] { return model.name(); }, [&] { return preview(host, optimized_graph(host, model), aim); });
+  const RoutingRequest routing_request = options.routing_request(host);
+  return with_context([&] { return model.name(); },
+                      [&] { return preview(host, optimized_graph(host, model), routing_request); });
 }
 
 Session::Session(std::shared_ptr<Host> host, std::shared_ptr<const Model> model, const SessionOptions& options)
@@ -49,29 +50,29 @@ Session::Session(std::shared_ptr<Host> host, std::shared_ptr<const Model> model,
       usual_(std::make_shared<Variant>()) {
   options_.max_concurrent_runs = options.concurrency();
   usual_->model = std::move(model);
-  const Aim aim = options.aim(*host_);
-  const RosterPtr before = host_->roster();
+  const RoutingRequest routing_request = options.routing_request(*host_);
+  const DeviceListPtr before = host_->device_list();
   const DeviceSelector preferred_before = host_->preferred();
   const ThreadPool::Run keep_workers_awake(host_->pool());
   with_context([&] { return usual_->model->name(); },
                [&] {
                  usual_->graph = optimized_graph(*host_, *usual_->model);
-                 deploy(*usual_, aim);
+                 deploy(*usual_, routing_request);
                  usual_->deployment->prepare();
                });
   if (options.realtime) return;
   subscription_ = host_->subscribe([this] { reconsider_soon(); });
-  if (host_->roster() != before || host_->preferred() != preferred_before) reconsider_soon();
+  if (host_->device_list() != before || host_->preferred() != preferred_before) reconsider_soon();
 }
 
-void Session::deploy(Variant& variant, const Aim& aim) {
+void Session::deploy(Variant& variant, const RoutingRequest& routing_request) {
   // Plugins have packed or uploaded most weights once a plan is prepared.
   variant.deployment.emplace(Deployment::Setup{.host = *host_,
                                                .graph = variant.graph,
                                                .name = variant.model->name(),
                                                .max_concurrent_runs = options_.max_concurrent_runs,
                                                .after_preparing = [&variant] { variant.model->release_pages(); }},
-                             aim);
+                             routing_request);
 }
 
 Session::VariantPtr Session::variant(const Signature& signature) {
@@ -92,8 +93,10 @@ Session::VariantPtr Session::variant(const Signature& signature) {
     made->model = std::make_shared<const Model>(model().with_inputs(signature.optional_inputs));
     made->graph = with_context([&] { return model().name(); }, [&] { return optimized_graph(*host_, *made->model); });
   }
+  if (!signature.concat_caches.empty())
+    made->appends_to_concat_caches = append_to_concat_caches(made->graph, signature.concat_caches);
   if (!signature.outputs.empty()) keep_outputs(made->graph, signature.outputs);
-  deploy(*made, usual_->deployment->aim());
+  deploy(*made, usual_->deployment->routing_request());
   others_.push_front(made);
   if (others_.size() > kMostOtherVariants) {
     dropped = others_.back();
@@ -120,7 +123,7 @@ void Session::use_backend(const DeviceSelector& backend) {
   if (!backend.backend.empty()) host_->ready_device(backend);
   SessionOptions next = options_;
   next.backend = backend;
-  const DeviceSelector preferred = next.aim(*host_).preferred;
+  const DeviceSelector preferred = next.routing_request(*host_).preferred;
   const ThreadPool::Run keep_workers_awake(host_->pool());
   with_context([&] { return model().name(); },
                [&] {
@@ -144,13 +147,14 @@ bool Session::wait_until_settled(Milliseconds patience) {
 }
 
 void Session::run(Variant& variant, InputList inputs, std::span<Tensor> outputs, const AppOptions& given) {
-  variant.model->check_inputs(inputs);
+  const InputList declared = inputs.first(std::min(inputs.size(), variant.model->graph().inputs.size()));
+  variant.model->check_inputs(declared);
   const CancelScope scope(given.cancel);
   ran_another_.store(&variant != usual_.get(), std::memory_order_relaxed);
   try {
     runner_.run(*variant.deployment, inputs, outputs, given);
   } catch (const Error& error) {
-    const std::string hint = error.status() == TENON_INVALID ? variant.model->describe_disagreement(inputs) : "";
+    const std::string hint = error.status() == TENON_INVALID ? variant.model->describe_disagreement(declared) : "";
     if (hint.empty()) throw;
     invalid(hint, "; ", error.what());
   }

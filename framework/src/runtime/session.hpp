@@ -3,6 +3,7 @@
 
 #include <list>
 
+#include "runtime/concat_caches.hpp"
 #include "runtime/model.hpp"
 #include "runtime/runner.hpp"
 
@@ -15,6 +16,7 @@ RoutingSummary preview_routing(Host& host, const Model& model, const SessionOpti
 struct Signature {
   std::set<std::string> optional_inputs;
   std::vector<size_t> outputs;  // empty for all
+  CacheNames concat_caches{};   // that a state would like to append to in place
 
   bool operator==(const Signature&) const = default;
 };
@@ -27,6 +29,7 @@ class Session {
     Signature signature;
     std::shared_ptr<const Model> model;  // has its inputs
     Graph graph;
+    bool appends_to_concat_caches = false;  // its graph then has more inputs than the model
     std::optional<Deployment> deployment;
   };
   using VariantPtr = std::shared_ptr<Variant>;
@@ -57,7 +60,7 @@ class Session {
   bool wait_until_settled(Milliseconds patience);
 
  private:
-  void deploy(Variant& variant, const Aim& aim);
+  void deploy(Variant& variant, const RoutingRequest& routing_request);
   std::vector<VariantPtr> variants() const;
   void reconsider_soon();
 

@@ -1,6 +1,7 @@
 #include "runtime/state.hpp"
 
 #include "base/text.hpp"
+#include "tenon/sdk/group_query_attention.hpp"
 #include "tenon/sdk/indexing.hpp"
 
 namespace tenon::core {
@@ -230,11 +231,26 @@ State::State(Session& session, std::vector<Carry> carries, int64_t capacity)
   const Graph& graph = session.variant({})->graph;
   describe_carries(carries_, ports, graph);
   const auto mask = std::ranges::find_if(ports.inputs, is_token_mask);
-  const auto attentions =
-      std::ranges::count_if(graph.nodes, [](const Node& node) { return node.op.ends_with("GroupQueryAttention"); });
+  const auto attentions = std::ranges::count_if(graph.nodes, [](const Node& node) { return sdk::gqa::is_op(node.op); });
   pads_mask_ = mask != ports.inputs.end() && mask->dims[1] == kUnknown && attentions != 0 &&
                std::ranges::count(carries_, Kind::kAppended, &Carry::kind) == 2 * attentions &&
                may_pad_mask(graph, graph.inputs[index_of(graph.inputs, mask->name)].value);
+  adopt_concat_caches();
+}
+
+void State::adopt_concat_caches() {
+  CacheNames growing;
+  for (const Carry& carry : carries_) {
+    if (carry.kind != Kind::kGrowing) continue;
+    if (carry.axis != 2 || carry.dims.size() != 4) return;
+    growing[carry.input] = carry.output;
+  }
+  if (growing.empty() || !session_.variant({.concat_caches = growing})->appends_to_concat_caches) return;
+  concat_caches_ = std::move(growing);
+  pads_mask_ = false;
+  for (Carry& carry : carries_) {
+    if (carry.kind == Kind::kGrowing) carry.kind = Kind::kAppended;
+  }
 }
 
 bool State::may_supply(const Port& input) const {
@@ -253,7 +269,7 @@ void State::require_sound() const {
 Tensor State::beside(const Tensor& old, Tensor cache) const {
   if (old.on_device == nullptr) return cache;
   try {
-    return uploaded(session_.host(), old.on_device->device(), cache);
+    return uploaded(session_.host(), DeviceBuffer::of(*old.on_device).device(), cache);
   } catch (const Error& error) {
     if (error.status() == TENON_CANCELLED || error.status() == TENON_OVER_BUDGET) throw;
     return cache;
@@ -290,6 +306,8 @@ void State::run(Session::Variant& variant, InputList inputs, std::span<Tensor> o
                 const std::function<void()>& finish) {
   const std::unique_lock lock = lock_unless_cancelled(mutex_);
   require_sound();
+  if (!concat_caches_.empty() && !variant.appends_to_concat_caches)
+    unsupported("the state can't append to its caches when these optional inputs are given");
   Step step(*this, variant.graph, inputs);
   AppOptions options = step.options(given);
   Contributors contributors = contributors_;

@@ -18,6 +18,9 @@ class State {
   const std::vector<Carry>& carries() const { return carries_; }
   int64_t length() const { return length_; }
 
+  // For the signature of its runs.
+  const CacheNames& concat_caches() const { return concat_caches_; }
+
   bool may_supply(const Port& input) const;
   bool takes(const Port& output) const { return std::ranges::count(carries_, output.name, &Carry::output) != 0; }
 
@@ -32,6 +35,7 @@ class State {
  private:
   class Step;
 
+  void adopt_concat_caches();
   void require_sound() const;
   Tensor beside(const Tensor& old, Tensor cache) const;
   Tensor copy_of(const Tensor& tensor) const;
@@ -39,6 +43,7 @@ class State {
 
   Session& session_;
   std::vector<Carry> carries_;
+  CacheNames concat_caches_;  // empty unless they are appended to
   int64_t least_capacity_;
   bool pads_mask_ = false;
 

@@ -22,8 +22,7 @@ Tolerance tolerance_of(const Node& node, const Piece& piece, const Tensor& resul
   if (usual > 0) tolerance.negligible *= usual;
   if (may_round_to_bytes(node)) tolerance.share *= 5;
   // A quotient's last bit can tip its rounding to the next level.
-  if (node.op.find("Quantize") != std::string::npos || node.op.find("QLinear") != std::string::npos ||
-      node.op.ends_with("QGemm")) {
+  if (node.schema->quantizes) {
     tolerance.whole = 1;
     if (sdk::dtype_size(result.dtype) == 1) tolerance.share = 0.5;
   }
@@ -50,7 +49,7 @@ std::optional<Tensors> without_nans(const Node& node, Tensors inputs) {
 }
 
 // Steps that share it use the same kernels in the same way.
-std::string likeness_of(const Node& node, const Device& device, const Piece& piece) {
+std::string signature_of(const Node& node, const Device& device, const Piece& piece) {
   std::string text = device.label() + node.op;
   for (const Value& value : piece.graph.values)
     text += concat(value.constant ? " =" : " ", sdk::type_text(value.dtype, value.dims));
@@ -63,15 +62,15 @@ std::string likeness_of(const Node& node, const Device& device, const Piece& pie
 
 double flops_of(const Piece& piece) { return Costs(piece.graph, {}).total_flops(); }
 
-class Walk {
+class StepChecker {
  public:
-  Walk(const StepCheck& check, const RunOptions& options) : check_(check), options_(options) {}
+  StepChecker(const StepCheck& check, const RunOptions& options) : check_(check), options_(options) {}
 
   // One output for each that the node has.
   Tensors step(size_t index, const Tensors& inputs) {
     const Node& node = check_.graph.nodes[index];
     if (node.is_control()) return run_control_node(node, inputs);
-    const DevicePtr& device = check_.placements[index].device;
+    const DevicePtr& device = check_.placements.empty() ? check_.reference : check_.placements[index].device;
     const Piece piece(check_.graph, node, inputs);
     std::optional<Tensors> actual;
     if (device && device != check_.reference) actual = on_device(index, piece);
@@ -82,10 +81,10 @@ class Walk {
       return outputs;
     }
     if (results.fault) return {};
-    const std::string likeness = likeness_of(node, *device, piece);
-    auto seen = seen_.find(likeness);
+    const std::string signature = signature_of(node, *device, piece);
+    auto seen = seen_.find(signature);
     const double seconds = seen != seen_.end() ? seen->second : compare(index, inputs, piece, *actual);
-    if (check_.most_flops && blank_digest(pointers_to(piece.feeds)) == 0) seen_[likeness] = seconds;
+    if (check_.most_flops && blank_digest(pointers_to(piece.feeds)) == 0) seen_[signature] = seconds;
     results.reference_seconds += seconds;
     return *actual;
   }
@@ -122,7 +121,7 @@ class Walk {
       if (error.status() == TENON_UNSUPPORTED) return std::nullopt;
       if (error.status() == TENON_CANCELLED || error.status() == TENON_OVER_BUDGET) throw;
       if (error.status() != TENON_INVALID)
-        throw Refused(error.status(), {.device = device, .nodes = {index}, .why = error.what()});
+        throw DeviceFailure(error.status(), {.device = device, .nodes = {index}, .why = error.what()});
       run_once(check_.host, piece.graph, check_.reference, false, piece.feeds, options_);
       blame(index, concat("it rejects good data: ", error.what()));
       return Tensors();
@@ -176,7 +175,7 @@ class Walk {
 
   const StepCheck& check_;
   const RunOptions& options_;
-  std::map<std::string, double> seen_;  // the reference's time for each likeness
+  std::map<std::string, double> seen_;  // the reference's time for each signature
 };
 
 }  // namespace
@@ -190,7 +189,7 @@ StepResults check_steps(const StepCheck& check, std::span<const Tensor> inputs, 
   std::vector<size_t> uses = use_counts(graph);
   for (const Port& port : kept) ++uses[port.value];
 
-  Walk walk(check, options);
+  StepChecker checker(check, options);
   for (size_t index = 0; index < graph.nodes.size(); ++index) {
     throw_if_cancelled();
     const Node& node = graph.nodes[index];
@@ -199,15 +198,15 @@ StepResults check_steps(const StepCheck& check, std::span<const Tensor> inputs, 
       read.push_back(id != kNoValue ? values[id] : Tensor());
       if (id != kNoValue && --uses[id] == 0) values[id] = {};
     }
-    Tensors outputs = walk.step(index, read);
-    if (walk.results.fault) return walk.results;
+    Tensors outputs = checker.step(index, read);
+    if (checker.results.fault) return checker.results;
     auto next = outputs.begin();
     for (const ValueId id : node.outputs) {
       if (id != kNoValue) values[id] = std::move(*next++);
     }
   }
-  for (const Port& port : kept) walk.results.kept.push_back(values[port.value]);
-  return walk.results;
+  for (const Port& port : kept) checker.results.kept.push_back(values[port.value]);
+  return checker.results;
 }
 
 Tensors run_once(Host& host, const Graph& graph, const DevicePtr& device, bool strict, std::span<const Tensor> inputs,

@@ -18,7 +18,7 @@ struct StepCheck {
   Host& host;
   const Graph& graph;
   BodyRunner& bodies;
-  std::span<const Placement> placements;
+  std::span<const Placement> placements;  // with none, every node runs on the reference alone
   DevicePtr reference;
 
   // What the reference may spend on a step. With a limit, steps that are alike are checked once, and cut to fit it.
@@ -31,7 +31,7 @@ struct StepResults {
   double reference_seconds = 0;  // about what it would take for every step at its full size
 };
 
-// `kept` names the values to give back. Throws Refused if a device fails, and TENON_INVALID only if the reference
+// `kept` names the values to give back. Throws DeviceFailure if a device fails, and TENON_INVALID only if the reference
 // rejects the data too.
 StepResults check_steps(const StepCheck& check, std::span<const Tensor> inputs, std::span<const Port> kept,
                         const RunOptions& options);

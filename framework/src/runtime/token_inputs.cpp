@@ -12,6 +12,7 @@ bool is_token_mask(const Port& input) {
 
 bool describes_tokens(const Port& input) {
   if (!sdk::is_scalar(input.dtype) || !input.ranked) return false;
+  if (input.name == kLastPositionInput || input.name == kPastLengthInput) return true;
   const size_t rank = input.dims.size();
   // A model that also sees pictures has a position in time, one down and one across. For text they are the same.
   if (input.name == "position_ids") return rank == 2 || (rank == 3 && input.dims[0] != kUnknown);
@@ -26,6 +27,8 @@ Tensor token_input(const Port& input, const TokenSpan& tokens) {
       sdk::store_as(input.dtype, tensor.data, static_cast<size_t>(i), int64_t{element(i)});
     return tensor;
   };
+  if (input.name == kLastPositionInput) return filled({tokens.batch}, [&](int64_t) { return tokens.end() - 1; });
+  if (input.name == kPastLengthInput) return Tensor::allocate(input.dtype, Dims{tokens.first, 0});
   if (is_token_mask(input)) return filled({tokens.batch, tokens.end()}, [](int64_t) { return 1; });
   if (input.name == "use_cache_branch")
     return filled(Dims(input.dims.size(), 1), [&](int64_t) { return tokens.first != 0 ? 1 : 0; });

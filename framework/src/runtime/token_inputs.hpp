@@ -13,6 +13,11 @@ struct TokenSpan {
   int64_t end() const { return first + count; }
 };
 
+// The inputs that append_to_concat_caches() adds. The first has the last new token's position for each batch. The
+// second is empty, and its first axis counts the earlier tokens, so that arithmetic on shapes can use that number.
+inline constexpr const char* kLastPositionInput = "tenon.last_position";
+inline constexpr const char* kPastLengthInput = "tenon.past_length";
+
 bool holds_tokens(const Port& input);
 bool is_token_mask(const Port& input);
 

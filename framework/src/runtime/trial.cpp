@@ -16,6 +16,9 @@ constexpr double kFlopsPerSecond = 2.5e10;
 constexpr double kMostReferenceSeconds = 2;
 constexpr double kMostSecondsForAStep = 0.1;
 
+// From here on, the reference's own copy of the weights is worth avoiding.
+constexpr size_t kLargeWeightBytes = size_t{16} << 20;
+
 constexpr double kHopelessFactor = 4;
 constexpr int kMostTimedRuns = 20;
 constexpr Milliseconds kEnoughTime{150};
@@ -26,6 +29,12 @@ constexpr Tolerance kClose{kDeviceTolerance, true, 0};
 
 double reference_rate(const Host& host) { return kFlopsPerSecond * static_cast<double>(host.pool().worker_count()); }
 
+size_t weight_bytes(const Graph& graph) {
+  size_t total = 0;
+  for (const Value& value : graph.values) total += value.constant ? value.constant.bytes() : 0;
+  return total;
+}
+
 std::string difference_of(std::span<const Port> ports, std::span<const Tensor> actual, std::span<const Tensor> expected,
                           const Tolerance& tolerance) {
   for (size_t i = 0; i < ports.size(); ++i) {
@@ -35,10 +44,10 @@ std::string difference_of(std::span<const Port> ports, std::span<const Tensor> a
   return "";
 }
 
-// One side of a trial. It takes no seat from the app's runs.
-class Side {
+// One side of a trial. It takes no slot from the app's runs.
+class TimedExecution {
  public:
-  Side(Host& host, ExecutionPool& pool, const Sample& sample)
+  TimedExecution(Host& host, ExecutionPool& pool, const Sample& sample)
       : outputs(pool.plan().graph().outputs.size()), execution(pool.make_execution()), host_(host), sample_(sample) {}
 
   double run() {
@@ -75,16 +84,16 @@ class Side {
   }
 
   Tensors outputs;
-  std::unique_ptr<Execution> execution;
+  std::unique_ptr<PlanExecution> execution;
 
  private:
   Host& host_;
   const Sample& sample_;
 };
 
-class Judge {
+class TrialRunner {
  public:
-  Judge(const Trial& trial, const Sample& sample)
+  TrialRunner(const Trial& trial, const Sample& sample)
       : trial_(trial), sample_(sample), flops_(Costs(trial.graph, pointers_to(sample.inputs)).total_flops()) {}
 
   TrialOutcome decide() {
@@ -97,7 +106,7 @@ class Judge {
         is_too_heavy_for_the_reference(trial_.host, flops_) && trial_.host.config().memory_budget_mb == 0;
     if (!expected_ && !is_spared) record.reference_seconds = -1;
 
-    Side candidate(trial_.host, trial_.candidate, sample_);
+    TimedExecution candidate(trial_.host, trial_.candidate, sample_);
     std::string rejection;
     try {
       if (!run_candidate(candidate)) return outcome_;
@@ -107,7 +116,7 @@ class Judge {
     }
     const Tensors actual = std::move(candidate.outputs);
     record.output_elements = element_total(pointers_to(actual));
-    if (trial_.host.config().memory_budget_mb != 0) candidate.execution.reset();
+    if (trial_.host.config().memory_budget_mb != 0 || runs_reference_in_steps()) candidate.execution.reset();
 
     const bool agrees = rejection.empty() && expected_ && difference_of(ports(), actual, *expected_, kClose).empty();
     // The outputs may agree although a step is wrong: a saturated Tanh, a ReLU or a label can hide that for these very
@@ -126,13 +135,30 @@ class Judge {
   std::span<const Port> ports() const { return trial_.graph.outputs; }
 
   void blame(const std::string& what) {
-    outcome_.fault = {trial_.lead, concat("disagrees with ", trial_.reference->label(), ": ", what)};
+    outcome_.fault = {trial_.primary, concat("disagrees with ", trial_.reference->label(), ": ", what)};
+  }
+
+  // The candidate has all the weights already. A reference that isn't timed, and has no plan of its own for the app's
+  // runs, takes them a node at a time.
+  bool runs_reference_in_steps() const {
+    return !trial_.is_timed && !trial_.has_baseline && weight_bytes(trial_.graph) >= kLargeWeightBytes;
+  }
+
+  StepResults reference_in_steps(std::span<const Port> kept) const {
+    return check_steps({trial_.host, trial_.graph, trial_.bodies, {}, trial_.reference}, sample_.inputs, kept,
+                       sample_.options);
   }
 
   // Unless another run needs it, its memory is free again before the candidate runs.
   void run_reference() try {
+    if (runs_reference_in_steps()) {
+      StepResults steps = reference_in_steps(ports());
+      outcome_.record.reference_seconds = steps.reference_seconds;
+      expected_ = std::move(steps.kept);
+      return;
+    }
     const std::shared_ptr<ExecutionPool> baseline = trial_.prepare_baseline();
-    Side reference(trial_.host, *baseline, sample_);
+    TimedExecution reference(trial_.host, *baseline, sample_);
     const double first = reference.run();
     outcome_.record.reference_seconds = trial_.is_timed ? reference.least_time(first, HUGE_VAL) : first;
     expected_ = std::move(reference.outputs);
@@ -141,7 +167,7 @@ class Judge {
   }
 
   // Returns false if it was given up.
-  bool run_candidate(Side& candidate) {
+  bool run_candidate(TimedExecution& candidate) {
     TrialRecord& record = outcome_.record;
     if (!trial_.is_timed) {
       outcome_.first_run_seconds = candidate.run();
@@ -160,7 +186,7 @@ class Judge {
     // Pieces would take it longer still.
     const bool is_given_up =
         !first || (is_too_heavy_for_the_reference(trial_.host, flops_) && record.seconds > hopeless);
-    if (is_given_up) record.expires = Strikes::now() + kTimeUntilAnotherTry.count();
+    if (is_given_up) record.expires = Backoff::now() + kTimeUntilAnotherTry.count();
     return !is_given_up;
   }
 
@@ -204,9 +230,12 @@ class Judge {
       return run_once(trial_.host, tapped, device, false, sample_.inputs, sample_.options);
     };
     const Tolerance tolerance{expected_ ? kDeviceTolerance : 5 * kDeviceTolerance};
-    const std::string difference = difference_of(smooth, run_on(trial_.lead), stepwise, tolerance);
+    const std::string difference = difference_of(smooth, run_on(trial_.primary), stepwise, tolerance);
     if (difference.empty()) return;
-    if (!expected_ || difference_of(smooth, stepwise, run_on(trial_.reference), {kDeviceTolerance / 4}).empty())
+    const auto on_reference = [&] {
+      return runs_reference_in_steps() ? reference_in_steps(smooth).kept : run_on(trial_.reference);
+    };
+    if (!expected_ || difference_of(smooth, stepwise, on_reference(), {kDeviceTolerance / 4}).empty())
       blame("its steps are right alone and wrong together, in " + difference);
   }
 
@@ -259,7 +288,7 @@ void Sample::add_noise() {
 TrialOutcome hold_trial(const Trial& trial, const Sample& sample) {
   const ThreadPool::Run keep_workers_awake(trial.host.pool());
   const Progress silences_its_runs(Activity::kPreparing, 0);
-  return Judge(trial, sample).decide();
+  return TrialRunner(trial, sample).decide();
 }
 
 bool is_too_heavy_for_the_reference(const Host& host, double flops) {

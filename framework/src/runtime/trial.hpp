@@ -1,7 +1,7 @@
 // One trial: a candidate and the reference run the same inputs, and their results and times are compared.
 #pragma once
 
-#include "routing/standings.hpp"
+#include "routing/workload_ranking.hpp"
 #include "runtime/execution_pool.hpp"
 #include "runtime/step_check.hpp"
 
@@ -25,12 +25,14 @@ struct Trial {
   BodyRunner& bodies;
   DevicePtr reference;
   std::function<std::shared_ptr<ExecutionPool>()> prepare_baseline;
-  DevicePtr lead;
+  DevicePtr primary;
   ExecutionPool& candidate;
   bool is_timed = false;
 
   // A timed candidate is given up when its first run has taken this much more than a hopeless time.
   Milliseconds patience{};
+
+  bool has_baseline = false;  // the reference is serving the app meanwhile
 };
 
 struct TrialOutcome {
@@ -39,7 +41,7 @@ struct TrialOutcome {
   double first_run_seconds = 0;
 };
 
-// Throws Refused if the candidate fails, and TENON_INVALID if the reference rejects the inputs.
+// Throws DeviceFailure if the candidate fails, and TENON_INVALID if the reference rejects the inputs.
 TrialOutcome hold_trial(const Trial& trial, const Sample& sample);
 
 // Whether the reference would take too long over this much work for anybody to wait, and is spared the whole of it.

@@ -4,39 +4,18 @@
 
 #include "op_table.hpp"
 #include "running_attention.hpp"
+#include "tenon/sdk/group_query_attention.hpp"
 #include "tenon/sdk/indexing.hpp"
 
 namespace tenon::cpu {
 namespace {
 
-enum Input : size_t {
-  kQuery,
-  kKey,
-  kValue,
-  kPastKey,
-  kPastValue,
-  kLastPositions,
-  kTotal,
-  kCosine,
-  kSine,
-  kPositions,
-  kBias,
-  kSink,
-  kQueryNorm = 14,
-  kKeyNorm,
-  kQueryCounts,
-  kInputCount
-};
-enum Output : size_t { kResult, kPresentKey, kPresentValue, kScores };
+using enum sdk::gqa::Input;
+using enum sdk::gqa::Output;
+using sdk::gqa::Input;
 
 // A few queries have too little work for the threads, so they share a long cache out in spans.
 constexpr int64_t kKeysInASpan = 512;
-
-// An attribute of a later version is absent from a node that doesn't need it.
-int64_t integer_or(NodeView node, const char* name, int64_t absent) {
-  return node.has(name) ? node.integer(name) : absent;
-}
-float real_or(NodeView node, const char* name, float absent) { return node.has(name) ? node.real(name) : absent; }
 
 struct Operands {
   Operands(Builder& builder, NodeView node)
@@ -45,9 +24,8 @@ struct Operands {
         window(node.integer("local_window_size")),
         scale(node.real("scale")),
         softcap(node.real("softcap")),
-        epsilons{real_or(node, "q_norm_epsilon", real_or(node, "qk_norm_epsilon", 1e-6F)),
-                 real_or(node, "k_norm_epsilon", real_or(node, "qk_norm_epsilon", 1e-6F))},
-        is_causal(integer_or(node, "causal", 1) != 0),
+        epsilons{sdk::gqa::norm_epsilon(node, kQuery), sdk::gqa::norm_epsilon(node, kKey)},
+        is_causal(sdk::gqa::is_causal(node)),
         rotates(node.integer("do_rotary") != 0),
         is_interleaved(node.integer("rotary_interleaved") != 0),
         has_sink(node.input(kSink) != kNoValue || node.integer("smooth_softmax") == 1) {
@@ -300,17 +278,13 @@ class GroupQueryAttention {
 };
 
 std::string check(GraphView graph, NodeView node) {
-  if (integer_or(node, "sliding_window_cache", 0) != 0) return "a sliding cache is not supported";
+  if (sdk::gqa::slides(node)) return "a sliding cache is not supported";
   if (node.input(kQueryCounts) != kNoValue) return "query_seqlens is not supported";
   if (node.output(kScores) != kNoValue) return "output_qk is not supported";
   return only_f32(graph, node);
 }
 
-void build(Builder& builder, NodeView node) {
-  builder.add_job<GroupQueryAttention>(Operands(builder, node));
-  builder.allow_in_place(node.input(kPastKey), node.output(kPresentKey));
-  builder.allow_in_place(node.input(kPastValue), node.output(kPresentValue));
-}
+void build(Builder& builder, NodeView node) { builder.add_job<GroupQueryAttention>(Operands(builder, node)); }
 
 }  // namespace
 

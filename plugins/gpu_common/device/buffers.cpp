@@ -8,7 +8,7 @@ constexpr uint64_t kMostSpareBytes = uint64_t{16} << 20;
 
 }  // namespace
 
-Allocation SpareBuffers::take(uint64_t bytes) {
+Allocation BufferPool::take(uint64_t bytes) {
   {
     const std::lock_guard lock(mutex_);
     const auto found = std::ranges::find(spares_, bytes, &std::pair<uint64_t, Allocation>::first);
@@ -23,7 +23,7 @@ Allocation SpareBuffers::take(uint64_t bytes) {
   return gpu_.allocate(bytes, Use::kDevice, Budget::kUncounted);
 }
 
-void SpareBuffers::give_back(uint64_t bytes, Allocation memory) noexcept {
+void BufferPool::give_back(uint64_t bytes, Allocation memory) noexcept {
   if (bytes > kMostSpareBytes) return;
   const std::lock_guard lock(mutex_);
   spares_.emplace_back(bytes, std::move(memory));
@@ -35,7 +35,7 @@ void SpareBuffers::give_back(uint64_t bytes, Allocation memory) noexcept {
   }
 }
 
-GpuBuffer::GpuBuffer(SpareBuffers& spares, uint64_t bytes)
+GpuBuffer::GpuBuffer(BufferPool& spares, uint64_t bytes)
     : gpu_(spares.gpu()),
       spares_(&spares),
       bytes_(sdk::round_up<uint64_t>(std::max<uint64_t>(bytes, 1), 256)),

@@ -6,9 +6,9 @@
 namespace tenon::gpu {
 
 // Eager ops make and drop a buffer for each result, and drivers are slow to allocate.
-class SpareBuffers {
+class BufferPool {
  public:
-  explicit SpareBuffers(Gpu& gpu) : gpu_(gpu) {}
+  explicit BufferPool(Gpu& gpu) : gpu_(gpu) {}
 
   Gpu& gpu() const { return gpu_; }
   Allocation take(uint64_t bytes);
@@ -22,7 +22,7 @@ class SpareBuffers {
 
 class GpuBuffer final : public sdk::Buffer {
  public:
-  GpuBuffer(SpareBuffers& spares, uint64_t bytes);
+  GpuBuffer(BufferPool& spares, uint64_t bytes);
   GpuBuffer(Gpu& gpu, const tenon_native_buffer& native);
   ~GpuBuffer() override;
 
@@ -37,7 +37,7 @@ class GpuBuffer final : public sdk::Buffer {
 
  private:
   Gpu& gpu_;
-  SpareBuffers* spares_ = nullptr;  // unless it is the app's
+  BufferPool* spares_ = nullptr;  // unless it is the app's
   uint64_t bytes_;
   uint64_t offset_ = 0;
   Allocation memory_;

@@ -48,7 +48,7 @@ class Gpu {
   void download(const Region& from, void* to);
 
   // Runs share it. Whoever times a kernel has it alone.
-  std::shared_mutex& turns() { return turns_; }
+  std::shared_mutex& timing_mutex() { return timing_mutex_; }
 
  private:
   struct Staging {
@@ -66,7 +66,7 @@ class Gpu {
   sdk::OpenArgs args_;
   OpenDriver open_;
   std::atomic<uint64_t> allocated_{0};
-  std::shared_mutex turns_;
+  std::shared_mutex timing_mutex_;
 
   std::mutex driver_mutex_;
   std::unique_ptr<Driver> driver_;

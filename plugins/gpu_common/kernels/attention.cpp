@@ -88,11 +88,11 @@ TileSize use_plain_arithmetic(AttentionLaunch& launch, const Limits& limits) {
   sdk::unsupported(int64_t{sizes.key_count}, " keys of ", 4 * sizes.step_count, " elements are too many");
 }
 
-Track batch_track(const Tensor& tensor, size_t rank, int64_t unit) {
+WalkOperand batch_track(const Tensor& tensor, size_t rank, int64_t unit) {
   if (!tensor) return {};
-  Track track(tensor.offset / unit, DimsView(tensor.strides).first(rank));
-  for (int64_t& stride : track.strides) stride /= unit;
-  return track;
+  WalkOperand operand(tensor.offset / unit, DimsView(tensor.strides).first(rank));
+  for (int64_t& stride : operand.strides) stride /= unit;
+  return operand;
 }
 
 // A decoder's one query would leave most of a GPU idle.
@@ -110,10 +110,10 @@ void merge(Recorder& recorder, const Attention& attention, const Tensor& spans, 
   Dims dims = result.dims;
   dims.back() = ceil_div<int64_t>(dims.back(), 4);
   const auto vectors_of = [&](int64_t offset, DimsView strides, int64_t step) {
-    Track track(offset / 4, strides);
-    for (int64_t& stride : track.strides) stride /= 4;
-    track.strides[last] = step;
-    return track;
+    WalkOperand operand(offset / 4, strides);
+    for (int64_t& stride : operand.strides) stride /= 4;
+    operand.strides[last] = step;
+    return operand;
   };
   const DimsView strides = DimsView(spans.strides).subspan(1);
   Launch<MergeKernel> launch("merge");
@@ -121,9 +121,9 @@ void merge(Recorder& recorder, const Attention& attention, const Tensor& spans, 
   launch.constants = {
       .sink_format = format_of(attention.sink), .result_format = format_of(result), .zeros_for = attention.zeros_for};
   launch.parameters = {.span_count = spans.dims[0], .span_pitch = spans.strides[0] / 4};
-  launch.walk(dims,
-              {vectors_of(result.offset, result.strides, 1), vectors_of(0, strides, 1),
-               vectors_of(4 * dims.back(), strides, 0), attention.sink ? attention.sink.broadcast_to(dims) : Track()});
+  launch.walk(dims, {vectors_of(result.offset, result.strides, 1), vectors_of(0, strides, 1),
+                     vectors_of(4 * dims.back(), strides, 0),
+                     attention.sink ? attention.sink.broadcast_to(dims) : WalkOperand()});
   launch.cover_walk(8 * kFlopsPerAccess * static_cast<double>(spans.dims[0]));
   recorder.launch(launch);
 }

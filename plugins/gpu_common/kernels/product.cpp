@@ -14,14 +14,14 @@ TENON_KERNEL_INTERFACE(ProductKernel, PRODUCT_BINDINGS, PRODUCT_CONSTANTS, Produ
 constexpr int64_t kLongestSum = 2048;
 
 // An operand's track through the passes and then the batch, in vectors.
-Track batch_track(const Tensor& tensor, DimsView batch, size_t matrix_axes, int64_t pass_stride = 0) {
+WalkOperand batch_track(const Tensor& tensor, DimsView batch, size_t matrix_axes, int64_t pass_stride = 0) {
   if (!tensor) return {};
   const size_t rank = tensor.rank() - matrix_axes;
-  Track track(tensor.offset / 4, Dims{pass_stride / 4});
+  WalkOperand operand(tensor.offset / 4, Dims{pass_stride / 4});
   for (const int64_t stride : sdk::broadcast_strides(DimsView(tensor.dims).first(rank), tensor.strides, batch.size())) {
-    track.strides.push_back(stride / 4);
+    operand.strides.push_back(stride / 4);
   }
-  return track;
+  return operand;
 }
 
 // [passes, batch..., rows, columns], with whole vectors in each row.

@@ -53,7 +53,7 @@ class Sample {
       gpu_.services().log(TENON_LOG_WARNING, sdk::concat(candidate.name, " gives wrong answers here, and is not used"));
       return HUGE_VAL;
     }
-    const std::lock_guard alone(gpu_.turns());
+    const std::lock_guard alone(gpu_.timing_mutex());
     std::array least{HUGE_VAL, HUGE_VAL};
     for (int turn = 0; turn < 2 * kTurns && !(turn >= 2 && least[1] > 2 * least[0]); ++turn)
       least.at(turn % 2) = std::min(least.at(turn % 2), sides.at(turn % 2).run());

@@ -14,7 +14,7 @@ Tensor resample_together(Recorder& recorder, Tensor x, std::span<const AxisTaps>
   // The first tap serves as an axis that isn't there.
   std::vector<int32_t> indexes{0};
   std::vector<float> weights{1};
-  std::array<Track, 2> first_taps;
+  std::array<WalkOperand, 2> first_taps;
   std::array<Taps, 2> taps{Taps{1, 0}, Taps{1, 0}};
   const Dims order = x.memory_order();
   for (size_t i = 0; i < axes.size(); ++i) {

@@ -1,4 +1,4 @@
-// The weights of MatMulNBits as kernels/product.h has them, with the scales and shifts after it folded in.
+// Weights of a few bits, as kernels/product.h has them.
 #pragma once
 
 #include "kernels/product.hpp"
@@ -6,6 +6,7 @@
 
 namespace tenon::gpu {
 
+// Those of MatMulNBits, with the scales and shifts after it folded in.
 class CodedWeights {
  public:
   static bool can_pack(NodeView node);
@@ -38,6 +39,38 @@ class CodedWeights {
   Constant codes_;
   Constant table_;
   Constant bias_;
+};
+
+// The table of GatherBlockQuantized. Each of its rows is a column of those weights.
+class CodedTable {
+ public:
+  static bool can_pack(GraphView graph, NodeView node);
+
+  CodedTable(Builder& builder, NodeView node);
+
+  int64_t bits() const { return bits_; }
+  int64_t blocks() const { return blocks_; }
+  int64_t words_in_a_block() const { return words_ / blocks_; }
+  bool has_zeros() const { return has_zeros_; }
+
+  // Where a word has the code of this number.
+  uint32_t shift_of(int64_t code) const;
+
+  // Views with a row for each of the table's.
+  Tensor words(Frame& frame) const;
+  Tensor scales(Frame& frame) const { return by_block(frame, 0); }
+  Tensor zeros(Frame& frame) const { return by_block(frame, 1); }
+
+ private:
+  Tensor by_block(Frame& frame, int64_t part) const;
+
+  int64_t bits_;
+  int64_t rows_;
+  int64_t words_ = 0;  // of a row
+  int64_t blocks_ = 0;
+  bool has_zeros_;
+  Constant codes_;
+  Constant table_;
 };
 
 }  // namespace tenon::gpu

@@ -4,6 +4,7 @@
 
 #include "kernels/attention.hpp"
 #include "ops/op_table.hpp"
+#include "tenon/sdk/group_query_attention.hpp"
 
 namespace tenon::gpu {
 namespace {
@@ -11,33 +12,10 @@ namespace {
 #include "kernels/append.h"
 TENON_KERNEL_INTERFACE(AppendKernel, APPEND_BINDINGS, APPEND_CONSTANTS, AppendParameters);
 
-enum Input : size_t {
-  kQuery,
-  kKey,
-  kValue,
-  kPastKey,
-  kPastValue,
-  kLastPositions,
-  kTotal,
-  kCosine,
-  kSine,
-  kPositions,
-  kBias,
-  kSink,
-  kQueryNorm = 14,
-  kKeyNorm,
-  kQueryCounts
-};
-enum Output : size_t { kResult, kPresentKey, kPresentValue, kScores };
-
-// An attribute of a later version is absent from a node that doesn't need it.
-int64_t integer_or(NodeView node, const char* name, int64_t absent) {
-  return node.has(name) ? node.integer(name) : absent;
-}
-
-float epsilon_of(NodeView node, const char* own) {
-  return node.has(own) ? node.real(own) : node.has("qk_norm_epsilon") ? node.real("qk_norm_epsilon") : 1e-6F;
-}
+using enum sdk::gqa::Input;
+using enum sdk::gqa::Output;
+using sdk::gqa::Input;
+using sdk::gqa::Output;
 
 // Dense, from the start of its storage, and in its whole type.
 Tensor plain_input(Frame& frame, ValueId value) {
@@ -134,8 +112,8 @@ Tensor append(Frame& frame, NodeView node, const Tensor& keys, const Tensor& val
                        .value_size = values.dims[3],
                        .angle_count = rotates ? cosines.dims[0] : 0,
                        .pair_count = rotates ? cosines.dims[1] : 0,
-                       .q_epsilon = epsilon_of(node, "q_norm_epsilon"),
-                       .k_epsilon = epsilon_of(node, "k_norm_epsilon")};
+                       .q_epsilon = sdk::gqa::norm_epsilon(node, kQuery),
+                       .k_epsilon = sdk::gqa::norm_epsilon(node, kKey)};
   launch.may_report = true;
   launch.cover(q.dims[0] * std::max(q.dims[1], k.dims[1]) * (heads + 2 * shared) * std::max(size, values.dims[3]) / 4,
                16 * kFlopsPerAccess);
@@ -172,7 +150,7 @@ Tensor attend_to_caches(Frame& frame, NodeView node, const Tensor& q, const Tens
           .position = spread(reshape(frame, frame.get(node.input(kLastPositions)), Dims{dims[0], 1, 1, 1}), 1, 1),
           .sink = spread(sink, 1, 1),
           .left_window = window > 0 ? window - 1 : -1,
-          .right_window = integer_or(node, "causal", 1) != 0 ? 0 : -1,
+          .right_window = sdk::gqa::is_causal(node) ? 0 : -1,
           .softcap = node.real("softcap"),
           .zeros_for = ZEROS_FOR_BLIND,
           .allows_matrices = frame.allows_halves(node.output())},
@@ -182,8 +160,6 @@ Tensor attend_to_caches(Frame& frame, NodeView node, const Tensor& q, const Tens
 
 void build(Builder& builder, NodeView node) {
   for (const ValueId input : node.inputs()) builder.read(input);
-  builder.allow_in_place(node.input(kPastKey), node.output(kPresentKey));
-  builder.allow_in_place(node.input(kPastValue), node.output(kPresentValue));
   builder.add_step({node.output(), node.output(kPresentKey), node.output(kPresentValue)}, [=](Frame& frame) {
     const Tensor keys = start_present(frame, node.input(kPastKey), node.output(kPresentKey));
     const Tensor values = start_present(frame, node.input(kPastValue), node.output(kPresentValue));
@@ -192,7 +168,7 @@ void build(Builder& builder, NodeView node) {
 }
 
 std::string check(GraphView graph, NodeView node) {
-  if (integer_or(node, "sliding_window_cache", 0) != 0) return "a sliding cache is not supported";
+  if (sdk::gqa::slides(node)) return "a sliding cache is not supported";
   if (node.input(kQueryCounts) != kNoValue) return "query_seqlens is not supported";
   if (node.output(kScores) != kNoValue) return "output_qk is not supported";
   for (const Output output : {kPresentKey, kPresentValue}) {

@@ -63,7 +63,7 @@ Tensor tuples(Frame& frame, NodeView node, const Tensor& data, const Tensor& ind
 constexpr int64_t kLongestSearch = 60000;
 constexpr double kMostSearched = 1e10;
 
-Track positions_along(size_t axis, size_t rank) {
+WalkOperand positions_along(size_t axis, size_t rank) {
   Dims strides(rank);
   strides[axis] = 1;
   return {0, strides};

@@ -20,6 +20,7 @@ int64_t row_pitch(int64_t columns) {
 // One node's constant weights.
 struct Part {
   Tensor view;  // [matrices, taps, channels, columns]
+  ValueId value = kNoValue;
   const void* data = nullptr;
   std::vector<float> scales;  // by matrix and column
   std::vector<float> biases;  // the same, but for one matrix unless the node is grouped; empty if there are none
@@ -46,7 +47,7 @@ Part part_of(Builder& builder, const LinearNode& linear, const sdk::ChannelAffin
   const DimsView dims = graph.dims(linear.node.input(1));
   Recorder unused(builder.gpu());  // a dense tensor needs no copy
   Part part{linear.arrange(unused, {kNoStorage, graph.dtype(linear.node.input(1)), 0, dims, sdk::dense_strides(dims)}),
-            graph.value(linear.node.input(1)).data};
+            linear.node.input(1), graph.value(linear.node.input(1)).data};
   const int64_t columns = part.view.dims[3];
   const int64_t outputs = (linear.grouped ? part.view.dims[0] : 1) * columns;
   for (int64_t i = 0; i < part.view.dims[0] * columns; ++i)
@@ -111,14 +112,16 @@ Constant pack_weights(Builder& builder, std::string key, const std::vector<Part>
                       ElementType type) {
   const Dims& dims = parts[0].view.dims;
   const int64_t pitch = row_pitch(columns);
+  std::vector<ValueId> from;
   for (const Part& part : parts) {
+    from.push_back(part.value);
     key += sdk::concat(DimsView(part.view.dims), DimsView(part.view.strides), format_of({.type = type}), ' ');
     key.append(reinterpret_cast<const char*>(part.scales.data()), part.scales.size() * sizeof(float));
   }
   const auto source = type.is_half               ? source_of<sdk::F16>(parts, pitch)
                       : type.dtype == TENON_BF16 ? source_of<sdk::BF16>(parts, pitch)
                                                  : source_of<float>(parts, pitch);
-  return builder.add_constant(key, type, Dims{dims[0], dims[1] * padded(dims[2]), pitch}, source);
+  return builder.add_constant(key, type, Dims{dims[0], dims[1] * padded(dims[2]), pitch}, source, std::move(from));
 }
 
 Constant pack_biases(Builder& builder, std::span<const Part> parts, int64_t matrices, int64_t columns) {

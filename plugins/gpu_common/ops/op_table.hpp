@@ -35,6 +35,7 @@ std::optional<Activation> fusible_activation(GraphView graph, NodeView node);
 Operand operand_of(Frame& frame, ValueId value);
 
 void add_attention_ops(OpTable& table);
+void add_coded_gather_ops(OpTable& table);
 void add_coded_mat_mul_ops(OpTable& table);
 void add_complex_ops(OpTable& table);
 void add_convolution_ops(OpTable& table);

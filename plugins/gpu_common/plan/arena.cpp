@@ -4,7 +4,7 @@
 
 namespace tenon::gpu {
 
-Memory* Pool::reserve(uint64_t bytes) {
+Memory* GrowingBuffer::reserve(uint64_t bytes) {
   if (bytes > capacity_) {
     // What grew once tends to grow again.
     const uint64_t wanted = std::max(bytes, std::min(capacity_ + capacity_ / 4, gpu_->limits().allocation_bytes));

@@ -6,9 +6,9 @@
 
 namespace tenon::gpu {
 
-class Pool {
+class GrowingBuffer {
  public:
-  Pool(Gpu& gpu, Use use, Budget budget) : gpu_(&gpu), use_(use), budget_(budget) {}
+  GrowingBuffer(Gpu& gpu, Use use, Budget budget) : gpu_(&gpu), use_(use), budget_(budget) {}
 
   // It loses its contents if it has to grow. NULL if it has never been asked for anything.
   Memory* reserve(uint64_t bytes);
@@ -39,7 +39,7 @@ class Arena {
 
   Gpu& gpu_;
   Budget budget_;
-  std::vector<Pool> pools_;
+  std::vector<GrowingBuffer> pools_;
   std::vector<Temporary> temporaries_;
   std::vector<sdk::Block> blocks_;
   sdk::MemoryPlanner planner_;

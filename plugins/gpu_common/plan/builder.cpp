@@ -3,6 +3,21 @@
 #include <utility>
 
 namespace tenon::gpu {
+namespace {
+
+constexpr size_t kLeastReleasedBytes = size_t{64} << 10;
+constexpr size_t kPieceBytes = size_t{4} << 20;
+
+std::span<const std::byte> bytes_of(GraphView graph, ValueId value) {
+  return {static_cast<const std::byte*>(graph.value(value).data),
+          sdk::byte_count(graph.dtype(value), graph.dims(value))};
+}
+
+void done_reading(const Gpu& gpu, std::span<const std::byte> bytes) {
+  if (bytes.size() >= kLeastReleasedBytes) gpu.services().done_reading(bytes.data(), bytes.size());
+}
+
+}  // namespace
 
 Builder::Builder(Gpu& gpu, SharedWeights& shared, GraphView graph)
     : gpu_(gpu),
@@ -19,8 +34,13 @@ Builder::Builder(Gpu& gpu, SharedWeights& shared, GraphView graph)
   }
 }
 
-Constant Builder::add_constant(const std::string& key, ElementType type, DimsView dims, WeightBatch::Source source) {
-  return {weights_.add(key, type.bytes(dims), node_, std::move(source)), type, dims};
+Constant Builder::add_constant(const std::string& key, ElementType type, DimsView dims, WeightBatch::Source source,
+                               std::vector<ValueId> from) {
+  auto read_once = [this, source = std::move(source), from = std::move(from)](const WeightBatch::Take& take) {
+    source(take);
+    for (const ValueId value : from) done_reading(gpu_, bytes_of(graph(), value));
+  };
+  return {weights_.add(key, type.bytes(dims), node_, std::move(read_once)), type, dims};
 }
 
 Constant Builder::add_reals(DimsView dims, std::vector<float> reals) {
@@ -42,9 +62,14 @@ ValueId Builder::read(ValueId value) {
   // A single element is likely to become a literal.
   if (!graph().is_constant(value) || schedule_.constants[value] || element_count(dims) <= 1) return value;
   const tenon_value& given = graph().value(value);
-  const std::span bytes(static_cast<const std::byte*>(given.data), sdk::byte_count(given.dtype, dims));
-  schedule_.constants[value] = add_constant(sdk::concat("constant ", given.constant_id), given.dtype, dims,
-                                            [bytes](const WeightBatch::Take& take) { take(bytes); });
+  const auto in_pieces = [this, bytes = bytes_of(graph(), value)](const WeightBatch::Take& take) {
+    for (size_t start = 0; start < bytes.size(); start += kPieceBytes) {
+      const std::span piece = bytes.subspan(start, std::min(kPieceBytes, bytes.size() - start));
+      take(piece);
+      done_reading(gpu_, piece);
+    }
+  };
+  schedule_.constants[value] = add_constant(sdk::concat("constant ", given.constant_id), given.dtype, dims, in_pieces);
   return value;
 }
 
@@ -70,11 +95,6 @@ void Builder::add_step(std::vector<ValueId> results, std::function<void(Frame&)>
   std::erase(results, kNoValue);
   for (const ValueId value : results) written_[value] = true;
   schedule_.steps.push_back({node_, std::move(results), std::move(record)});
-}
-
-void Builder::allow_in_place(ValueId input, ValueId output) {
-  if (input != kNoValue && graph().value(input).kind == TENON_VALUE_INPUT && fusion_.read_count(input) == 1)
-    schedule_.in_place[output] = input;
 }
 
 Schedule Builder::finish() {

@@ -15,7 +15,6 @@ struct Step {
 struct Schedule {
   std::vector<Constant> constants;  // by value
   std::vector<Step> steps;
-  std::map<ValueId, ValueId> in_place;  // the input whose operand an output may have
 };
 
 class Builder;
@@ -32,8 +31,10 @@ class Builder {
   // In the graph's order, and once for each time that one reads it.
   std::span<const NodeView> readers(ValueId value) const { return readers_[value]; }
 
-  // `key` tells the content from any other, in any program.
-  Constant add_constant(const std::string& key, ElementType type, DimsView dims, WeightBatch::Source source);
+  // `key` tells the content from any other, in any program. `source` reads the constants in `from`, whose pages the
+  // host may then drop.
+  Constant add_constant(const std::string& key, ElementType type, DimsView dims, WeightBatch::Source source,
+                        std::vector<ValueId> from = {});
 
   // The same for a few reals that have been worked out.
   Constant add_reals(DimsView dims, std::vector<float> reals);
@@ -60,9 +61,6 @@ class Builder {
   void compute(ValueId result, Record record) {
     add_step({result}, [=](Frame& frame) { frame.set(result, record(frame)); });
   }
-
-  // Says that the current step can do with one operand for both, as abi/ext/in_place.h asks.
-  void allow_in_place(ValueId input, ValueId output);
 
   void begin_node(size_t index) { node_ = index; }
 

@@ -4,6 +4,7 @@
 #include "device/imports.hpp"
 #include "kernels/chain.hpp"
 #include "plan/guards.hpp"
+#include "tenon/sdk/group_query_attention.hpp"
 
 namespace tenon::gpu {
 namespace {
@@ -41,11 +42,7 @@ class GpuProgram final : public sdk::Program {
     compile_kernels(frame);
   }
 
-  size_t shared_input(size_t output) const {
-    const auto found = schedule_.in_place.find(graph.outputs()[output]);
-    if (found == schedule_.in_place.end()) return SIZE_MAX;
-    return static_cast<size_t>(std::ranges::find(graph.inputs(), found->second) - graph.inputs().begin());
-  }
+  size_t shared_input(size_t output) const { return appended_inputs_[output]; }
 
   Gpu& gpu;
   Tuner& tuner;
@@ -65,6 +62,7 @@ class GpuProgram final : public sdk::Program {
   }
 
   Schedule schedule_;
+  std::vector<size_t> appended_inputs_ = sdk::gqa::appended_inputs(graph);
 };
 
 class GpuExecution final : public sdk::Execution {
@@ -123,7 +121,7 @@ class GpuExecution final : public sdk::Execution {
       locate(input, input.data != nullptr && std::ranges::count(results, input.data, &tenon_operand::data) != 0);
     for (const tenon_operand& output : results) locate(output, true);
     if (gpu_.options().guards) guards_.locate(locations_);
-    const std::shared_lock turn(gpu_.turns());
+    const std::shared_lock turn(gpu_.timing_mutex());
     const Status status = replay_.run(locations_, &control);
     guards_.check();
     return status;

@@ -13,7 +13,7 @@ int format_of(const Tensor& tensor) {
   return bits | (bits < 32 && sdk::is_signed(dtype) ? FORMAT_SIGNED : 0) | (dtype == TENON_BOOL ? FORMAT_BOOL : 0);
 }
 
-int64_t describe_walk(Walk& walk, DimsView dims, std::initializer_list<Track> tracks) {
+int64_t describe_walk(Walk& walk, DimsView dims, std::initializer_list<WalkOperand> operands) {
   constexpr size_t kTracks = 6;
   using Each = std::array<int64_t, kTracks>;
   const auto steps_of = [](int64_t size, const Each& each) {
@@ -21,9 +21,9 @@ int64_t describe_walk(Walk& walk, DimsView dims, std::initializer_list<Track> tr
   };
   std::array<DimsView, kTracks> strides;
   Each starts{};
-  for (size_t i = 0; const Track& track : tracks) {
-    starts.at(i) = track.offset;
-    strides.at(i++) = track.strides;
+  for (size_t i = 0; const WalkOperand& operand : operands) {
+    starts.at(i) = operand.offset;
+    strides.at(i++) = operand.strides;
   }
   const auto axes = sdk::loop_axes<kTracks>(dims, strides);
   if (axes.size() > MOST_WALK_AXES) sdk::unsupported("more than ", MOST_WALK_AXES, " axes don't merge");

@@ -30,9 +30,9 @@ class Int {
 int format_of(const Tensor& tensor);
 
 // What a binding sees: all the storage of a tensor, or nothing.
-struct Bound {
-  Bound() = default;
-  Bound(const Tensor& tensor) : storage(tensor.storage), is_half(tensor.type.is_half) {}
+struct BoundTensor {
+  BoundTensor() = default;
+  BoundTensor(const Tensor& tensor) : storage(tensor.storage), is_half(tensor.type.is_half) {}
 
   size_t storage = kNoStorage;
   bool is_half = false;
@@ -48,7 +48,7 @@ constexpr bool counts_from(size_t first, std::span<const Field> fields) {
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define TENON_BINDING(number, name) Bound name;
+#define TENON_BINDING(number, name) BoundTensor name;
 #define TENON_CONSTANT(number, name) Int name;
 #define TENON_PLAIN(number, name) Field{number, false},
 #define TENON_MARKED(number, name) Field{number, true},
@@ -73,24 +73,24 @@ inline int64_t power_of_two_from(int64_t count) {
 inline constexpr double kFlopsPerAccess = 20;
 
 // One operand of a walk.
-struct Track {
-  Track() = default;
-  Track(int64_t start, DimsView steps) : offset(start), strides(steps) {}
-  Track(const Tensor& tensor) : offset(tensor.offset), strides(tensor.strides) {}
+struct WalkOperand {
+  WalkOperand() = default;
+  WalkOperand(int64_t start, DimsView steps) : offset(start), strides(steps) {}
+  WalkOperand(const Tensor& tensor) : offset(tensor.offset), strides(tensor.strides) {}
 
   int64_t offset = 0;
   Dims strides;
 };
 
-// It goes through the first track in the order of its memory. Returns how many axes it has.
-int64_t describe_walk(Walk& walk, DimsView dims, std::initializer_list<Track> tracks);
+// It goes through the first operand in the order of its memory. Returns how many axes it has.
+int64_t describe_walk(Walk& walk, DimsView dims, std::initializer_list<WalkOperand> operands);
 
 template <class Interface>
 struct Launch {
   explicit Launch(std::string_view name) : variant(name) {}
 
-  void walk(DimsView dims, std::initializer_list<Track> tracks) {
-    constants.walk_axes = describe_walk(parameters.walk, dims, tracks);
+  void walk(DimsView dims, std::initializer_list<WalkOperand> operands) {
+    constants.walk_axes = describe_walk(parameters.walk, dims, operands);
   }
 
   // One invocation for each of `count` elements.

@@ -78,7 +78,7 @@ bool Recorder::is_fit_for_output(const Tensor& tensor) const {
          !tensor.type.is_half && tensor.offset == 0 && tensor.has_strides(sdk::dense_strides(tensor.dims));
 }
 
-void Recorder::add(RecordedLaunch launch, std::span<const Field> binding_fields, std::span<const Bound> bindings,
+void Recorder::add(RecordedLaunch launch, std::span<const Field> binding_fields, std::span<const BoundTensor> bindings,
                    std::span<const Field> constant_fields, std::span<const std::byte> constants,
                    std::span<const std::byte> parameters) {
   if (launch.groups == 0) return;

@@ -89,7 +89,7 @@ class Recorder {
     static_assert(counts_from(kFirstOwnBinding, Interface::kBindings) && kFirstOwnBinding + kBindings <= kMostBindings);
     static_assert(counts_from(0, Interface::kConstants) && Interface::kConstants.size() <= kMostConstants);
     add({{.variant = launch.variant}, {}, 0, 0, launch.groups, launch.flops, node_, launch.may_report},
-        Interface::kBindings, std::bit_cast<std::array<Bound, kBindings>>(launch.bindings), Interface::kConstants,
+        Interface::kBindings, std::bit_cast<std::array<BoundTensor, kBindings>>(launch.bindings), Interface::kConstants,
         std::as_bytes(std::span(&launch.constants, 1)), std::as_bytes(std::span(&launch.parameters, 1)));
   }
 
@@ -106,7 +106,7 @@ class Recorder {
  private:
   Tensor add(Storage::Kind kind, ElementType type, DimsView dims);
   uint64_t add_to_tables(std::span<const std::byte> bytes, uint64_t alignment);
-  void add(RecordedLaunch launch, std::span<const Field> binding_fields, std::span<const Bound> bindings,
+  void add(RecordedLaunch launch, std::span<const Field> binding_fields, std::span<const BoundTensor> bindings,
            std::span<const Field> constant_fields, std::span<const std::byte> constants,
            std::span<const std::byte> parameters);
 

@@ -22,9 +22,9 @@ constexpr double kDispatchSeconds = 0.5;
 // A small run that seems slower than this has been waiting for something else, such as a late compilation.
 constexpr double kLeastFlopsPerSecond = 4e8;
 
-Pace within_options(const Gpu& gpu, const Pace& pace) {
+WorkLimits within_options(const Gpu& gpu, const WorkLimits& work_limits) {
   const double most = gpu.options().most_submission_flops.value_or(HUGE_VAL);
-  return {std::min(pace.submission_flops, most), std::min(pace.dispatch_flops, most)};
+  return {std::min(work_limits.submission_flops, most), std::min(work_limits.dispatch_flops, most)};
 }
 
 // Regions side by side in a pool, whose memory is only known once they all are.
@@ -39,7 +39,7 @@ class Row {
   }
 
   // Returns the memory's id.
-  uint64_t place_in(Pool& pool) const {
+  uint64_t place_in(GrowingBuffer& pool) const {
     Memory* memory = pool.reserve(total_);
     for (Region* region : regions_) region->memory = memory;
     return memory != nullptr ? memory->id() : 0;
@@ -68,11 +68,11 @@ Replay::Replay(Gpu& gpu, Budget budget)
       uploads_(gpu, Use::kUpload, budget),
       downloads_(gpu, Use::kDownload, budget) {
   const double flops = gpu.limits().is_discrete ? kDiscreteSubmissionFlops : kOtherSubmissionFlops;
-  pace_ = within_options(gpu, {flops, flops});
+  work_limits_ = within_options(gpu, {flops, flops});
 }
 
 void Replay::load(Recorder& recorder) {
-  forget_scripts();
+  forget_command_lists();
   recording_ = &recorder.recording();
   status_storage_ = kNoStorage;
   if (std::ranges::any_of(recording_->launches, &RecordedLaunch::may_report)) {
@@ -94,7 +94,7 @@ void Replay::load(Recorder& recorder) {
   least_seconds_ = HUGE_VAL;
 }
 
-void Replay::forget_scripts() {
+void Replay::forget_command_lists() {
   for (Entry& entry : entries_) entry.is_recorded = false;
 }
 
@@ -121,11 +121,11 @@ void Replay::place_ports(Entry& entry) {
     if (stages && location.region.memory == nullptr) near.add(staged[i], ports[i].bytes);
   }
   const std::array memories{on_device.place_in(ports_), uploaded.place_in(uploads_), downloaded.place_in(downloads_)};
-  if (std::exchange(port_memories_, memories) != memories) forget_scripts();
+  if (std::exchange(port_memories_, memories) != memories) forget_command_lists();
 
-  Script& script = entry.script;
-  for (auto* list : {&script.before, &script.after}) list->clear();
-  for (auto* list : {&script.uploads, &script.downloads}) {
+  CommandList& command_list = entry.command_list;
+  for (auto* list : {&command_list.before, &command_list.after}) list->clear();
+  for (auto* list : {&command_list.uploads, &command_list.downloads}) {
     list->clear();
     list->reserve(ports.size());
   }
@@ -138,9 +138,10 @@ void Replay::place_ports(Entry& entry) {
     const Region own = storage.region.part(ports[i].offset, ports[i].bytes);
     const Region other = !is_on_host ? locations_[i].region : stages ? staged[i] : own;
     if (is_on_host)
-      entry.host_copies.emplace_back(i, &(is_input ? script.uploads : script.downloads).emplace_back(HostCopy{other}));
+      entry.host_copies.emplace_back(
+          i, &(is_input ? command_list.uploads : command_list.downloads).emplace_back(HostCopy{other}));
     if (is_on_host && !stages) continue;
-    is_input ? script.before.push_back({other, own}) : script.after.push_back({own, other});
+    is_input ? command_list.before.push_back({other, own}) : command_list.after.push_back({own, other});
   }
 }
 
@@ -149,15 +150,15 @@ void Replay::record(Entry& entry) {
   try {
     place_ports(entry);
   } catch (...) {
-    forget_scripts();
+    forget_command_lists();
     throw;
   }
   Region status;
   if (status_storage_ != kNoStorage) {
     status = recording_->storages[status_storage_].region;
-    entry.script.before.push_back({recording_->storages[zeros_storage_].region, status});
+    entry.command_list.before.push_back({recording_->storages[zeros_storage_].region, status});
   }
-  entry.script.record(*recording_, table_memory_, status, pace_, entry.is_profiled);
+  entry.command_list.record(*recording_, table_memory_, status, work_limits_, entry.is_profiled);
   entry.keys = keys_;
   entry.is_recorded = true;
 }
@@ -177,21 +178,22 @@ Replay::Entry& Replay::entry_for(bool is_profiled) {
   return entries_.front();
 }
 
-// Recording costs time too, so the pace only changes when it is far off. The least time so far can only fall, so it
+// Recording costs time too, so the limits only change when they are far off. The least time so far can only fall, so it
 // soon settles.
-void Replay::adjust_pace(Entry& entry, double seconds) {
+void Replay::adjust_work_limits(Entry& entry, double seconds) {
   if (seconds >= least_seconds_ || flops_ == 0) return;
   least_seconds_ = seconds;
   const double rate = std::max(flops_ / seconds, kLeastFlopsPerSecond);
-  const Pace measured = within_options(gpu_, {rate * kSubmissionSeconds, rate * kDispatchSeconds});
-  const auto count = static_cast<double>(entry.script.submission_count());
-  const bool is_too_fine = count > 1 && measured.submission_flops >= std::min(flops_, 4 * pace_.submission_flops) &&
-                           measured.submission_flops > pace_.submission_flops;
+  const WorkLimits measured = within_options(gpu_, {rate * kSubmissionSeconds, rate * kDispatchSeconds});
+  const auto count = static_cast<double>(entry.command_list.submission_count());
+  const bool is_too_fine = count > 1 &&
+                           measured.submission_flops >= std::min(flops_, 4 * work_limits_.submission_flops) &&
+                           measured.submission_flops > work_limits_.submission_flops;
   const bool is_too_coarse =
-      seconds > count * kDispatchSeconds && 4 * measured.submission_flops < pace_.submission_flops;
+      seconds > count * kDispatchSeconds && 4 * measured.submission_flops < work_limits_.submission_flops;
   if (!is_too_fine && !is_too_coarse) return;
-  pace_ = measured;
-  forget_scripts();
+  work_limits_ = measured;
+  forget_command_lists();
   record(entry);
 }
 
@@ -206,9 +208,9 @@ Status Replay::run(std::span<const Location> locations, const sdk::RunControl* c
   for (const auto& [port, copy] : entry.host_copies) copy->host = static_cast<std::byte*>(locations_[port].host);
 
   const auto start = std::chrono::steady_clock::now();
-  entry.script.play(control);
+  entry.command_list.play(control);
   if (!entry.is_profiled)
-    adjust_pace(entry, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    adjust_work_limits(entry, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   return status_;
 }
 

@@ -4,7 +4,7 @@
 #include <list>
 
 #include "plan/arena.hpp"
-#include "plan/script.hpp"
+#include "plan/command_list.hpp"
 
 namespace tenon::gpu {
 
@@ -29,7 +29,7 @@ class Replay {
   Status run(std::span<const Location> locations, const sdk::RunControl* control = nullptr);
 
  private:
-  // What a script depends on, of one location.
+  // What a command list depends on, of one location.
   struct Key {
     uint64_t memory = 0;
     uint64_t offset = 0;
@@ -38,9 +38,9 @@ class Replay {
   };
 
   struct Entry {
-    explicit Entry(Gpu& gpu) : script(gpu) {}
+    explicit Entry(Gpu& gpu) : command_list(gpu) {}
 
-    Script script;
+    CommandList command_list;
     bool is_recorded = false;
     bool is_profiled = false;
     std::vector<Key> keys;
@@ -50,18 +50,18 @@ class Replay {
   Entry& entry_for(bool is_profiled);
   void place_ports(Entry& entry);
   void record(Entry& entry);
-  void forget_scripts();
-  void adjust_pace(Entry& entry, double seconds);
+  void forget_command_lists();
+  void adjust_work_limits(Entry& entry, double seconds);
 
   Gpu& gpu_;
   Recording* recording_ = nullptr;
   Arena arena_;
-  Pool tables_;
-  Pool ports_;
-  Pool uploads_;
-  Pool downloads_;
+  GrowingBuffer tables_;
+  GrowingBuffer ports_;
+  GrowingBuffer uploads_;
+  GrowingBuffer downloads_;
   Memory* table_memory_ = nullptr;
-  std::array<uint64_t, 3> port_memories_{};  // the ids that the scripts were recorded with
+  std::array<uint64_t, 3> port_memories_{};  // the ids that the command lists were recorded with
 
   // An app may take turns with a few sets of operands. The latest is first.
   std::list<Entry> entries_;
@@ -72,7 +72,7 @@ class Replay {
   size_t zeros_storage_ = kNoStorage;
   Status status_{};
 
-  Pace pace_;
+  WorkLimits work_limits_;
   double flops_ = 0;
   double least_seconds_ = 0;
 };

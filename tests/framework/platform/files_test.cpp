@@ -4,7 +4,7 @@
 #include "platform/file_store.hpp"
 #include "platform/folders.hpp"
 #include "platform/system.hpp"
-#include "remote/lane.hpp"
+#include "remote/message_socket.hpp"
 #include "support/checks.hpp"
 
 namespace tenon::test {
@@ -100,9 +100,9 @@ TEST(Channel, AMessageLongerThanItsBuffersComesBackWhole) {
   std::string sent(3'000'001, '\0');
   std::ranges::generate(sent, [random = std::minstd_rand(5)]() mutable { return static_cast<char>(random()); });
   auto ends = core::Channel::make_pair();
-  core::Lane host(std::move(ends.first));
+  core::MessageSocket host(std::move(ends.first));
   const std::jthread echo([&] {
-    core::Lane worker(std::move(ends.second));
+    core::MessageSocket worker(std::move(ends.second));
     const auto received = worker.receive(wait, {}, UINT32_MAX).read<std::string>();
     core::encode(worker.begin(), received);
     worker.send(wait);
@@ -113,7 +113,7 @@ TEST(Channel, AMessageLongerThanItsBuffersComesBackWhole) {
   EXPECT_TRUE(host.receive(wait, {}, UINT32_MAX).read<std::string>() == sent);
   host.begin();
   host.send(wait);
-  EXPECT_THROW(host.receive(wait, {}, 0), core::LaneClosed);
+  EXPECT_THROW(host.receive(wait, {}, 0), core::ChannelClosed);
 }
 
 }  // namespace

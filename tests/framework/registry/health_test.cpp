@@ -7,34 +7,34 @@ namespace {
 constexpr int64_t kMinute = 60'000;
 constexpr int64_t kHour = 60 * kMinute;
 
-TEST(Strikes, EachCrashIsAvoidedForLongerUpToADay) {
+TEST(Backoff, EachCrashIsAvoidedForLongerUpToADay) {
   const core::Config config = core::shipped_config({});
-  core::Strikes strikes;
+  core::Backoff backoff;
   for (const int64_t minutes : {1, 4, 16, 64, 256, 1024, 1440, 1440}) {
-    strikes.back_off(config, 0);
-    EXPECT_TRUE(strikes.is_active(config, minutes * kMinute - 1));
-    EXPECT_FALSE(strikes.is_active(config, minutes * kMinute));
+    backoff.back_off(config, 0);
+    EXPECT_TRUE(backoff.is_active(config, minutes * kMinute - 1));
+    EXPECT_FALSE(backoff.is_active(config, minutes * kMinute));
   }
-  EXPECT_FALSE(strikes.is_active(config, -kHour)) << "the clock was put back";
+  EXPECT_FALSE(backoff.is_active(config, -kHour)) << "the clock was put back";
   core::Config patient = config;
   patient.probe_timeout_ms *= 2;
-  EXPECT_FALSE(strikes.is_active(patient, 0));
+  EXPECT_FALSE(backoff.is_active(patient, 0));
 }
 
-TEST(Strikes, ARecordWithWildNumbersCostsADayAtMost) {
+TEST(Backoff, ARecordWithWildNumbersCostsADayAtMost) {
   const core::Config config = core::shipped_config({});
-  core::Strikes crashes{INT64_MAX, INT64_MAX};
-  core::Strikes losses = crashes;
+  core::Backoff crashes{INT64_MAX, INT64_MAX};
+  core::Backoff losses = crashes;
   crashes.back_off(config, 0);
   losses.count_loss(config, "", 0);
   EXPECT_EQ(crashes.until, 24 * kHour);
   EXPECT_EQ(losses.until, 24 * kHour);
 }
 
-TEST(Strikes, OnlyLossesInCloseSuccessionQuarantine) {
+TEST(Backoff, OnlyLossesInCloseSuccessionQuarantine) {
   const core::Config config = core::shipped_config({});
   for (const int64_t gap : {kMinute, 2 * kHour}) {
-    core::Strikes losses;
+    core::Backoff losses;
     for (int64_t loss = 1; loss <= 3; ++loss) {
       losses.count_loss(config, "", 100 * kHour + loss * gap);
       EXPECT_EQ(losses.is_active(config, 100 * kHour + loss * gap), loss == 3 && gap == kMinute);

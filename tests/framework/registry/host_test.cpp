@@ -7,10 +7,10 @@ namespace fs = std::filesystem;
 using core::DeviceStatus;
 
 core::DeviceReport report_of(const core::HostSetup& setup, const std::string& backend) {
-  const core::RosterPtr roster = core::Host(setup).wait_for({core::Wish::Reach::kAll});
-  EXPECT_FALSE(roster->devices.empty()) << "one plugin's failure must not touch the others";
-  const auto found = std::ranges::find(roster->reports, backend, &core::DeviceReport::backend);
-  return found != roster->reports.end() ? *found : core::DeviceReport{.reason = "no report"};
+  const core::DeviceListPtr device_list = core::Host(setup).wait_for({core::DeviceQuery::Coverage::kAll});
+  EXPECT_FALSE(device_list->devices.empty()) << "one plugin's failure must not touch the others";
+  const auto found = std::ranges::find(device_list->reports, backend, &core::DeviceReport::backend);
+  return found != device_list->reports.end() ? *found : core::DeviceReport{.reason = "no report"};
 }
 
 core::HostSetup searching(const fs::path& folder, const std::string& yaml = "") {
@@ -37,8 +37,8 @@ TEST(Host, OtherFilesAreIgnored) {
        {plugin_file("a") + ".1", plugin_file(""), "x" + plugin_file("c"), std::string("libtenon_b.txt")})
     folder.write(name, "x");
   fs::create_directory(folder.path() / plugin_file("d"));
-  EXPECT_EQ(core::Host(searching(folder.path())).roster()->reports.size(),
-            core::Host(cpu_setup()).roster()->reports.size());
+  EXPECT_EQ(core::Host(searching(folder.path())).device_list()->reports.size(),
+            core::Host(cpu_setup()).device_list()->reports.size());
 }
 
 TEST(Host, ABrokenFileGetsARowWithItsCause) {

@@ -89,7 +89,7 @@ TEST(ShippedRules, EachHasAReasonASourceADeviceThatItMatchesAndANearOneThatItDoe
   const core::Config config = core::shipped_config({});
   const auto fires = [&](const std::string& id, const std::string& text) {
     core::DeviceReport report = device(text);
-    core::judge_device(report, config);
+    core::apply_config(report, config);
     return std::ranges::count(report.rules, id, &core::FiredRule::id) != 0;
   };
   auto unused = examples();
@@ -196,7 +196,7 @@ TEST(ShippedRules, TheyCanBeReplacedOneByOneOrAllAtOnce) {
     config.apply_text("rules: [{id: own, then: {adjust: 100}}]", "first", {});
     config.apply_text(yaml, "second", {});
     core::DeviceReport report = device(kRtx);
-    core::judge_device(report, config);
+    core::apply_config(report, config);
     return report.priority;
   };
   EXPECT_EQ(priority(""), 145);

@@ -1,26 +1,12 @@
 // ONNX Runtime's attention for decoders, which keeps a cache that each batch fills to its own length.
+#include "tenon/sdk/group_query_attention.hpp"
 #include "graph/lowerings/parts.hpp"
 
 namespace tenon::core::lowerings {
 namespace {
 
-enum Input : size_t {
-  kQuery,
-  kKey,
-  kValue,
-  kPastKey,
-  kPastValue,
-  kLastPositions,
-  kTotal,
-  kCosine,
-  kSine,
-  kPositions,
-  kBias,
-  kSink,
-  kQueryNorm = 14,
-  kKeyNorm,
-  kQueryCounts,
-};
+using enum sdk::gqa::Input;
+using sdk::gqa::Input;
 
 // The keys and the values that the queries may see.
 struct Seen {

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "graph/shapes/context.hpp"
+#include "tenon/sdk/group_query_attention.hpp"
 
 namespace tenon::core::shape_rules {
 namespace {
@@ -70,15 +71,16 @@ void attention(ShapeContext& context) {
 void as_lowered(ShapeContext& context);
 
 void group_query_attention(ShapeContext& context) {
-  enum : size_t { kPast = 3, kLast = 5, kTotal, kCosine, kSine, kPositions, kBias, kSink, kNorm = 14, kCounts = 16 };
+  namespace gqa = sdk::gqa;
   const Node& node = context.node();
-  if (node.integer("sliding_window_cache") != 0 || context.has(kCounts) || node.output(3) != kNoValue)
+  if (node.integer("sliding_window_cache") != 0 || context.has(gqa::kQueryCounts) ||
+      node.output(gqa::kScores) != kNoValue)
     return as_lowered(context);
   const int64_t heads = node.integer("num_heads");
   const int64_t shared = node.integer("kv_num_heads");
   if (std::min(heads, shared) < 1 || heads > INT32_MAX || heads % shared != 0)
     invalid("there can't be ", heads, " heads of queries and ", shared, " of keys");
-  if (context.has(kKey) != context.has(kValue) || context.has(kPast) != context.has(kPast + 1))
+  if (context.has(kKey) != context.has(kValue) || context.has(gqa::kPastKey) != context.has(gqa::kPastValue))
     invalid("keys and values must be given together");
   const auto head_size = [&](size_t input, int64_t count, size_t past) {
     const int64_t whole = context.size(input, 2, 3);
@@ -89,31 +91,31 @@ void group_query_attention(ShapeContext& context) {
   const int64_t batch = context.size(kQuery, 0, 3);
   const int64_t queries = context.size(kQuery, 1, 3);
   const int64_t keys = context.has(kKey) ? context.size(kKey, 1, 3) : queries;
-  const int64_t size = head_size(kQuery, context.has(kKey) ? heads : heads + 2 * shared, kPast);
-  const int64_t width = context.has(kValue) ? head_size(kValue, shared, kPast + 1) : size;
-  const int64_t held = context.has(kPast) ? context.size(kPast, 2, 4) : 0;
+  const int64_t size = head_size(kQuery, context.has(kKey) ? heads : heads + 2 * shared, gqa::kPastKey);
+  const int64_t width = context.has(kValue) ? head_size(kValue, shared, gqa::kPastValue) : size;
+  const int64_t held = context.has(gqa::kPastKey) ? context.size(gqa::kPastKey, 2, 4) : 0;
   context.expect_shape(kKey, {batch, keys, sdk::element_count(Dims{shared, size})});
   context.expect_shape(kValue, {batch, keys, kUnknown});
-  context.expect_shape(kPast, {batch, shared, held, size});
-  context.expect_shape(kPast + 1, {batch, shared, held, width});
-  context.expect_count(kLast, batch);
-  context.expect_count(kTotal, 1);
-  context.expect_count(kSink, heads);
-  for (const size_t norm : {size_t{kNorm}, size_t{kNorm + 1}}) context.expect_count(norm, size);
+  context.expect_shape(gqa::kPastKey, {batch, shared, held, size});
+  context.expect_shape(gqa::kPastValue, {batch, shared, held, width});
+  context.expect_count(gqa::kLastPositions, batch);
+  context.expect_count(gqa::kTotal, 1);
+  context.expect_count(gqa::kSink, heads);
+  for (const size_t norm : {gqa::kQueryNorm, gqa::kKeyNorm}) context.expect_count(norm, size);
   if (node.integer("do_rotary") != 0) {
-    if (!context.has(kCosine) || !context.has(kSine)) invalid("do_rotary needs a cos_cache and a sin_cache");
-    const int64_t pairs = context.size(kCosine, 1, 2);
+    if (!context.has(gqa::kCosine) || !context.has(gqa::kSine)) invalid("do_rotary needs a cos_cache and a sin_cache");
+    const int64_t pairs = context.size(gqa::kCosine, 1, 2);
     if (pairs == 0 || (size != kUnknown && pairs > size / 2))
-      context.reject(kCosine, "1 to half a head's size of columns");
-    context.expect_shape(kSine, {context.size(kCosine, 0, 2), pairs});
-    const int64_t rows = context.size(kPositions, 0, 2);
-    const int64_t columns = context.size(kPositions, 1, 2);
+      context.reject(gqa::kCosine, "1 to half a head's size of columns");
+    context.expect_shape(gqa::kSine, {context.size(gqa::kCosine, 0, 2), pairs});
+    const int64_t rows = context.size(gqa::kPositions, 0, 2);
+    const int64_t columns = context.size(gqa::kPositions, 1, 2);
     if ((rows != 1 && !sdk::may_equal(rows, batch)) ||
         (columns != kUnknown && columns != 1 && columns < std::max(queries, keys)))
-      context.reject(kPositions, "a position for each token");
+      context.reject(gqa::kPositions, "a position for each token");
   }
-  const int64_t total = context.value(kTotal).has_shape() ? context.sizes(kTotal)[0] : kUnknown;
-  context.expect_broadcasts_to(kBias, Dims{batch, heads, queries, total});
+  const int64_t total = context.value(gqa::kTotal).has_shape() ? context.sizes(gqa::kTotal)[0] : kUnknown;
+  context.expect_broadcasts_to(gqa::kBias, Dims{batch, heads, queries, total});
   const int64_t capacity = std::min(held, total) == kUnknown ? kUnknown : std::max(held, total);
   context.set(Dims{batch, queries, sdk::element_count(Dims{heads, width})});
   context.set(Dims{batch, shared, capacity, size}, 1);

@@ -6,7 +6,7 @@
 namespace tenon::core {
 
 // As local_source, for a plugin's file.
-std::unique_ptr<Source> proven_source(const PluginSetup& setup, AppParts parts, std::shared_ptr<ThreadPool> pool,
-                                      const Path& worker_program);
+std::unique_ptr<Source> checked_source(const PluginSetup& setup, AppParts parts, std::shared_ptr<ThreadPool> pool,
+                                       const Path& worker_program);
 
 }  // namespace tenon::core

@@ -1,4 +1,4 @@
-#include "registry/roster.hpp"
+#include "registry/device_list.hpp"
 
 #include "base/text.hpp"
 #include "base/yaml.hpp"
@@ -12,24 +12,24 @@ bool concerns(const DeviceSelector& selector, const DeviceReport& report) {
   return selector.backend.empty() || selector.matches(report.backend, report.id.empty() ? selector.id : report.id);
 }
 
-std::vector<std::string> backend_names(const Roster& roster, std::set<std::string> names = {}) {
-  for (const DeviceReport& report : roster.reports) names.insert(canonical_key(report.backend));
+std::vector<std::string> backend_names(const DeviceList& device_list, std::set<std::string> names = {}) {
+  for (const DeviceReport& report : device_list.reports) names.insert(canonical_key(report.backend));
   return {names.begin(), names.end()};
 }
 
 }  // namespace
 
-bool Roster::awaits(const DeviceSelector& selector) const {
+bool DeviceList::awaits(const DeviceSelector& selector) const {
   return std::ranges::any_of(reports, [&](const DeviceReport& report) {
     return report.status == DeviceStatus::kPending && concerns(selector, report);
   });
 }
 
-bool Roster::knows(const DeviceSelector& selector) const {
+bool DeviceList::knows(const DeviceSelector& selector) const {
   return std::ranges::any_of(reports, [&](const DeviceReport& report) { return concerns(selector, report); });
 }
 
-CustomOps Roster::custom_ops() const {
+CustomOps DeviceList::custom_ops() const {
   CustomOps ops;
   std::set<std::string> seen;
   for (const DeviceReport& report : reports) {
@@ -38,7 +38,7 @@ CustomOps Roster::custom_ops() const {
   return ops;
 }
 
-std::string Roster::why_missing(const DeviceSelector& selector) const {
+std::string DeviceList::why_missing(const DeviceSelector& selector) const {
   std::vector<std::string> reasons;
   std::vector<std::string> ids;
   for (const DeviceReport& report : reports) {
@@ -56,8 +56,8 @@ std::string Roster::why_missing(const DeviceSelector& selector) const {
 }
 
 // One config serves many machines, so an absent backend is no error. It may be a typo, though.
-std::vector<std::string> absent_backends(const Config& config, const Roster& roster) {
-  const std::vector<std::string> known = backend_names(roster, config.shipped_backends);
+std::vector<std::string> absent_backends(const Config& config, const DeviceList& device_list) {
+  const std::vector<std::string> known = backend_names(device_list, config.shipped_backends);
   std::vector<std::string> lines;
   const auto check = [&](const std::string& name, const std::string& origin) {
     if (std::ranges::count(known, name) != 0) return;
@@ -68,11 +68,11 @@ std::vector<std::string> absent_backends(const Config& config, const Roster& ros
   return lines;
 }
 
-std::vector<std::string> doubtful_rules(const Config& config, const Roster& roster, bool compares) {
+std::vector<std::string> doubtful_rules(const Config& config, const DeviceList& device_list, bool compares) {
   std::vector<Facts> devices;
-  if (compares) std::ranges::transform(roster.reports, std::back_inserter(devices), &DeviceReport::facts);
+  if (compares) std::ranges::transform(device_list.reports, std::back_inserter(devices), &DeviceReport::facts);
   return doubt_values(std::span(config.rules).subspan(config.shipped_rule_count),
-                      backend_names(roster, config.shipped_backends), devices);
+                      backend_names(device_list, config.shipped_backends), devices);
 }
 
 }  // namespace tenon::core

@@ -1,9 +1,9 @@
-#include "runtime/device_memory.hpp"
+#include "runtime/device_buffer.hpp"
 #include "resources/shared_blocks.hpp"
 
 namespace tenon::core {
 
-DeviceMemory::DeviceMemory(Host& host, DevicePtr device, LinkPtr link, const AccountPtr& account, size_t bytes)
+DeviceBuffer::DeviceBuffer(Host& host, DevicePtr device, LinkPtr link, const AccountPtr& account, size_t bytes)
     : host_(host.weak_from_this()),
       host_account_(host.own_memory()),
       device_(std::move(device)),
@@ -11,44 +11,44 @@ DeviceMemory::DeviceMemory(Host& host, DevicePtr device, LinkPtr link, const Acc
       bytes_(bytes),
       charge_(account, bytes) {}
 
-Tensor DeviceMemory::allocate(Host& host, const DevicePtr& device, const LinkPtr& link, tenon_dtype dtype,
+Tensor DeviceBuffer::allocate(Host& host, const DevicePtr& device, const LinkPtr& link, tenon_dtype dtype,
                               DimsView dims) {
   const size_t bytes = sdk::byte_count(dtype, dims);
-  const auto memory = std::make_shared<DeviceMemory>(host, device, link, host.ledger().account(device->label()), bytes);
+  const auto memory = std::make_shared<DeviceBuffer>(host, device, link, host.ledger().account(device->label()), bytes);
   memory->buffer_ = create_in_plugin(link->steps().release_buffer, link->steps().create_buffer, link->handle(), bytes);
   return {dtype, dims, nullptr, memory, memory.get()};
 }
 
-Tensor DeviceMemory::borrow(Host& host, const DevicePtr& device, tenon_dtype dtype, DimsView dims,
+Tensor DeviceBuffer::borrow(Host& host, const DevicePtr& device, tenon_dtype dtype, DimsView dims,
                             const tenon_native_buffer& native, std::shared_ptr<void> loan) {
   const auto memory =
-      std::make_shared<DeviceMemory>(host, device, host.connect(device), nullptr, sdk::byte_count(dtype, dims));
+      std::make_shared<DeviceBuffer>(host, device, host.connect(device), nullptr, sdk::byte_count(dtype, dims));
   memory->native_ = {sizeof(tenon_native_buffer), native.handle, native.offset, memory->bytes_};
   memory->buffer_ = memory->link_->borrow_buffer(memory->native_);
   memory->loan_ = std::move(loan);
   return {dtype, dims, nullptr, memory, memory.get()};
 }
 
-bool DeviceMemory::overlaps(const DeviceMemory& other) const {
-  const tenon_native_buffer& theirs = other.native_;
+bool DeviceBuffer::overlaps(const DeviceMemory& other) const {
+  const tenon_native_buffer& theirs = of(other).native_;
   return this == &other ||
          (is_borrowed() && native_.handle == theirs.handle && native_.offset < theirs.offset + theirs.bytes &&
           theirs.offset < native_.offset + native_.bytes);
 }
 
-void DeviceMemory::require_alive() const {
+void DeviceBuffer::require_alive() const {
   if (link_->is_lost()) fail(TENON_DATA_LOST, "its elements were on ", device_->label(), ", which has been lost");
 }
 
-void DeviceMemory::upload(const void* data) const {
+void DeviceBuffer::upload(const void* data) const {
   transfer([&] { call_plugin(link_->steps().upload, buffer(), data, bytes_); });
 }
 
-void DeviceMemory::download(void* data) const {
+void DeviceBuffer::download(void* data) const {
   transfer([&] { call_plugin(link_->steps().download, buffer(), data, bytes_); });
 }
 
-void DeviceMemory::transfer(const std::function<void()>& body) const {
+void DeviceBuffer::transfer(const std::function<void()>& body) const {
   require_alive();
   try {
     body();
@@ -82,7 +82,7 @@ Tensor uploaded(Host& host, const DevicePtr& device, const Tensor& tensor) {
   Tensor copy;
   try {
     copy = link->has_buffers() && fits_a_buffer(tensor.dtype, tensor.dims)
-               ? DeviceMemory::allocate(host, device, link, tensor.dtype, tensor.dims)
+               ? DeviceBuffer::allocate(host, device, link, tensor.dtype, tensor.dims)
                : allocate_shared(Sharing::kWithWorkers, tensor.dtype, tensor.dims, host.own_memory());
   } catch (const Error& error) {
     if (error.status() == TENON_DEVICE_LOST) host.report_loss(*device, *link, error.what());

@@ -1,4 +1,4 @@
-// Whole messages over a channel. A lane carries one request and its reply at a time.
+// Whole messages over a channel. A socket carries one request and its reply at a time.
 #pragma once
 
 #include <functional>
@@ -10,21 +10,21 @@
 
 namespace tenon::core {
 
-class LaneClosed : public Error {
+class ChannelClosed : public Error {
  public:
-  LaneClosed() : Error(TENON_DEVICE_LOST, "the other process has gone") {}
+  ChannelClosed() : Error(TENON_DEVICE_LOST, "the other process has gone") {}
 };
 
-class Lane {
+class MessageSocket {
  public:
   // Blocks for a while, until the channel may be ready. It ends the wait by throwing.
   using Wait = std::function<void(const Channel&, Channel::For)>;
 
-  explicit Lane(Channel channel) : channel_(std::move(channel)) {}
+  explicit MessageSocket(Channel channel) : channel_(std::move(channel)) {}
 
   const Channel& channel() const { return channel_; }
 
-  // Starts a message, to which the caller appends. A warm lane allocates nothing.
+  // Starts a message, to which the caller appends. A warm socket allocates nothing.
   std::string& begin();
 
   // Where `wait` has ended this call or the next, calling it again goes on from there.

@@ -1,5 +1,5 @@
 // What a plugin is told of a node.
-#include "routing/abi_graph.hpp"
+#include "routing/abi_export.hpp"
 
 #include "graph/inference.hpp"
 #include "support/hosts.hpp"
@@ -15,8 +15,8 @@ std::pair<int32_t, bool> offered(std::vector<Attribute> attributes) {
   const sdk::ValueId x = graph.add_input({.dtype = TENON_F32});
   core::Node node{"Attention", "", {x, x, x}, {graph.add_value("")}, std::move(attributes)};
   core::infer_static(node, graph.values);
-  const core::AbiGraph question(graph.values, std::array<const core::Node*, 1>{&node}, {});
-  const sdk::NodeView view(question.abi()->nodes[0]);
+  const core::ExportedNodes question = core::export_nodes(graph.values, std::array<const core::Node*, 1>{&node});
+  const sdk::NodeView view(question.graph->abi()->nodes[0]);
   return {view.version(), view.has("left_window_size")};
 }
 

@@ -7,10 +7,10 @@
 
 namespace tenon::core {
 
-struct Roster {
+struct DeviceList {
   std::vector<DeviceReport> reports;  // in order of rank
   std::vector<DevicePtr> devices;     // the ready ones, the best first
-  std::set<DevicePtr> resting;        // those of them that were lost a moment ago
+  std::set<DevicePtr> cooling_down;   // those of them that were lost a moment ago
   std::map<std::string, PluginInfo> plugins;
   std::vector<Path> plugin_folders;
   int times_stale = 0;  // how often a device turned out not to be as it was listed
@@ -28,13 +28,13 @@ struct Roster {
   std::string why_missing(const DeviceSelector& selector) const;
 };
 
-using RosterPtr = std::shared_ptr<const Roster>;
+using DeviceListPtr = std::shared_ptr<const DeviceList>;
 
 // One line for each backend that the config names and that has no plugin, unless it is one of Tenon's own.
-std::vector<std::string> absent_backends(const Config& config, const Roster& roster);
+std::vector<std::string> absent_backends(const Config& config, const DeviceList& device_list);
 
 // One line for each value in the config's own rules that no device would report. With `compares`, it looks at these
 // devices' facts too.
-std::vector<std::string> doubtful_rules(const Config& config, const Roster& roster, bool compares);
+std::vector<std::string> doubtful_rules(const Config& config, const DeviceList& device_list, bool compares);
 
 }  // namespace tenon::core

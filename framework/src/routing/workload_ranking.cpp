@@ -1,4 +1,4 @@
-#include "routing/standings.hpp"
+#include "routing/workload_ranking.hpp"
 
 #include <cmath>
 
@@ -37,20 +37,20 @@ double seconds_beside(const TrialRecord& own, const TrialRecord& other) {
 // The one with the most nodes that nobody sent there, or else with the most.
 DevicePtr lead_of(std::span<const Placement> placements, const DevicePtr& reference) {
   std::map<DevicePtr, std::pair<size_t, size_t>> counts;
-  DevicePtr lead;
+  DevicePtr primary;
   for (const Placement& node : placements) {
     if (!node.device || node.device == reference) continue;
     auto& count = counts[node.device];
     count = {count.first + (node.is_forced ? 0 : 1), count.second + 1};
-    if (!lead || count > counts[lead]) lead = node.device;
+    if (!primary || count > counts[primary]) primary = node.device;
   }
-  return lead;
+  return primary;
 }
 
 // Two drivers of one card would each hold a copy of the weights.
-bool crowds_out(const Graph& graph, const DeviceReport& rival, const Device& lead) {
+bool crowds_out(const Graph& graph, const DeviceReport& rival, const Device& primary) {
   const auto memory = rival.facts.find("memory_mb");
-  if (rival.same_as != lead.label() || memory == rival.facts.end()) return false;
+  if (rival.same_as != primary.label() || memory == rival.facts.end()) return false;
   double bytes = 0;
   for (const Value& value : graph.values) bytes += value.constant ? static_cast<double>(value.constant.bytes()) : 0;
   return 8 * bytes > parse_real(memory->second).value_or(0) * (1 << 20);
@@ -73,20 +73,21 @@ uint64_t placement_digest(std::span<const Placement> placements) {
   return checksum(text) | 1;
 }
 
-Standings::Standings(const ModelVerdicts& verdicts, const Aim& aim, const Workload& workload, uint64_t blank)
-    : verdicts_(verdicts), aim_(aim), workload_(workload), blank_(blank) {
-  if (!is_named() && !aim.is_home_only) aim_.preferred = host().preferred();
-  if (workload.is_small) aim_.known_flops = workload.flops;
-  if (workload.home && workload.home->is_isolated) aim_.known_flops = kAlreadyThere;
-  roster_ = roster_for(host(), aim_);
-  reference_ = reference_device(*roster_, host().config());
+WorkloadRanking::WorkloadRanking(const ModelVerdicts& verdicts, const RoutingRequest& request, const Workload& workload,
+                                 uint64_t blank)
+    : verdicts_(verdicts), request_(request), workload_(workload), blank_(blank) {
+  if (!is_named() && !request.is_in_process_only) request_.preferred = host().preferred();
+  if (workload.is_small) request_.known_flops = workload.flops;
+  if (workload.input_device && workload.input_device->is_isolated) request_.known_flops = kAlreadyThere;
+  device_list_ = device_list_for(host(), request_);
+  reference_ = reference_device(*device_list_, host().config());
   if (!reference_) return;
 
-  const std::vector<DevicePtr> devices = asking_order(host(), *roster_, aim_);
+  const std::vector<DevicePtr> devices = asking_order(host(), *device_list_, request_);
   ahead_ = static_cast<size_t>(std::ranges::find(devices, reference_) - devices.begin());
   for (size_t i = 0; i < devices.size(); ++i) {
     const auto is_routed_there = [&](const Route& route) {
-      return !aim.is_home_only && route.device.matches(devices[i]->backend, devices[i]->id);
+      return !request.is_in_process_only && route.device.matches(devices[i]->backend, devices[i]->id);
     };
     if (i < ahead_ || (i > ahead_ && (is_race() || std::ranges::any_of(host().config().routes, is_routed_there))))
       add_contender(devices[i]);
@@ -95,7 +96,7 @@ Standings::Standings(const ModelVerdicts& verdicts, const Aim& aim, const Worklo
   if (is_measured()) drop_the_slow();
 }
 
-void Standings::add_contender(const DevicePtr& device) {
+void WorkloadRanking::add_contender(const DevicePtr& device) {
   Contender& contender =
       contenders_.emplace_back(Contender{device, goes_by_trials() ? verdicts_.of(*device) : DeviceVerdict()});
   if (!contender.verdict.fault.empty()) faults_[device] = contender.verdict.fault;
@@ -107,22 +108,24 @@ void Standings::add_contender(const DevicePtr& device) {
   }
 }
 
-bool Standings::counts(const TrialRecord& trial) const {
+bool WorkloadRanking::counts(const TrialRecord& trial) const {
   return trial.size_class == workload_.size_class && (trial.blank == 0 || trial.blank == blank_);
 }
 
-bool Standings::goes_by_trials() const { return host().config().verify != "none" || is_race() || is_measured(); }
+bool WorkloadRanking::goes_by_trials() const { return host().config().verify != "none" || is_race() || is_measured(); }
 
-bool Standings::is_race() const { return host().config().policy == "fastest" && !is_named() && !aim_.is_home_only; }
+bool WorkloadRanking::is_race() const {
+  return host().config().policy == "fastest" && !is_named() && !request_.is_in_process_only;
+}
 
-bool Standings::is_measured() const {
-  return host().config().policy == "measured" && !is_named() && !aim_.is_home_only && !is_pinned(reference_);
+bool WorkloadRanking::is_measured() const {
+  return host().config().policy == "measured" && !is_named() && !request_.is_in_process_only && !is_pinned(reference_);
 }
 
 // Whether its rank is the user's doing.
-bool Standings::is_pinned(const DevicePtr& device) const {
+bool WorkloadRanking::is_pinned(const DevicePtr& device) const {
   const Config& config = host().config();
-  const DeviceReport& report = *std::ranges::find(roster_->reports, device->label(), &DeviceReport::label);
+  const DeviceReport& report = *std::ranges::find(device_list_->reports, device->label(), &DeviceReport::label);
   const auto is_own_adjustment = [&](const FiredRule& rule) {
     return rule.then.adjust != 0 && config.own_rule_ids.contains(canonical_text(rule.id));
   };
@@ -130,24 +133,25 @@ bool Standings::is_pinned(const DevicePtr& device) const {
          std::ranges::any_of(report.rules, is_own_adjustment);
 }
 
-bool Standings::is_in_the_running(const Contender& contender) const {
-  return contender.verdict.fault.empty() && !contender.is_idle && !roster_->resting.contains(contender.device);
+bool WorkloadRanking::is_in_the_running(const Contender& contender) const {
+  return contender.verdict.fault.empty() && !contender.is_idle &&
+         !device_list_->cooling_down.contains(contender.device);
 }
 
 // NULL if that is the reference.
-const Standings::Contender* Standings::next_after(const DevicePtr& device) const {
+const WorkloadRanking::Contender* WorkloadRanking::next_after(const DevicePtr& device) const {
   const auto ahead = std::span(contenders_).first(ahead_);
   auto next = std::ranges::find(ahead, device, &Contender::device);
   while (next != ahead.end() && (next->device == device || !is_in_the_running(*next))) ++next;
   return next != ahead.end() ? &*next : nullptr;
 }
 
-bool Standings::is_untried() const {
+bool WorkloadRanking::is_untried() const {
   const auto may_serve = [&](const Contender& each) { return is_in_the_running(each); };
   return std::ranges::any_of(contenders_, may_serve) && std::ranges::none_of(contenders_, &Contender::has_trial);
 }
 
-uint64_t Standings::latest_class() const {
+uint64_t WorkloadRanking::latest_class() const {
   for (const Contender& each : contenders_) {
     for (auto trial = each.verdict.trials.rbegin(); trial != each.verdict.trials.rend(); ++trial) {
       if (trial->placement != 0 || trial->is_timed()) return trial->size_class;
@@ -157,7 +161,7 @@ uint64_t Standings::latest_class() const {
 }
 
 // Rank holds until the first device has been timed.
-void Standings::hold_race() {
+void WorkloadRanking::hold_race() {
   const Contender* winner = nullptr;
   std::optional<TrialRecord> best;
   for (const Contender& each : contenders_) {
@@ -182,13 +186,14 @@ void Standings::hold_race() {
   }
 }
 
-void Standings::drop_the_slow() {
+void WorkloadRanking::drop_the_slow() {
   const auto ahead = std::span(contenders_).first(ahead_);
-  const auto home = std::ranges::find(ahead, workload_.home, &Contender::device);
+  const auto input_device = std::ranges::find(ahead, workload_.input_device, &Contender::device);
   for (auto each = ahead.begin(); each != ahead.end(); ++each) {
     if (is_pinned(each->device)) continue;
     // Nothing is timed for inputs that are on a device, which has earned them already or been given them.
-    if (home != ahead.end() && each < home) outpaced_[each->device] = "the inputs are on " + home->device->label();
+    if (input_device != ahead.end() && each < input_device)
+      outpaced_[each->device] = "the inputs are on " + input_device->device->label();
     if (!each->timing) continue;
     const TrialRecord& own = *each->timing;
     const Contender* next = next_after(each->device);
@@ -201,15 +206,15 @@ void Standings::drop_the_slow() {
   }
 }
 
-Refusals Standings::with_faults(Refusals refusals) const {
-  for (const auto& [device, fault] : faults_) refusals[{device->label(), kEveryNode}] = fault;
-  return refusals;
+Exclusions WorkloadRanking::with_faults(Exclusions exclusions) const {
+  for (const auto& [device, fault] : faults_) exclusions[{device->label(), kEveryNode}] = fault;
+  return exclusions;
 }
 
-Candidate Standings::candidate(const std::map<DevicePtr, std::string>& demoted, const Refusals& refusals) {
-  Aim aim = aim_;
-  aim.demoted = demoted;
-  Candidate found{place(host(), verdicts_.graph(), aim, with_faults(refusals))};
+Candidate WorkloadRanking::candidate(const std::map<DevicePtr, std::string>& demoted, const Exclusions& exclusions) {
+  RoutingRequest request = request_;
+  request.demoted = demoted;
+  Candidate found{place(host(), verdicts_.graph(), request, with_faults(exclusions))};
   if (!reference_ || !goes_by_trials()) return found;
   const std::vector<Placement>& placements = found.routed.placements;
 
@@ -220,43 +225,45 @@ Candidate Standings::candidate(const std::map<DevicePtr, std::string>& demoted, 
         std::ranges::count(contenders_, node.device, &Contender::device) == 0)
       add_contender(node.device);
   }
-  if (faults_.size() != known_faults) return candidate(demoted, refusals);
+  if (faults_.size() != known_faults) return candidate(demoted, exclusions);
 
-  found.lead = lead_of(placements, reference_);
-  if (!found.lead) return found;
+  found.primary = lead_of(placements, reference_);
+  if (!found.primary) return found;
   const uint64_t digest = placement_digest(placements);
-  for (const TrialRecord& trial : std::ranges::find(contenders_, found.lead, &Contender::device)->verdict.trials) {
+  for (const TrialRecord& trial : std::ranges::find(contenders_, found.primary, &Contender::device)->verdict.trials) {
     if (counts(trial) && trial.placement == digest) found.pass = trial;
   }
-  if (!found.pass && found.routed.is_complete() && placement_digest(baseline(refusals).placements) == digest) {
-    found.lead = nullptr;
+  if (!found.pass && found.routed.is_complete() && placement_digest(baseline(exclusions).placements) == digest) {
+    found.primary = nullptr;
     return found;
   }
-  const auto is_there_by_choice = [&](const Placement& node) { return node.device == found.lead && !node.is_forced; };
+  const auto is_there_by_choice = [&](const Placement& node) {
+    return node.device == found.primary && !node.is_forced;
+  };
   const auto ahead = std::span(contenders_).first(ahead_);
   const bool is_measured_here =
-      is_measured() && std::ranges::count(ahead, found.lead, &Contender::device) != 0 && !is_pinned(found.lead);
-  found.is_timed = (is_race() || is_measured_here) && !workload_.home && !demoted.contains(found.lead) &&
+      is_measured() && std::ranges::count(ahead, found.primary, &Contender::device) != 0 && !is_pinned(found.primary);
+  found.is_timed = (is_race() || is_measured_here) && !workload_.input_device && !demoted.contains(found.primary) &&
                    std::ranges::any_of(placements, is_there_by_choice);
   return found;
 }
 
-DevicePtr Standings::rival_of(const Candidate& best, const Refusals& refusals) const {
+DevicePtr WorkloadRanking::rival_of(const Candidate& best, const Exclusions& exclusions) const {
   const auto is_due = [&](const Contender& each) {
-    return is_in_the_running(each) && !each.timing && !refusals.contains({each.device->label(), kEveryNode});
+    return is_in_the_running(each) && !each.timing && !exclusions.contains({each.device->label(), kEveryNode});
   };
-  if (is_race() && !workload_.home) {
+  if (is_race() && !workload_.input_device) {
     const auto found = std::ranges::find_if(contenders_, is_due);
     return found != contenders_.end() ? found->device : nullptr;
   }
-  const Contender* next = best.is_timed && host().config().memory_budget_mb == 0 ? next_after(best.lead) : nullptr;
+  const Contender* next = best.is_timed && host().config().memory_budget_mb == 0 ? next_after(best.primary) : nullptr;
   if (next == nullptr || !is_due(*next) || is_pinned(next->device)) return nullptr;
-  const DeviceReport& report = *std::ranges::find(roster_->reports, next->device->label(), &DeviceReport::label);
-  return crowds_out(verdicts_.graph(), report, *best.lead) ? nullptr : next->device;
+  const DeviceReport& report = *std::ranges::find(device_list_->reports, next->device->label(), &DeviceReport::label);
+  return crowds_out(verdicts_.graph(), report, *best.primary) ? nullptr : next->device;
 }
 
 // As it will be if the rival wins, so that its trial holds then.
-Candidate Standings::led_by(const DevicePtr& rival, const Refusals& refusals) {
+Candidate WorkloadRanking::led_by(const DevicePtr& rival, const Exclusions& exclusions) {
   std::map<DevicePtr, std::string> demoted = outpaced_;
   for (const Contender& each : contenders_) {
     if (each.device == rival && !is_race()) break;
@@ -264,24 +271,25 @@ Candidate Standings::led_by(const DevicePtr& rival, const Refusals& refusals) {
   }
   if (is_race()) demoted.insert({reference_, ""});
   demoted.erase(rival);
-  return candidate(demoted, refusals);
+  return candidate(demoted, exclusions);
 }
 
-RoutedGraph Standings::baseline(const Refusals& refusals) const {
-  Refusals others = with_faults(refusals);
+RoutedGraph WorkloadRanking::baseline(const Exclusions& exclusions) const {
+  Exclusions others = with_faults(exclusions);
   std::erase_if(others, [&](const auto& each) { return each.first.first == reference_->label(); });
-  const Aim aim{
-      .preferred = DeviceSelector::parse(reference_->label()), .is_home_only = aim_.is_home_only, .is_baseline = true};
-  return place(host(), verdicts_.graph(), aim, others);
+  const RoutingRequest request{.preferred = DeviceSelector::parse(reference_->label()),
+                               .is_in_process_only = request_.is_in_process_only,
+                               .is_baseline = true};
+  return place(host(), verdicts_.graph(), request, others);
 }
 
-std::vector<RoutingSummary::Trial> Standings::report() const {
+std::vector<RoutingSummary::Trial> WorkloadRanking::report() const {
   std::vector<RoutingSummary::Trial> all;
   for (const Contender& each : contenders_) {
     if (!each.verdict.fault.empty()) all.push_back({each.device, reference_, "wrong", each.verdict.fault});
     for (const TrialRecord& trial : each.verdict.trials) {
       if (trial.placement == 0 && !trial.is_timed()) continue;
-      const Standings then(verdicts_, aim_, {trial.size_class}, trial.blank);
+      const WorkloadRanking then(verdicts_, request_, {trial.size_class}, trial.blank);
       const auto lost = then.outpaced_.find(each.device);
       const bool has_lost = lost != then.outpaced_.end();
       all.push_back({each.device, reference_, has_lost || trial.was_given_up() ? "slower" : "agreed",

@@ -1,4 +1,4 @@
-#include "remote/lane.hpp"
+#include "remote/message_socket.hpp"
 
 namespace tenon::core {
 namespace {
@@ -9,7 +9,7 @@ constexpr size_t kUsualBytes = 4096;
 
 }  // namespace
 
-std::string& Lane::begin() {
+std::string& MessageSocket::begin() {
   sending_.clear();
   sent_ = 0;
   encode(sending_, kMagic);
@@ -17,12 +17,12 @@ std::string& Lane::begin() {
   return sending_;
 }
 
-void Lane::send(const Wait& wait, std::span<const RawHandle> handles) {
+void MessageSocket::send(const Wait& wait, std::span<const RawHandle> handles) {
   const uint64_t size = sending_.size() - kHeaderBytes;
   std::memcpy(sending_.data() + sizeof(kMagic), &size, sizeof(size));
   while (sent_ < sending_.size()) {
     const std::optional<size_t> count = channel_.send(std::string_view(sending_).substr(sent_), handles);
-    if (!count) throw LaneClosed();
+    if (!count) throw ChannelClosed();
     sent_ += *count;
     if (*count != 0) handles = {};
     if (*count == 0) wait(channel_, Channel::For::kSending);
@@ -30,11 +30,11 @@ void Lane::send(const Wait& wait, std::span<const RawHandle> handles) {
 }
 
 // The buffer grows with what has come, and not with what a header promises.
-void Lane::fill(size_t wanted, const Wait& wait, Clock::time_point spin_until) {
+void MessageSocket::fill(size_t wanted, const Wait& wait, Clock::time_point spin_until) {
   while (filled_ < wanted) {
     if (filled_ == received_.size()) received_.resize(std::max(kUsualBytes, 2 * filled_));
     const std::optional<size_t> count = channel_.receive(std::span(received_).subspan(filled_), handles_);
-    if (!count) throw LaneClosed();
+    if (!count) throw ChannelClosed();
     filled_ += *count;
     if (*count != 0) continue;
     if (Clock::now() < spin_until) {
@@ -45,7 +45,7 @@ void Lane::fill(size_t wanted, const Wait& wait, Clock::time_point spin_until) {
   }
 }
 
-Decoder Lane::receive(const Wait& wait, Clock::duration spin, uint64_t most_bytes) {
+Decoder MessageSocket::receive(const Wait& wait, Clock::duration spin, uint64_t most_bytes) {
   filled_ -= consumed_;
   std::memmove(received_.data(), received_.data() + consumed_, filled_);
   consumed_ = 0;
@@ -59,7 +59,7 @@ Decoder Lane::receive(const Wait& wait, Clock::duration spin, uint64_t most_byte
   return Decoder(std::string_view(received_).substr(kHeaderBytes, size));
 }
 
-Handle Lane::take_handle() {
+Handle MessageSocket::take_handle() {
   if (handles_.empty()) fail(TENON_OUT_OF_MEMORY, "the worker has too many files open");
   Handle handle = std::move(handles_.front());
   handles_.pop_front();

@@ -6,14 +6,14 @@
 namespace tenon::gpu {
 
 // The most work in one submission, and in one dispatch.
-struct Pace {
+struct WorkLimits {
   double submission_flops = 0;
   double dispatch_flops = 0;
 };
 
-class Script {
+class CommandList {
  public:
-  explicit Script(Gpu& gpu) : gpu_(gpu) {}
+  explicit CommandList(Gpu& gpu) : gpu_(gpu) {}
 
   // What comes before the first launch and after the last. The caller fills these in.
   std::vector<HostCopy> uploads;
@@ -23,7 +23,8 @@ class Script {
 
   // `tables` has the recording's, and `status` is where kernels report. A profile goes by the device's timestamps. On
   // one that has none, each submission holds the work of one node.
-  void record(const Recording& recording, Memory* tables, const Region& status, const Pace& pace, bool is_profiled);
+  void record(const Recording& recording, Memory* tables, const Region& status, const WorkLimits& work_limits,
+              bool is_profiled);
 
   // It keeps a submission queued behind the one that runs. `control` may be NULL.
   void play(const sdk::RunControl* control);

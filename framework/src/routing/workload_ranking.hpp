@@ -11,32 +11,33 @@ namespace tenon::core {
 // A placement that would serve, if it has earned that.
 struct Candidate {
   RoutedGraph routed;
-  DevicePtr lead;                   // has the most nodes that the reference could check; empty if there are none
+  DevicePtr primary;                // has the most nodes that the reference could check; empty if there are none
   bool is_timed = false;            // its speed decides whether it serves
   std::optional<TrialRecord> pass;  // in which this very placement agreed
 
-  bool lacks_check() const { return lead && !pass; }
-  bool lacks_time() const { return lead && is_timed && !(pass && pass->is_timed()); }
+  bool lacks_check() const { return primary && !pass; }
+  bool lacks_time() const { return primary && is_timed && !(pass && pass->is_timed()); }
 };
 
 // It goes by the devices and the verdicts as they are when it is made, and waits for devices as place() does.
-class Standings {
+class WorkloadRanking {
  public:
   // Trials on blank inputs only count if `blank` is their digest.
-  Standings(const ModelVerdicts& verdicts, const Aim& aim, const Workload& workload, uint64_t blank = 0);
+  WorkloadRanking(const ModelVerdicts& verdicts, const RoutingRequest& request, const Workload& workload,
+                  uint64_t blank = 0);
 
   // Empty if there is none. Nothing is checked or timed then.
   const DevicePtr& reference() const { return reference_; }
 
   // Whether the app has named the device.
-  bool is_named() const { return !aim_.preferred.backend.empty(); }
+  bool is_named() const { return !request_.preferred.backend.empty(); }
 
   // Whether any device could take a node from the reference, and whether none of those has had a trial at this size.
   bool is_contested() const { return !contenders_.empty() || awaits_devices(); }
   bool is_untried() const;
 
   // Whether `policy: fastest` has devices to time that are still to be tested.
-  bool awaits_devices() const { return is_race() && roster_->awaits({}); }
+  bool awaits_devices() const { return is_race() && device_list_->awaits({}); }
 
   // The size class of the last trial, for a session that has no inputs yet.
   uint64_t latest_class() const;
@@ -46,14 +47,14 @@ class Standings {
   const std::map<DevicePtr, std::string>& faults() const { return faults_; }
 
   // The best placement without those. Some nodes may be left unsupported.
-  Candidate best(const Refusals& refusals) { return candidate(outpaced_, refusals); }
+  Candidate best(const Exclusions& exclusions) { return candidate(outpaced_, exclusions); }
 
   // The device that `best` has yet to be timed against, if there is one, and its placement.
-  DevicePtr rival_of(const Candidate& best, const Refusals& refusals) const;
-  Candidate led_by(const DevicePtr& rival, const Refusals& refusals);
+  DevicePtr rival_of(const Candidate& best, const Exclusions& exclusions) const;
+  Candidate led_by(const DevicePtr& rival, const Exclusions& exclusions);
 
   // Every node on the reference, but for those that it doesn't have.
-  RoutedGraph baseline(const Refusals& refusals) const;
+  RoutedGraph baseline(const Exclusions& exclusions) const;
 
   // Every trial of the graph, at any size.
   std::vector<RoutingSummary::Trial> report() const;
@@ -78,14 +79,14 @@ class Standings {
   void add_contender(const DevicePtr& device);
   void hold_race();
   void drop_the_slow();
-  Refusals with_faults(Refusals refusals) const;
-  Candidate candidate(const std::map<DevicePtr, std::string>& demoted, const Refusals& refusals);
+  Exclusions with_faults(Exclusions exclusions) const;
+  Candidate candidate(const std::map<DevicePtr, std::string>& demoted, const Exclusions& exclusions);
 
   const ModelVerdicts& verdicts_;
-  Aim aim_;
+  RoutingRequest request_;
   Workload workload_;
   uint64_t blank_;
-  RosterPtr roster_;
+  DeviceListPtr device_list_;
   DevicePtr reference_;
   std::vector<Contender> contenders_;  // in the order in which they are asked
   size_t ahead_ = 0;                   // how many of them are asked before the reference

@@ -1,4 +1,4 @@
-// The memory of a tensor that is on a device.
+// A plugin's buffer as the memory of a tensor.
 #pragma once
 
 #include "registry/host.hpp"
@@ -6,9 +6,12 @@
 
 namespace tenon::core {
 
-// It keeps its device open. Any thread may use it.
-class DeviceMemory {
+// It keeps its device open.
+class DeviceBuffer final : public DeviceMemory {
  public:
+  // There is no other kind of device memory.
+  static const DeviceBuffer& of(const DeviceMemory& memory) { return static_cast<const DeviceBuffer&>(memory); }
+
   // The link has buffers, and the tensor has elements.
   static Tensor allocate(Host& host, const DevicePtr& device, const LinkPtr& link, tenon_dtype dtype, DimsView dims);
 
@@ -16,19 +19,19 @@ class DeviceMemory {
   static Tensor borrow(Host& host, const DevicePtr& device, tenon_dtype dtype, DimsView dims,
                        const tenon_native_buffer& native, std::shared_ptr<void> loan);
 
-  DeviceMemory(Host& host, DevicePtr device, LinkPtr link, const AccountPtr& account, size_t bytes);
+  DeviceBuffer(Host& host, DevicePtr device, LinkPtr link, const AccountPtr& account, size_t bytes);
 
   const DevicePtr& device() const { return device_; }
-  const AccountPtr& host_account() const { return host_account_; }
   bool is_on(const LinkPtr& link) const { return link == link_; }
   tenon_buffer* buffer() const { return buffer_.get(); }
-  bool is_borrowed() const { return native_.handle != 0; }
-  bool overlaps(const DeviceMemory& other) const;
 
-  // These throw TENON_DATA_LOST once the device has been lost.
-  void require_alive() const;
-  void upload(const void* data) const;
-  void download(void* data) const;
+  std::string device_label() const override { return device_->label(); }
+  const AccountPtr& host_account() const override { return host_account_; }
+  bool is_borrowed() const override { return native_.handle != 0; }
+  bool overlaps(const DeviceMemory& other) const override;
+  void require_alive() const override;
+  void upload(const void* data) const override;
+  void download(void* data) const override;
 
  private:
   void transfer(const std::function<void()>& body) const;

@@ -1,4 +1,4 @@
-#include "remote/proven_source.hpp"
+#include "remote/checked_source.hpp"
 
 #include "remote/remote_source.hpp"
 
@@ -7,10 +7,10 @@ namespace {
 
 constexpr std::string_view kProofKey = "it has survived in a worker";
 
-class ProvenSource final : public Source {
+class CheckedSource final : public Source {
  public:
   // A worker can't have the app's context, so with one only the loading is tried, and no driver can spoil that.
-  ProvenSource(const PluginSetup& setup, AppParts parts, std::shared_ptr<ThreadPool> pool, const Path& program)
+  CheckedSource(const PluginSetup& setup, AppParts parts, std::shared_ptr<ThreadPool> pool, const Path& program)
       : file_(setup.file),
         is_lent_(parts.lent != nullptr),
         isolated_(remote_source(setup, program, pool->worker_count(), is_lent_)),
@@ -22,7 +22,7 @@ class ProvenSource final : public Source {
   std::string build() const override { return local_->build(); }
 
   // What is loaded already may be older than the file, and then no worker can stand in for it.
-  Source* proving_ground() override { return is_lent_ || isolated_->build() != build() ? nullptr : isolated_.get(); }
+  Source* sandbox() override { return is_lent_ || isolated_->build() != build() ? nullptr : isolated_.get(); }
 
   Listing list(Milliseconds timeout, const std::vector<ListingFailure>& avoided) override {
     if (!proofs_.get(kProofKey) && isolated_->build() == build()) {
@@ -53,9 +53,9 @@ class ProvenSource final : public Source {
 
 }  // namespace
 
-std::unique_ptr<Source> proven_source(const PluginSetup& setup, AppParts parts, std::shared_ptr<ThreadPool> pool,
-                                      const Path& worker_program) {
-  return std::make_unique<ProvenSource>(setup, std::move(parts), std::move(pool), worker_program);
+std::unique_ptr<Source> checked_source(const PluginSetup& setup, AppParts parts, std::shared_ptr<ThreadPool> pool,
+                                       const Path& worker_program) {
+  return std::make_unique<CheckedSource>(setup, std::move(parts), std::move(pool), worker_program);
 }
 
 }  // namespace tenon::core

@@ -1,4 +1,4 @@
-#include "plan/script.hpp"
+#include "plan/command_list.hpp"
 
 #include <utility>
 
@@ -35,8 +35,8 @@ size_t last_node(const Submission& submission) {
 }  // namespace
 
 // Every binding needs memory. One that isn't used gets what the dispatch reads or writes anyway.
-void Script::add_bindings(const Recording& recording, const RecordedLaunch& launch, Memory* tables,
-                          const Region& status) {
+void CommandList::add_bindings(const Recording& recording, const RecordedLaunch& launch, Memory* tables,
+                               const Region& status) {
   const Binding parameters{{tables, launch.parameter_offset, launch.parameter_bytes}};
   const auto* written = std::ranges::find_if(launch.uses, &RecordedLaunch::Use::is_written);
   const Binding result{recording.storages[written->storage].region, true};
@@ -48,8 +48,8 @@ void Script::add_bindings(const Recording& recording, const RecordedLaunch& laun
   }
 }
 
-void Script::record(const Recording& recording, Memory* tables, const Region& status, const Pace& pace,
-                    bool is_profiled) {
+void CommandList::record(const Recording& recording, Memory* tables, const Region& status,
+                         const WorkLimits& work_limits, bool is_profiled) {
   is_profiled_ = is_profiled;
   is_timed_ = is_profiled && gpu_.driver().can_time();
   bindings_.clear();
@@ -66,7 +66,7 @@ void Script::record(const Recording& recording, Memory* tables, const Region& st
     if (is_skipped(recording, launch)) continue;
     const double flops_each = std::max(launch.flops / static_cast<double>(launch.groups), 1.0);
     const auto most = static_cast<int64_t>(
-        std::clamp(pace.dispatch_flops / flops_each, 1.0, static_cast<double>(gpu_.limits().group_count)));
+        std::clamp(work_limits.dispatch_flops / flops_each, 1.0, static_cast<double>(gpu_.limits().group_count)));
     for (int64_t first = 0; first < launch.groups; first += most) {
       Dispatch dispatch{&launch.kernel, bindings.first(launch.kernel.binding_count), static_cast<int32_t>(first),
                         static_cast<int32_t>(launch.node),
@@ -75,7 +75,7 @@ void Script::record(const Recording& recording, Memory* tables, const Region& st
       if (dispatch.waits) finished = dispatches_.size();
       const double own_flops = flops_each * dispatch.groups;
       if (dispatches_.size() > starts.back() &&
-          (flops + own_flops > pace.submission_flops ||
+          (flops + own_flops > work_limits.submission_flops ||
            (is_profiled && !is_timed_ && dispatch.node != dispatches_.back().node))) {
         starts.push_back(dispatches_.size());
         flops = 0;
@@ -96,13 +96,13 @@ void Script::record(const Recording& recording, Memory* tables, const Region& st
   commands_->record(submissions_, is_timed_);
 }
 
-void Script::submit(size_t submission) {
+void CommandList::submit(size_t submission) {
   const std::span<const HostCopy> none;
   commands_->submit(submission, submission == 0 ? uploads : none,
                     submission + 1 == submissions_.size() ? downloads : none);
 }
 
-void Script::finish(size_t submission, const sdk::RunControl* control) {
+void CommandList::finish(size_t submission, const sdk::RunControl* control) {
   commands_->wait(submission);
   if (control == nullptr) return;
   const tenon_run_control& abi = *control->abi();
@@ -118,7 +118,7 @@ void Script::finish(size_t submission, const sdk::RunControl* control) {
   }
 }
 
-void Script::play(const sdk::RunControl* control) try {
+void CommandList::play(const sdk::RunControl* control) try {
   for (size_t i = 0; i < submissions_.size(); ++i) {
     if (is_profiled_ && !is_timed_) {
       control->step(last_node(submissions_[i]), [&] {

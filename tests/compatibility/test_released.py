@@ -26,6 +26,13 @@ def assert_has(test, present, recorded):
         test.assertEqual(present, recorded)
 
 
+def with_a(name):
+    """The first record has every kind of file. A later one leaves out those to which it adds nothing."""
+    records = [record for record in RECORDS if (record / name).exists()]
+    assert records[0] == RECORDS[0]
+    return records
+
+
 class Released(KitTest):
     def check_plugin(self, source, headers):
         plugin = self.build("example", source, headers=headers)
@@ -48,7 +55,7 @@ class Released(KitTest):
 
     def test_its_plugin_and_apps_work_as_built_then_and_as_built_now(self):
         today = abi.copy_headers(BUILD, self.folder / "today")
-        for record in RECORDS:
+        for record in with_a("app.c"):
             for headers in (record / "include", today):
                 self.check_plugin(record / "example.c", headers)
                 self.check_app(record / "app.c", headers)
@@ -62,13 +69,15 @@ class Released(KitTest):
             file.write_text(re.sub(r"(TENON_ABI_VERSION 0x0001)\w+", r"\g<1>0063u", text))
             grown += count
         self.assertGreater(grown, 30)
-        self.check_plugin(RECORDS[-1] / "example.c", future)
-        self.check_app(RECORDS[-1] / "app.c", future)
+        self.check_plugin(with_a("example.c")[-1] / "example.c", future)
+        self.check_app(with_a("app.c")[-1] / "app.c", future)
 
     def test_its_config_and_device_report_mean_the_same(self):
-        for record in RECORDS:
+        for record in with_a("devices.json"):
             config = f"--config={record / 'tenon.yaml'}"
             report = self.json("devices", config, f"--device-info={record / 'devices.json'}")
             assert_has(self, report, json.loads((record / "ranked.json").read_text()))
+        for record in with_a("tenon.yaml"):
+            config = f"--config={record / 'tenon.yaml'}"
             present = {flag["name"]: flag["value"] for flag in self.json("flags", config)["flags"]}
             assert_has(self, present, json.loads((record / "flags.json").read_text()))

@@ -113,7 +113,7 @@ class Decoder:
             )
             return graph.op("Reshape", wide, listed(size(x, 0), HEADS, size(x, 2), SIZE))
 
-        shape = graph.ints([0, 0, -1, SIZE])
+        shape, pasts = graph.ints([0, 0, -1, SIZE]), [graph.op("Concat", past, axis=-2) for past in pasts]
         q, *fresh = [graph.op("Transpose", graph.op("Reshape", x, shape), perm=[0, 2, 1, 3]) for x in parts]
         caches = [graph.op("Concat", past, new, axis=-2) for past, new in zip(pasts, fresh, strict=True)]
         keys, values = map(repeated, caches)

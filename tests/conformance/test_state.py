@@ -3,7 +3,7 @@
 import numpy as np
 
 from tests.conformance.harness import BACKEND, Comparison, hosts, open_session
-from tests.decoders import FORMS, SIZE, VOCABULARY, Decoder
+from tests.decoders import FORMS, HEADS, SIZE, VOCABULARY, Decoder
 from tests.models import Graph, assert_same, reference
 from tools.tenon_ctypes import State, TenonError, memory_use, reset_peaks
 
@@ -96,6 +96,19 @@ class Decoding(Comparison):
             with self.assertRaisesRegex(TenonError, saying):
                 state.run(feeds)
         assert_same(state.run(one), [decoder.whole([1, 2, 3])[0][:, -1:]])
+
+    def test_a_batch_with_padding_gives_what_feeding_back_does(self):
+        decoder, ids = Decoder("joined"), np.arange(12).reshape(2, 6)
+        mask = np.array([[1] * 6, [0, 0, 1, 1, 1, 1]])
+        positions = np.maximum(mask.cumsum(1) - 1, 0)
+        empty = {name: np.zeros([2, HEADS, 0, SIZE], "f") for name in decoder.graph.feeds if name.startswith("past")}
+        state, pasts = State(open_session(decoder.bytes)), empty
+        for start, end in ((0, 4), (4, 5), (5, 6)):
+            feeds = {"input_ids": ids[:, start:end], "position_ids": positions[:, start:end]}
+            feeds["attention_mask"] = mask[:, :end]
+            logits, *presents = decoder.theirs.run(None, feeds | pasts)
+            assert_same(state.run(feeds), [logits])
+            pasts = dict(zip(pasts, presents, strict=True))
 
     def test_it_makes_no_mask_after_one_that_hid_a_token(self):
         state = State(open_session(Decoder("grouped").bytes))

@@ -41,7 +41,13 @@ void lower_attentions(Graph& graph) {
       }
     }
   }
-  simplify(graph);
+}
+
+// PyTorch leaves these behind where it joins a cache to an empty tensor.
+void drop_single_concats(Graph& graph) {
+  for (Node& node : graph.nodes) {
+    if (node.op == "Concat" && node.inputs.size() == 1) node = {"Identity", node.name, node.inputs, node.outputs};
+  }
 }
 
 // The shapes of one imagined run. They tell the numbers of heads, and which axis is which.
@@ -291,6 +297,8 @@ bool append_to_concat_caches(Graph& graph, const CacheNames& caches) {
   Graph rewritten = graph;
   try {
     lower_attentions(rewritten);
+    drop_single_concats(rewritten);
+    simplify(rewritten);
     Rewrite(rewritten, caches).run();
   } catch (const NoMatch&) {
     return false;

@@ -1,6 +1,7 @@
 #include "routing/model_verdicts.hpp"
 
 #include "base/text.hpp"
+#include "platform/file_store.hpp"
 #include "routing/placer.hpp"
 #include "tenon/sdk/strings.hpp"
 
@@ -24,6 +25,8 @@ void describe(std::string& text, const Tensor& tensor) {
   } else {
     for (size_t i = 0; i < kSamples; ++i)
       encode(text, checksum(bytes.substr((bytes.size() - kSampleBytes) * i / (kSamples - 1), kSampleBytes)));
+    // The system maps far more than the page around each sample.
+    release_mapped_pages(bytes.data(), bytes.size());
   }
 }
 

@@ -224,6 +224,22 @@ class Narrow(Comparison):
         case.nodes.append(cast)
         return layers(name), expected, 1e-4
 
+    def test_a_table_that_is_also_the_last_layer_in_either_order(self):
+        for seed, dtype in enumerate(2 * [np.float32, np.float16, ml_dtypes.bfloat16]):
+            case = Case(seed)
+            table, ids, x = case.array([70, 30]).astype(dtype), case.rng.integers(-70, 70, [2, 3]), case.array([2, 30])
+            stored = case.constant(np.ascontiguousarray(table.T) if seed < 3 else table)
+            both = [stored, case.op("Transpose", stored)]
+            rows, weights = both[::-1] if seed < 3 else both
+            outputs = [
+                case.op("Gather", case.op("Cast", rows, to=1), case.input(ids)),
+                case.op("Cast", case.op("Gather", rows, case.input(ids)), to=1),
+                case.op("MatMul", case.input(x), case.op("Cast", weights, to=1)),
+            ]
+            self.compare(
+                case, outputs, [*2 * [table[ids].astype("f")], (x.astype("d") @ table.T.astype("d")).astype("f")]
+            )
+
     def test_a_table_gives_every_half_float_exactly(self):
         for dtype in (np.float16, ml_dtypes.bfloat16):
             case, table = Case(0), np.arange(2**16, dtype="H").view(dtype).reshape(-1, 4)

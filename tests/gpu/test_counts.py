@@ -69,6 +69,12 @@ def tied(case):
     return case.op("com.microsoft.MatMulNBits", x, codes, scales, K=512, N=16384, block_size=32)
 
 
+def tied_floats(case):
+    """The same in f32, as PyTorch exports it."""
+    table = case.constant(case.array([2000, 576]))
+    return case.op("MatMul", case.op("Gather", table, case.input(np.array([[3]]))), case.op("Transpose", table))
+
+
 class Counts(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
@@ -77,7 +83,7 @@ class Counts(unittest.TestCase):
         models = {"encoder": (encoder(np.random.default_rng(0)), {"ids": ids, "mask": ids})}
         models["decoder"] = Decoder("grouped").model, {"past_key_values.0.key": np.zeros(0)}
         models["attention"] = Decoder("Attention").model, {"past_key_values.0.key": np.zeros(0)}
-        for build in (mobile, diffusion, gated, recurrent, heavy, tied):
+        for build in (mobile, diffusion, gated, recurrent, heavy, tied, tied_floats):
             case = Case(0, 17)
             case.shapes = "static"
             models[build.__name__] = case.model(build(case)), case.feeds
@@ -87,7 +93,7 @@ class Counts(unittest.TestCase):
             np.savez(root / name / "bench", **feeds)
         cls.counts = dict(zip(models, counts_of(*[root / name for name in models]), strict=True))
         cls.token, cls.attention = cls.counts.pop("decoder"), cls.counts.pop("attention")
-        cls.tied = cls.counts.pop("tied")
+        cls.tied = [cls.counts.pop(name) for name in ("tied", "tied_floats")]
 
     def test_a_layer_takes_one_dispatch_with_all_that_follows_it(self):
         dispatches = {name: counts["warm"]["dispatches"] for name, counts in self.counts.items()}
@@ -114,7 +120,8 @@ class Counts(unittest.TestCase):
         self.assertLess(self.attention["copied_bytes"], 1024)
 
     def test_a_table_that_is_also_the_last_layer_is_uploaded_once(self):
-        self.assertIn(self.tied["load"]["copied_bytes"] >> 20, (4, 5))
+        for counts in self.tied:
+            self.assertIn(counts["load"]["copied_bytes"] >> 20, (4, 5))
 
     def test_operands_cross_the_bus_once_at_their_own_size(self):
         self.assertEqual(self.counts["heavy"]["warm"]["copied_bytes"], 2 * 1024 * 4)

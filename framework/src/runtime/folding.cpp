@@ -3,6 +3,7 @@
 #include "base/progress.hpp"
 #include "resources/made_constants.hpp"
 #include "runtime/deployment.hpp"
+#include "tenon/sdk/constants.hpp"
 
 namespace tenon::core {
 namespace {
@@ -82,12 +83,12 @@ std::vector<bool> find_widened(const Graph& part) {
 }
 
 // The same in each branch and session that turns a constant alike, so that a device can share its packing. 0 for any
-// other node. Its top bit keeps it apart from the ids that are counted up.
+// other node.
 uint64_t transposed_id(const Graph& part, const Node& node) {
   if (node.op != "Transpose" || !part.values[node.input(0)].constant) return 0;
   const Value& source = part.values[node.input(0)];
   if (source.dims.size() != 2 || sdk::permutation(node.integers("perm"), 2)[0] != 1) return 0;
-  return source.constant_id ^ uint64_t { 1 } << 63;
+  return sdk::transposed_constant_id(source.constant_id);
 }
 
 // Widened weights count against the budget. The scales of codes don't, since the device's own copy of them does.

@@ -1,6 +1,7 @@
 // The gathers, the scatter and TopK. The device checks each index, and a bad one fails the run.
 #include "tenon/sdk/indexing.hpp"
 #include "kernels/folds.hpp"
+#include "ops/mat_mul.hpp"
 #include "ops/op_table.hpp"
 
 namespace tenon::gpu {
@@ -19,6 +20,19 @@ void build(Builder& builder, NodeView node) {
                   [node, data = builder.read(node.input(0)), indexes = builder.read(node.input(1))](Frame& frame) {
                     return Function(frame, node, frame.get(data), frame.get(indexes));
                   });
+}
+
+// A table that is also a layer's weights is read where that layer has them.
+template <Pick Function>
+void build_lookup(Builder& builder, NodeView node) {
+  const Constant tied = tied_layer_weights(builder, node.input(0));
+  if (!tied) return build<Function>(builder, node);
+  builder.compute(node.output(), [node, tied, indexes = builder.read(node.input(1))](Frame& frame) {
+    const Tensor packed = frame.constant(tied);
+    const ValueId data = node.input(0);
+    const Tensor table{packed.storage, frame.graph().dtype(data), 0, frame.dims(data), Dims{1, packed.strides[1]}};
+    return Function(frame, node, table, frame.get(indexes));
+  });
 }
 
 Tensor slices(Frame& frame, NodeView node, const Tensor& data, const Tensor& indexes) {
@@ -155,8 +169,8 @@ void build_top_k(Builder& builder, NodeView node) {
 }  // namespace
 
 void add_indexing_ops(OpTable& table) {
-  table["Gather"] = {13, any_type, build<slices>};
-  table["tenon.NarrowGather"] = {1, any_type, build<widened_slices>};
+  table["Gather"] = {13, any_type, build_lookup<slices>};
+  table["tenon.NarrowGather"] = {1, any_type, build_lookup<widened_slices>};
   table["GatherElements"] = {13, any_type, build<elements>};
   table["GatherND"] = {13, any_type, build<tuples>};
   table["ScatterElements"] = {18, check_scatter, build_scatter};

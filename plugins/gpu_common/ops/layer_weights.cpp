@@ -108,13 +108,14 @@ WeightBatch::Source source_of(const std::vector<Part>& parts, int64_t pitch) {
   };
 }
 
-Constant pack_weights(Builder& builder, std::string key, const std::vector<Part>& parts, int64_t columns,
-                      ElementType type) {
+Constant pack_weights(Builder& builder, const std::vector<Part>& parts, int64_t columns, ElementType type) {
   const Dims& dims = parts[0].view.dims;
   const int64_t pitch = row_pitch(columns);
+  std::string key = "packed";
   std::vector<ValueId> from;
   for (const Part& part : parts) {
     from.push_back(part.value);
+    key += sdk::concat(' ', builder.graph().value(part.value).constant_id);
     key += sdk::concat(DimsView(part.view.dims), DimsView(part.view.strides), format_of({.type = type}), ' ');
     key.append(reinterpret_cast<const char*>(part.scales.data()), part.scales.size() * sizeof(float));
   }
@@ -139,6 +140,13 @@ Constant pack_biases(Builder& builder, std::span<const Part> parts, int64_t matr
 
 }  // namespace
 
+Constant pack_unchanged(Builder& builder, const LinearNode& linear) {
+  const Part part = part_of(builder, linear, {});
+  const ElementType type = type_to_pack(builder, linear, part);
+  if (type.is_half && part.view.dtype() == TENON_F32) return {};
+  return pack_weights(builder, {part}, part.view.dims[3], type);
+}
+
 LayerWeights::LayerWeights(Builder& builder, std::span<const LinearNode> nodes)
     : node_(nodes[0].node), arrange_(nodes[0].arrange) {
   const GraphView graph = builder.graph();
@@ -149,18 +157,16 @@ LayerWeights::LayerWeights(Builder& builder, std::span<const LinearNode> nodes)
     return;
   }
   std::vector<Part> parts;
-  std::string key = "packed";
   std::optional<ElementType> type;
   for (const LinearNode& linear : nodes) {
     ValueId& result = results_.emplace_back(linear.node.output());
     const Part& part = parts.emplace_back(
         part_of(builder, linear, sdk::absorb_channel_affine(builder.fusion(), result, linear.channels)));
     columns_ += part.view.dims[3];
-    key += sdk::concat(' ', graph.value(linear.node.input(1)).constant_id);
     const ElementType own = type_to_pack(builder, linear, part);
     type = type.value_or(own) == own ? own : TENON_F32;
   }
-  weights_ = pack_weights(builder, key, parts, columns_, type.value_or(TENON_F32));
+  weights_ = pack_weights(builder, parts, columns_, type.value_or(TENON_F32));
   bias_ = pack_biases(builder, parts, nodes[0].grouped ? parts[0].view.dims[0] : 1, columns_);
 }
 

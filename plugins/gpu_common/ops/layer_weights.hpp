@@ -41,4 +41,8 @@ class LayerWeights {
   int64_t columns_ = 0;
 };
 
+// A layer's constant weights as LayerWeights packs them where nothing is folded in, so that the two share their memory.
+// Empty if that would round them.
+Constant pack_unchanged(Builder& builder, const LinearNode& linear);
+
 }  // namespace tenon::gpu

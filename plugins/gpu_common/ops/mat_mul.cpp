@@ -1,8 +1,11 @@
 // MatMul and Gemm, with weights of any real type.
+#include "ops/mat_mul.hpp"
+
 #include "kernels/vectorize.hpp"
 #include "ops/layer_weights.hpp"
 #include "ops/op_table.hpp"
 #include "ops/projections.hpp"
+#include "tenon/sdk/constants.hpp"
 
 namespace tenon::gpu {
 namespace {
@@ -82,6 +85,19 @@ std::string check_gemm(GraphView graph, NodeView node) {
 }
 
 }  // namespace
+
+Constant tied_layer_weights(Builder& builder, ValueId table) {
+  const GraphView graph = builder.graph();
+  if (!graph.is_constant(table) || graph.rank(table) != 2 || element_count(graph.dims(table)) == 0) return {};
+  const uint64_t wanted = sdk::transposed_constant_id(graph.value(table).constant_id);
+  for (size_t i = 0; i < graph.node_count(); ++i) {
+    const NodeView node = graph.node(i);
+    if ((node.op() == "MatMul" || node.op() == "NarrowMatMul") && graph.is_constant(node.input(1)) &&
+        graph.value(node.input(1)).constant_id == wanted)
+      return pack_unchanged(builder, linear_node(graph, node));
+  }
+  return {};
+}
 
 void add_mat_mul_ops(OpTable& table) {
   table["MatMul"] = {13, only_f32, build_mat_mul};

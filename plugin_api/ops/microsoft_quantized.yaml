@@ -82,7 +82,7 @@ ops:
   - <<: *product
     name: DynamicQuantizeLSTM
     example: X=3,1,2 W=1,2,8 R=1,2,8 W_scale=1 W_zero_point=1 R_scale=1 R_zero_point=1
-    doc: LSTM with quantised and transposed weights. They are dequantised, so the inputs are never rounded.
+    doc: LSTM with quantised and transposed weights. A backend may round what they meet to bytes.
     inputs:
       X: T
       W: T2

@@ -13,16 +13,24 @@ endif()
 
 tenon_ship_plugin(cpu runtime
   builder.cpp
+  byte_depthwise.cpp
+  byte_product.cpp
   byte_weights.cpp
   chain.cpp
+  clipped_windows.cpp
+  coded_ops.cpp
+  coded_values.cpp
+  depthwise.cpp
   elementwise.cpp
   epilogue.cpp
+  gate_weights.cpp
   op_table.cpp
   ops/attention.cpp
   ops/binary.cpp
   ops/coded_product.cpp
   ops/conv.cpp
   ops/conversion.cpp
+  ops/gated_conv.cpp
   ops/generation.cpp
   ops/group_query_attention.cpp
   ops/indexing.cpp
@@ -37,7 +45,9 @@ tenon_ship_plugin(cpu runtime
   ops/reduction.cpp
   ops/resize.cpp
   ops/scatter.cpp
+  ops/shuffle.cpp
   ops/sorting.cpp
+  ops/suppression.cpp
   ops/text.cpp
   ops/unary.cpp
   packings.cpp
@@ -50,6 +60,7 @@ tenon_ship_plugin(cpu runtime
   running_attention.cpp
   separable.cpp
   shortcuts.cpp
+  spatial_mean.cpp
   step.cpp
   strided.cpp
   system_${tenon_system}.cpp

@@ -11,6 +11,8 @@ namespace tenon::cpu {
 
 using Kind = Storage::Kind;
 
+void copy_slot(const Frame& frame, Slot from, Slot to) { copy(frame, frame.view(from), frame.view(to)); }
+
 Builder::Builder(GraphView graph, const Context& context)
     : graph_(graph),
       context_(context),
@@ -19,21 +21,27 @@ Builder::Builder(GraphView graph, const Context& context)
       fusion_(graph),
       tolerates_noise_(values_that_tolerate_noise(graph)),
       node_(nullptr) {
+  for (ValueId value = 0; value < graph.value_count(); ++value) dtypes_.push_back(graph.dtype(value));
   for (size_t i = 0; i < graph.inputs().size(); ++i) {
     add_slot(graph.inputs()[i], Layout::kPlain, {.kind = Kind::kInput, .operand = i});
   }
 }
 
-Slot Builder::add_slot(ValueId value, Layout layout, Storage storage) {
+Slot Builder::add_storage(ValueId value, tenon_dtype dtype, Layout layout, Storage storage) {
   storage.value = value;
+  storage.dtype = dtype;
   storage.first_step = storage.last_step = schedule_.steps.size();
   schedule_.storages.push_back(storage);
-  return slot_of(value, layout) = {value, graph_.dtype(value), layout, schedule_.storages.size() - 1};
+  return {value, dtype, layout, schedule_.storages.size() - 1};
 }
 
-// The slot in which a value first appears.
+Slot Builder::add_slot(ValueId value, Layout layout, Storage storage) {
+  return slot_of(value, layout) = add_storage(value, dtypes_[value], layout, storage);
+}
+
 Slot Builder::source(ValueId value) {
   if (const Slot existing = slot_of(value, first_layouts_[value])) return existing;
+  if (coded_.find(value) != nullptr) return slot_of(value, first_layouts_[value]) = coded_.decode(value);
   const tenon_value& given = graph_.value(value);
   if (given.kind == TENON_VALUE_COMPUTED) sdk::invalid("a node reads a value before it is written");
   const Kind kind = given.kind == TENON_VALUE_CONSTANT ? Kind::kConstant : Kind::kBound;
@@ -48,9 +56,13 @@ Slot Builder::read(ValueId value, Layout layout) {
     const size_t bytes = sdk::byte_count(first.dtype, graph_.dims(schedule_.storages[first.storage].value));
     constant = std::memcpy(schedule_.aligned_constants.emplace_back(uncounted_block(bytes)).get(), constant, bytes);
   }
-  if (!slot_of(value, layout)) add_copy(first, add_slot(value, layout, {}));
-  used_.push_back(slot_of(value, layout).storage);
-  return slot_of(value, layout);
+  if (!slot_of(value, layout)) slot_of(value, layout) = derive(first, first.dtype, layout, copy_slot);
+  return use(slot_of(value, layout));
+}
+
+Slot Builder::use(Slot slot) {
+  used_.push_back(slot.storage);
+  return slot;
 }
 
 Slot Builder::read_unaligned(ValueId value) { return graph_.is_constant(value) ? source(value) : read(value); }
@@ -58,10 +70,12 @@ Slot Builder::read_unaligned(ValueId value) { return graph_.is_constant(value) ?
 Slot Builder::write(ValueId value, Layout layout) {
   if (value == kNoValue) return {};
   first_layouts_[value] = layout;
-  const Slot slot = add_slot(value, layout, {});
-  used_.push_back(slot.storage);
+  return slot_of(value, layout) = write_apart(value, dtypes_[value], layout);
+}
+
+Slot Builder::write_apart(ValueId value, tenon_dtype dtype, Layout layout) {
   written_.push_back(value);
-  return slot;
+  return use(add_storage(value, dtype, layout, {}));
 }
 
 void Builder::add_step(RunStep run, SizeScratch size_scratch) {
@@ -75,14 +89,41 @@ void Builder::add_step(RunStep run, SizeScratch size_scratch) {
       {node_, std::move(run), std::move(size_scratch), scratch, std::exchange(written_, {}), may_flush});
 }
 
-// It comes before the step being built, and leaves that one's slots pending.
-void Builder::add_copy(Slot from, Slot to) {
+// It leaves the slots of the step being built pending.
+void Builder::add_earlier_step(Slot from, Slot to, Derive derive) {
   auto used = std::exchange(used_, {from.storage, to.storage});
   auto written = std::exchange(written_, {to.value});
-  add_step([from, to](const Frame& frame) { copy(frame, frame.view(from), frame.view(to)); });
+  add_step([from, to, derive = std::move(derive)](const Frame& frame) { derive(frame, from, to); });
   schedule_.steps.back().may_flush = false;
   used_ = std::move(used);
   written_ = std::move(written);
+}
+
+Slot Builder::derive(Slot from, tenon_dtype dtype, Layout layout, Derive derive) {
+  const Slot to = add_storage(from.value, dtype, layout, {});
+  add_earlier_step(from, to, std::move(derive));
+  return to;
+}
+
+std::vector<Slot> Builder::build_with(NodeView node, std::span<const Slot> inputs, BuildOp build) {
+  std::map<ValueId, std::array<Slot, 2>> own;
+  for (const Slot input : inputs) {
+    if (!own.try_emplace(input.value, slots_[input.value]).second) continue;
+    slots_[input.value] = {};
+    slot_of(input.value, input.layout) = input;
+  }
+  for (const ValueId value : node.outputs()) {
+    if (value != kNoValue) dtypes_[value] = inputs[0].dtype;
+  }
+  build(*this, node);
+  for (const auto& [value, slots] : own) slots_[value] = slots;
+  std::vector<Slot> outputs;
+  for (const ValueId value : node.outputs()) {
+    if (value == kNoValue) continue;
+    outputs.push_back(std::exchange(slot_of(value, first_layouts_[value]), {}));
+    dtypes_[value] = graph_.dtype(value);
+  }
+  return outputs;
 }
 
 void Builder::alias(ValueId value, Slot slot, Layout layout) {
@@ -95,7 +136,8 @@ void Builder::alias(ValueId value, Slot slot, Layout layout) {
 Layout Builder::layout_of(ValueId value) const { return value == kNoValue ? Layout::kPlain : first_layouts_[value]; }
 
 bool Builder::is_ready(ValueId value) const {
-  return graph_.value(value).kind != TENON_VALUE_COMPUTED || slots_[value][static_cast<size_t>(layout_of(value))];
+  return graph_.value(value).kind != TENON_VALUE_COMPUTED || slots_[value][static_cast<size_t>(layout_of(value))] ||
+         coded_.find(value) != nullptr;
 }
 
 bool Builder::begin_node(NodeView node) {
@@ -106,13 +148,13 @@ bool Builder::begin_node(NodeView node) {
 Schedule Builder::finish() {
   for (size_t i = 0; i < graph_.outputs().size(); ++i) {
     const ValueId value = graph_.outputs()[i];
+    const Slot first = source(value);
     const Slot plain = slot_of(value, Layout::kPlain);
     if (plain && schedule_.storages[plain.storage].kind == Kind::kArena) {
       schedule_.storages[plain.storage].kind = Kind::kOutput;
       schedule_.storages[plain.storage].operand = i;
     } else {
-      const Slot first = source(value);
-      add_copy(first, add_slot(value, Layout::kPlain, {.kind = Kind::kOutput, .operand = i}));
+      add_earlier_step(first, add_slot(value, Layout::kPlain, {.kind = Kind::kOutput, .operand = i}), copy_slot);
     }
   }
   return std::move(schedule_);

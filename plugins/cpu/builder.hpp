@@ -7,7 +7,7 @@
 #include <memory>
 #include <optional>
 
-#include "step.hpp"
+#include "coded_values.hpp"
 #include "tenon/sdk/fusion.hpp"
 #include "tenon/sdk/memory.hpp"
 
@@ -18,7 +18,8 @@ struct Storage {
 
   Kind kind = Kind::kArena;
   ValueId value = kNoValue;  // gives the size of arena memory, and the contents of a bound value
-  size_t operand = 0;        // of an input or an output
+  tenon_dtype dtype = TENON_DTYPE_NONE;
+  size_t operand = 0;  // of an input or an output
   const void* constant = nullptr;
   size_t first_step = 0;
   size_t last_step = 0;
@@ -39,9 +40,16 @@ struct Schedule {
   std::vector<std::shared_ptr<void>> aligned_constants;
 };
 
+using BuildOp = void (*)(Builder& builder, NodeView node);
+using Derive = std::function<void(const Frame& frame, Slot from, Slot to)>;
+
+void copy_slot(const Frame& frame, Slot from, Slot to);
+
 class Builder {
  public:
   Builder(GraphView graph, const Context& context);
+  Builder(const Builder&) = delete;
+  Builder& operator=(const Builder&) = delete;
 
   GraphView graph() const { return graph_; }
   const Context& context() const { return context_; }
@@ -87,6 +95,21 @@ class Builder {
 
   sdk::Fusion& fusion() { return fusion_; }
 
+  CodedValues& coded() { return coded_; }
+
+  // ---- For coded values, whose slots are kept apart from those that read() gives.
+
+  Slot source(ValueId value);  // the slot in which it first appears
+  Slot use(Slot slot);         // in the next step
+  Slot write_apart(ValueId value, tenon_dtype dtype, Layout layout);
+  void set_layout(ValueId value, Layout layout) { first_layouts_[value] = layout; }
+
+  // A slot of the same shape, from a step that comes before the one being built.
+  Slot derive(Slot from, tenon_dtype dtype, Layout layout, Derive derive);
+
+  // Builds a node as if its first inputs were these slots, and its outputs had their type. Gives the outputs' slots.
+  std::vector<Slot> build_with(NodeView node, std::span<const Slot> inputs, BuildOp build);
+
   // ---- For the program.
 
   // False if the node was absorbed.
@@ -96,14 +119,16 @@ class Builder {
  private:
   Slot& slot_of(ValueId value, Layout layout) { return slots_[value][static_cast<size_t>(layout)]; }
   Slot add_slot(ValueId value, Layout layout, Storage storage);
-  Slot source(ValueId value);
-  void add_copy(Slot from, Slot to);
+  Slot add_storage(ValueId value, tenon_dtype dtype, Layout layout, Storage storage);
+  void add_earlier_step(Slot from, Slot to, Derive derive);
 
   GraphView graph_;
   Context context_;
   Schedule schedule_;
   std::vector<std::array<Slot, 2>> slots_;  // by value and layout
   std::vector<Layout> first_layouts_;
+  std::vector<tenon_dtype> dtypes_;
+  CodedValues coded_{*this};
   sdk::Fusion fusion_;
   std::vector<bool> tolerates_noise_;
   mutable Slabs slabs_;

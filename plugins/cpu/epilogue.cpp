@@ -1,8 +1,23 @@
 #include "epilogue.hpp"
 
 #include "elementwise.hpp"
+#include "patterns.hpp"
 
 namespace tenon::cpu {
+namespace {
+
+// Moves `value` past that op, if its other input is one constant number.
+void absorb_number(sdk::Fusion& fusion, ValueId& value, std::string_view op, float& number) {
+  const GraphView graph = fusion.graph();
+  const std::optional<NodeView> next = fusion.sole_reader(value);
+  if (!next || next->full_op() != op) return;
+  const ValueId other = sdk::other_input(*next, value);
+  if (!is_number_beside(graph, other, value)) return;
+  number = graph.constant_at<float>(other);
+  value = fusion.absorb(*next);
+}
+
+}  // namespace
 
 Tail absorb_tail(Builder& builder, ValueId product, Layout layout, const sdk::Channels& channels, bool takes_residual,
                  ChannelAffine& affine) {
@@ -19,9 +34,13 @@ Tail absorb_tail(Builder& builder, ValueId product, Layout layout, const sdk::Ch
     }
   }
   const std::optional<NodeView> next = fusion.sole_reader(value);
-  if (const std::optional<Activation> activation = next ? activation_of(graph, *next) : std::nullopt) {
-    tail.activation = *activation;
+  if (const auto activation = next ? activation_of(graph, *next) : std::nullopt) {
+    tail.activation = Activation::of(*activation);
     value = fusion.absorb(*next);
+  }
+  if (!tail.activation.is_clamp_at_most()) {
+    absorb_number(fusion, value, "Mul", tail.activation.scale);
+    absorb_number(fusion, value, "Add", tail.activation.shift);
   }
   return tail;
 }

@@ -1,5 +1,5 @@
 // The nodes after a convolution or a matrix product that it does itself: a constant scale and shift for each channel,
-// then a residual, then an activation.
+// then a residual, then an activation, which may have a scale and a shift of its own.
 #pragma once
 
 #include "builder.hpp"

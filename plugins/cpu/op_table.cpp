@@ -19,7 +19,8 @@ OpTable make_op_table() {
                          add_sorting_ops,       add_text_ops,
                          add_coded_product_ops, add_integer_product_ops,
                          add_quantization_ops,  add_linear_attention_ops,
-                         add_attention_ops,     add_group_query_attention_ops}) {
+                         add_attention_ops,     add_group_query_attention_ops,
+                         add_suppression_ops}) {
     add(table);
   }
   return table;

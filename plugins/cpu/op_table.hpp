@@ -9,7 +9,6 @@ namespace tenon::cpu {
 
 // Why a node can't run here, or nothing.
 using CheckOp = std::string (*)(GraphView graph, NodeView node);
-using BuildOp = void (*)(Builder& builder, NodeView node);
 
 struct Op {
   int32_t version = 0;
@@ -48,6 +47,7 @@ void add_reduction_ops(OpTable& table);
 void add_resize_ops(OpTable& table);
 void add_scatter_ops(OpTable& table);
 void add_sorting_ops(OpTable& table);
+void add_suppression_ops(OpTable& table);
 void add_text_ops(OpTable& table);
 void add_unary_ops(OpTable& table);
 

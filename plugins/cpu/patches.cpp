@@ -2,62 +2,68 @@
 
 namespace tenon::cpu {
 
+bool needs_padding(const sdk::Window& window) {
+  return std::ranges::any_of(window, [](const sdk::WindowAxis& axis) {
+    return axis.pad_before != 0 || (axis.output - 1) * axis.stride + axis.extent() > axis.input;
+  });
+}
+
+Dims reach_of(DimsView input, const sdk::Window& window) {
+  Dims reach = input.first(2);
+  for (const sdk::WindowAxis& axis : window) reach.push_back((axis.output - 1) * axis.stride + axis.extent());
+  return reach;
+}
+
+std::pair<View, View> fill_padding(const Context& context, View x, const sdk::Window& window, const void* element,
+                                   View copy) {
+  for (size_t i = 0; i < window.size(); ++i) {
+    const size_t axis = i + 2;
+    const int64_t size = copy.dims[axis];
+    const int64_t begin = std::min(window[i].pad_before, size);
+    const int64_t count = std::min(window[i].input, size - begin);
+    if (begin != 0) fill(context, element, View(copy).narrow(axis, 0, begin));
+    if (begin + count != size) fill(context, element, View(copy).narrow(axis, begin + count, size - begin - count));
+    copy.narrow(axis, begin, count);
+    x.narrow(axis, 0, count);
+  }
+  return {x, copy};
+}
+
+Loop window_loop(const View& x, const sdk::Window& window) {
+  Dims rows{x.dims[0]};
+  Dims steps{x.strides[0]};
+  for (size_t i = 0; i < window.size(); ++i) {
+    rows.push_back(window[i].output);
+    steps.push_back(window[i].stride * x.strides[i + 2]);
+  }
+  return {rows, {sdk::dense_strides(rows), steps}};
+}
+
 Patches::Patches(View x, sdk::Window window, const WeightShape& shape, Scratch& scratch)
     : x_(std::move(x)),
       window_(std::move(window)),
       shape_(shape),
       words_(x_),
-      copies_(x_.strides[1] != 1 || shape.element_bytes != 4),
+      copies_(x_.strides[1] != 1 || shape.element_bytes != 4 || needs_padding(window_)),
       segments_(scratch.take<Segment>(Dims{shape.taps})) {
-  // A copy with the padding in it costs far less than testing each tap, and joins a window's row into one segment.
-  Dims reach{x_.dims[0], shape.matrices * shape.words()};
-  for (const sdk::WindowAxis& axis : window_) {
-    reach.push_back((axis.output - 1) * axis.stride + axis.extent());
-    copies_ |= axis.pad_before != 0 || reach.back() > axis.input;
-  }
+  const Dims reach = reach_of(Dims{x_.dims[0], shape.matrices * shape.words()}, window_);
   if (copies_) words_ = View::of(scratch.take<float>(reach), TENON_F32, reach, Layout::kChannelsLast);
 }
 
-LeftSide Patches::gather(const Context& context, int32_t zero) const {
-  if (copies_) copy_with_padding(context, zero);
-  Dims rows{words_.dims[0]};
-  Dims steps{words_.strides[0]};
-  int64_t fresh = shape_.words();
-  for (size_t i = 0; i < window_.size(); ++i) {
-    rows.push_back(window_[i].output);
-    steps.push_back(window_[i].stride * words_.strides[i + 2]);
-    fresh *= std::min(window_[i].stride, window_[i].kernel);
+LeftSide Patches::gather(const Context& context) const {
+  if (copies_) {
+    const auto [from, inside] = fill_padding(context, x_, window_, nullptr, words_);
+    shape_.element_bytes == 4 ? copy(context, from, inside) : convert(context, from, inside);
   }
+  int64_t fresh = shape_.words();
+  for (const sdk::WindowAxis& axis : window_) fresh *= std::min(axis.stride, axis.kernel);
   return {.batch = Loop(Dims{shape_.matrices}, {Dims{shape_.columns}, Dims{shape_.words()}, Dims{1}}),
-          .rows = Loop(rows, {sdk::dense_strides(rows), steps}),
+          .rows = window_loop(words_, window_),
           .a = words_.as<float>(),
           .segments = list_segments(),
           .fresh_per_row = fresh};
 }
 
-void Patches::copy_with_padding(const Context& context, int32_t zero) const {
-  float padding = 0;
-  if (shape_.element_bytes == 1) {
-    std::array<uint8_t, 4> zeros{};
-    zeros.fill(static_cast<uint8_t>(zero));
-    context.kernels().bytes_to_words(zeros.data(), shape_.per_word, x_.dtype == TENON_I8 ? 128 : 0, &padding);
-  }
-  View from = x_;
-  View inside = words_;
-  for (size_t i = 0; i < window_.size(); ++i) {
-    const size_t axis = i + 2;
-    const int64_t size = inside.dims[axis];
-    const int64_t begin = std::min(window_[i].pad_before, size);
-    const int64_t count = std::min(window_[i].input, size - begin);
-    fill(context, &padding, View(inside).narrow(axis, 0, begin));
-    fill(context, &padding, View(inside).narrow(axis, begin + count, size - begin - count));
-    inside.narrow(axis, begin, count);
-    from.narrow(axis, 0, count);
-  }
-  shape_.element_bytes == 4 ? copy(context, from, inside) : convert(context, from, inside);
-}
-
-// Signed bytes become unsigned by adding 128.
 void Patches::convert(const Context& context, const View& from, const View& to) const {
   Dims groups = to.dims;
   Dims to_strides = to.strides;
@@ -72,13 +78,7 @@ void Patches::convert(const Context& context, const View& from, const View& to) 
   const auto convert_rows = [&](const Offsets& at, int64_t count) {
     const int64_t length = shape_.channels * (joins ? count : 1);
     for (int64_t i = 0; i < (joins ? 1 : count); ++i) {
-      float* words = to.as<float>() + at[0] + i * step[0];
-      if (from.dtype == TENON_F32) {
-        kernels.floats_to_bf16(from.as<float>() + at[1] + i * step[1], length, words);
-      } else {
-        kernels.bytes_to_words(from.as<uint8_t>() + at[1] + i * step[1], length, from.dtype == TENON_I8 ? 128 : 0,
-                               words);
-      }
+      kernels.floats_to_bf16(from.as<float>() + at[1] + i * step[1], length, to.as<float>() + at[0] + i * step[0]);
     }
   };
   context.parallel_for(loop.count(), static_cast<double>(shape_.words()) / 4 + 4,

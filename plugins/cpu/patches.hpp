@@ -6,16 +6,26 @@
 
 namespace tenon::cpu {
 
+// A copy with the padding in it costs far less than testing each tap, and joins a window's row into one segment.
+bool needs_padding(const sdk::Window& window);
+Dims reach_of(DimsView input, const sdk::Window& window);  // the shape of that copy
+
+// Sets the copy's padding to one element. Gives the part of `x` that belongs in it, and its place there.
+std::pair<View, View> fill_padding(const Context& context, View x, const sdk::Window& window, const void* element,
+                                   View copy);
+
+// Over the outputs of a window that needs no more padding. Its operands are their number, and their offset in `x`.
+Loop window_loop(const View& x, const sdk::Window& window);
+
 class Patches {
  public:
   // `x` has a batch, channels, and the window's axes. Its channels come last, unless the weights are f32.
   Patches(View x, sdk::Window window, const WeightShape& shape, Scratch& scratch);
 
-  // Copies the input if it has to be padded, or turned into words. For bytes, `zero` is what the padding holds.
-  LeftSide gather(const Context& context, int32_t zero = 0) const;
+  // Copies the input if it has to be padded, or rounded to bf16.
+  LeftSide gather(const Context& context) const;
 
  private:
-  void copy_with_padding(const Context& context, int32_t zero) const;
   void convert(const Context& context, const View& from, const View& to) const;
   std::span<const Segment> list_segments() const;
 

@@ -1,7 +1,5 @@
 #include "product.hpp"
 
-#include <utility>
-
 namespace tenon::cpu {
 namespace {
 
@@ -9,13 +7,6 @@ namespace {
 constexpr int64_t kLeastRows = 2 * kTileRows;
 constexpr int64_t kMostRows = 9 * kTileRows;
 constexpr int64_t kItemsPerWorker = 4;
-
-// Every tile passes over the same slice of a panel, which takes a quarter of the second-level cache. Slices that fit
-// the first level are slower, since each one stores the sums and loads them again.
-int64_t slice_depth(const Context& context, const WeightShape& shape) {
-  const int64_t most = std::clamp<int64_t>(context.settings().cache_bytes / 4 / shape.line_bytes(), 96, 2048);
-  return sdk::round_up<int64_t>(ceil_div(shape.depth() + 1, ceil_div(shape.depth() + 1, most + 1)), 16);
-}
 
 // A block of rows meets every panel, so its part of A should stay in the second-level cache.
 int64_t block_height(const Context& context, const Product& product) {
@@ -43,30 +34,11 @@ PanelProduct panel_product(const WeightShape& shape, int64_t column, const Targe
           .coding = shape.coding};
 }
 
-// `first` is the panel's first entry in the lists.
-void multiply_bytes(const Kernels& kernels, PanelProduct piece, const Dequantization& how, int64_t first,
-                    const int32_t* row_sums) {
-  const PanelSums sums{.c = piece.c,
-                       .residual = std::exchange(piece.residual, nullptr),
-                       .c_stride = piece.c_stride,
-                       .rows = std::ssize(piece.rows),
-                       .columns = piece.columns,
-                       .offsets = how.offsets + first,
-                       .zeros = how.zeros + first,
-                       .scales = how.scales != nullptr ? how.scales + first : nullptr,
-                       .shifts = how.shifts + first,
-                       .row_sums = how.ones != nullptr ? row_sums : nullptr,
-                       .activation = std::exchange(piece.activation, {})};
-  kernels.multiply_bytes(piece);
-  kernels.finish_sums(sums);
-}
-
 bool suits_streams(const Product& product) {
   const WeightShape& shape = product.shape;
   const LeftSide& left = product.left;
   return left.rows.count() * left.batch.count() == 1 && left.segments.size() == 1 && shape.panels() > 1 &&
-         product.dequantization == nullptr && shape.per_word == 1 &&
-         (shape.coding.bits == 0 || shape.coding.bits == 16 || product.is_rounded);
+         shape.per_word == 1 && (shape.coding.bits == 0 || shape.coding.bits == 16 || product.is_rounded);
 }
 
 // The panels are cut into a few stretches, and an item has one panel of each. So successive items go on reading where
@@ -87,7 +59,7 @@ void multiply_one_row(const Context& context, const Product& product) {
     std::array<PanelProduct, kMostStreams> pieces{model, model, model, model};
     for (int64_t item = begin; item < end; ++item) {
       size_t count = 0;
-      for (int64_t panel = item; panel < panels; panel += stretch) {
+      for (int64_t panel = product.is_backward ? begin + end - 1 - item : item; panel < panels; panel += stretch) {
         const int64_t column = panel * shape.panel_width;
         PanelProduct& piece = pieces[count++];
         piece.panel = product.panels + panel * panel_size;
@@ -102,12 +74,18 @@ void multiply_one_row(const Context& context, const Product& product) {
 
 }  // namespace
 
+// Every tile passes over the same slice of a panel, which takes a quarter of the second-level cache. Slices that fit
+// the first level are slower, since each one stores the sums and loads them again.
+int64_t slice_depth(const Context& context, const WeightShape& shape) {
+  const int64_t most = std::clamp<int64_t>(context.settings().cache_bytes / 4 / shape.line_bytes(), 96, 2048);
+  return sdk::round_up<int64_t>(ceil_div(shape.depth() + 1, ceil_div(shape.depth() + 1, most + 1)), 16);
+}
+
 void multiply(const Context& context, const Product& product) {
   if (suits_streams(product)) return multiply_one_row(context, product);
   const Kernels& kernels = context.kernels();
   const WeightShape& shape = product.shape;
   const LeftSide& left = product.left;
-  const Dequantization* bytes = product.dequantization;
   const int64_t rows = left.rows.count();
   const int64_t height = block_height(context, product);
   const int64_t blocks = ceil_div(rows, height);
@@ -117,7 +95,6 @@ void multiply(const Context& context, const Product& product) {
 
   context.parallel_for(left.batch.count() * blocks * panels, cost, [&](int64_t begin, int64_t end, int64_t) {
     std::array<const float*, kMostRows> starts;  // NOLINT(*-member-init): written before it is read
-    std::array<int32_t, kMostRows> row_sums;     // NOLINT(*-member-init)
     for (int64_t item = begin; item < end;) {
       const int64_t block = item / panels;
       const Offsets at = left.batch.at(block / blocks);
@@ -127,17 +104,6 @@ void multiply(const Context& context, const Product& product) {
         for (int64_t i = 0; i < length; ++i)
           starts[count++] = left.a + (at[1] + row[1] + i * left.rows.inner().strides[1]);
       });
-      if (bytes != nullptr && bytes->ones != nullptr) {
-        kernels.multiply_bytes({{starts.data(), count},
-                                left.segments,
-                                bytes->ones,
-                                1,
-                                reinterpret_cast<float*>(row_sums.data()),
-                                nullptr,
-                                1,
-                                {},
-                                depth});
-      }
       for (int64_t panel = item % panels; panel < panels && item < end; ++panel, ++item) {
         const int64_t number = at[2] * panels + panel;
         PanelProduct piece = panel_product(shape, panel * shape.panel_width, product.target,
@@ -146,9 +112,7 @@ void multiply(const Context& context, const Product& product) {
         piece.segments = left.segments;
         piece.panel = product.panels + number * shape.panel_size();
         piece.slice_depth = depth;
-        if (bytes != nullptr) {
-          multiply_bytes(kernels, piece, *bytes, number * shape.panel_width, row_sums.data());
-        } else if (product.is_rounded) {
+        if (product.is_rounded) {
           kernels.multiply_rounded(piece);
         } else {
           (shape.per_word == 1 ? kernels.multiply_floats : kernels.multiply_bf16)(piece);

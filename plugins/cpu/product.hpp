@@ -15,14 +15,14 @@ struct LeftSide {
   int64_t fresh_per_row;  // roughly how many words of `a` a row reads that the rows near it don't
 };
 
-// What turns a product of bytes into its result. As in PanelSums, with an entry for each column of each panel.
-struct Dequantization {
-  const int32_t* offsets;
-  const int32_t* zeros;
-  const float* scales;
-  const float* shifts;
-  const float* ones;  // a panel whose first column sums a row; NULL if every zero is 0
-};
+// The rows of one dense matrix. `whole` has to outlive the result.
+inline LeftSide matrix_rows(const float* a, int64_t rows, const Segment& whole) {
+  return {.batch = Loop(Dims{1}, {Dims{0}, Dims{0}, Dims{0}}),
+          .rows = Loop(Dims{rows}, {Dims{1}, Dims{whole.length}}),
+          .a = a,
+          .segments = {&whole, 1},
+          .fresh_per_row = whole.length};
+}
 
 struct Product {
   LeftSide left;
@@ -30,9 +30,14 @@ struct Product {
   const float* panels = nullptr;
   Target target;
   int64_t target_stride = 0;
-  const Dequantization* dequantization = nullptr;
   bool is_rounded = false;  // the rows are lists of ByteGroup
+
+  // One row on one thread takes the last panels first. Done every other time, that finds more of them in cache.
+  bool is_backward = false;
 };
+
+// For PanelProduct.
+int64_t slice_depth(const Context& context, const WeightShape& shape);
 
 void multiply(const Context& context, const Product& product);
 

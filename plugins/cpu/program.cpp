@@ -1,5 +1,6 @@
 #include "program.hpp"
 
+#include "coded_ops.hpp"
 #include "pages.hpp"
 #include "patterns.hpp"
 #include "tenon/sdk/group_query_attention.hpp"
@@ -65,7 +66,7 @@ class CpuExecution final : public sdk::Execution {
     for (size_t i = 0; i < blocks_.size(); ++i) {
       const Storage& storage = schedule_.storages[i];
       const bool is_tensor = storage.kind == Kind::kArena;
-      blocks_[i].bytes = is_tensor ? sdk::byte_count(graph_.dtype(storage.value), frame_.dims(storage.value)) : 0;
+      blocks_[i].bytes = is_tensor ? sdk::byte_count(storage.dtype, frame_.dims(storage.value)) : 0;
     }
     for (size_t i = 0; i < schedule_.steps.size(); ++i) {
       const Step& step = schedule_.steps[i];
@@ -127,16 +128,20 @@ std::vector<BuildNode> plan_nodes(sdk::Fusion& fusion, const OpTable& table) {
       fusion.reserve(i);
       continue;
     }
-    std::optional<Match> match = match_integer_product(fusion, node);
-    if (!match) match = match_transposes_into_attention(fusion, node);
-    if (!match) match = match_transpose_into_product(fusion, node);
+    std::optional<Match> match;
+    for (const auto find : {match_integer_product, match_transposes_into_attention, match_transpose_into_product,
+                            match_gated_conv, match_shuffle}) {
+      if (!match) match = find(fusion, node);
+    }
     if (match) {
       fusion.reserve(i);
       std::ranges::for_each(match->inputs, need);
       plan[i] = std::move(match->build);
     } else {
       std::ranges::for_each(node.inputs(), need);
-      plan[i] = [node, build = table.at(node.full_op()).build](Builder& builder) { build(builder, node); };
+      plan[i] = [node, build = table.at(node.full_op()).build](Builder& builder) {
+        if (!build_on_codes(builder, node, build)) build(builder, node);
+      };
     }
   }
   return plan;

@@ -2,8 +2,8 @@
 
 #include <utility>
 
+#include "depthwise.hpp"
 #include "product.hpp"
-#include "windows.hpp"
 
 namespace tenon::cpu {
 namespace {
@@ -24,21 +24,9 @@ void run_pointwise(const Context& context, const Frame& frame, const ConvLayer& 
   if (pixels == 0) return;
   const WeightShape shape = layer.weights.shape(frame);
   const Segment whole{0, shape.channels};
-  const LeftSide left{.batch = Loop(Dims{1}, {Dims{0}, Dims{0}, Dims{0}}),
-                      .rows = Loop(Dims{pixels}, {Dims{1}, Dims{shape.channels}}),
-                      .a = x,
-                      .segments = {&whole, 1},
-                      .fresh_per_row = shape.channels};
-  multiply(context, {left, shape, layer.weights.panels(frame, nullptr), target, shape.columns});
+  multiply(context,
+           {matrix_rows(x, pixels, whole), shape, layer.weights.panels(frame, nullptr), target, shape.columns});
 }
-
-// Rows are counted through the batch.
-struct RowRange {
-  int64_t begin;
-  int64_t end;
-
-  int64_t size() const { return end - begin; }
-};
 
 class Separable {
  public:
@@ -46,9 +34,9 @@ class Separable {
       : op_(op),
         frame_(frame),
         input_(frame.dims(op.filter.node.input(0))),
-        walk_(frame, op.filter.node, input_, op.filter.kernel(frame), scratch),
-        down_(walk_.window()[0]),
-        across_(walk_.window()[1]),
+        filter_(frame, op.filter.node, input_, op.filter.kernel(frame), scratch),
+        down_(filter_.down()),
+        across_(filter_.across()),
         height_(band_height()),
         target_(op.epilogue.target(frame, scratch)),
         held_(scratch.take<RowRange>(Dims{frame.worker_count()})) {
@@ -81,8 +69,7 @@ class Separable {
   void run_whole() const {
     const float* x = frame_.data<float>(op_.x);
     if (op_.expand) expand(frame_, {0, input_[0] * down_.input}, expanded_);
-    walk_.for_each(
-        [&](const Run& run) { filter(run, op_.expand ? expanded_ : x, op_.project ? filtered_ : target_.data); });
+    filter_.run(filtering(op_.expand ? expanded_ : x, op_.project ? filtered_ : target_.data));
     if (op_.project) project(frame_, {0, input_[0] * down_.output}, filtered_);
   }
 
@@ -100,19 +87,14 @@ class Separable {
   }
 
   void run_band(const Context& alone, int64_t image, RowRange band, int64_t worker) const {
-    const auto input_row = [&](int64_t y) {
-      return image * down_.input + std::clamp<int64_t>(y - down_.pad_before, 0, down_.input);
-    };
-    const RowRange reads{input_row(band.begin * down_.stride),
-                         input_row((band.end - 1) * down_.stride + down_.extent())};
     const RowRange writes{image * down_.output + band.begin, image * down_.output + band.end};
+    const RowRange reads = filter_.rows_read(writes);
     const int64_t row_size = across_.input * input_[1];
     const float* from =
         op_.expand ? expand_band(alone, reads, worker) : frame_.data<float>(op_.x) + reads.begin * row_size;
     float* to =
         op_.project ? filtered_ + worker * filtered_size_ : target_.data + writes.begin * across_.output * input_[1];
-    walk_.for_band(writes.begin, writes.end, reads.begin * row_size, worker,
-                   [&](const Run& run) { filter(run, from, to); });
+    filter_.run_band(filtering(from, to), writes, worker);
     if (op_.project) project(alone, writes, to);
   }
 
@@ -134,9 +116,8 @@ class Separable {
                   {to, nullptr, op_.expand->tail.activation});
   }
 
-  void filter(const Run& run, const float* from, float* to) const {
-    frame_.kernels().depthwise(walk_.locate(run, from, to), op_.filter.weights.panels(frame_, nullptr),
-                               op_.filter.tail.activation);
+  DepthwiseFilter::Work filtering(const float* from, float* to) const {
+    return {op_.filter.weights.panels(frame_, nullptr), op_.filter.tail.activation, from, to};
   }
 
   void project(const Context& context, RowRange rows, const float* from) const {
@@ -149,7 +130,7 @@ class Separable {
   const Operands& op_;
   const Frame& frame_;
   DimsView input_;  // the depthwise convolution's
-  WindowWalk walk_;
+  DepthwiseFilter filter_;
   sdk::WindowAxis down_;
   sdk::WindowAxis across_;
   int64_t height_;
@@ -161,23 +142,12 @@ class Separable {
   float* filtered_ = nullptr;
 };
 
-bool is_constant_conv(GraphView graph, NodeView node) {
-  return (node.full_op() == "Conv" || node.full_op() == "tenon.NarrowConv") && graph.is_constant(node.input(1)) &&
-         graph.rank(node.input(1)) == 4 && element_count(graph.dims(node.input(1))) != 0 &&
-         (node.input(2) == kNoValue || graph.is_constant(node.input(2)));
-}
-
 bool is_filter(const Builder& builder, NodeView node) {
   return is_constant_conv(builder.graph(), node) && is_depthwise(builder.graph(), node);
 }
 
 bool is_pointwise(const Builder& builder, NodeView node) {
-  const auto all_are = [](DimsView list, int64_t wanted) {
-    return std::ranges::count(list, wanted) == std::ssize(list);
-  };
-  return is_constant_conv(builder.graph(), node) && node.integer("group") == 1 &&
-         all_are(builder.graph().dims(node.input(1)).subspan(2), 1) && all_are(node.integers("strides"), 1) &&
-         all_are(node.integers("pads"), 0) && !Weights::may_round(builder, node, node.input(2));
+  return is_constant_pointwise(builder.graph(), node) && !Weights::may_round(builder, node, node.input(2));
 }
 
 std::optional<ConvLayer> absorb_next(Builder& builder, const ConvLayer& last, bool (*suits)(const Builder&, NodeView)) {

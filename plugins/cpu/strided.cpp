@@ -6,56 +6,86 @@ namespace tenon::cpu {
 namespace {
 
 template <class T>
-void copy_rows(const Context& context, const Loop& loop, const std::byte* from, T* to) {
+void copy_rows(const Context& context, Loop loop, const std::byte* from, T* to) {
+  constexpr auto kSize = static_cast<int64_t>(sizeof(T));
+  constexpr int64_t kShortRow = 4;
   const int64_t to_step = loop.inner().strides[0];
   const int64_t from_step = loop.inner().strides[1];
-  loop.for_all(context, from_step == 1 ? 0.1 * sizeof(T) : 1, [=](const Offsets& at, int64_t count) {
-    const std::byte* source = from + at[1] * static_cast<int64_t>(sizeof(T));
-    T* target = to + at[0];
-    if (to_step == 1 && from_step == 1) {
+  const auto copy_row = [=](const std::byte* source, T* target, int64_t count) {
+    if (to_step == 1 && from_step == 1 && count > kShortRow) {
       std::memcpy(target, source, static_cast<size_t>(count) * sizeof(T));
     } else if (to_step == 1 && from_step == 0 && sdk::load<T>(source, 0) == T{}) {
       std::memset(target, 0, static_cast<size_t>(count) * sizeof(T));
     } else {
-      for (int64_t i = 0; i < count; ++i) {
-        target[i * to_step] = sdk::load<T>(source + i * from_step * static_cast<int64_t>(sizeof(T)), 0);
-      }
+      for (int64_t i = 0; i < count; ++i) target[i * to_step] = sdk::load<T>(source + i * from_step * kSize, 0);
     }
+  };
+  const double cost = from_step == 1 ? 0.1 * sizeof(T) : 1;
+  const int64_t length = loop.inner().size;
+  if (length > 1024 || loop.axes().size() == 1) {
+    return loop.for_all(context, cost,
+                        [=](const Offsets& at, int64_t count) { copy_row(from + at[1] * kSize, to + at[0], count); });
+  }
+  // Going from one row to the next would cost more than copying it.
+  loop.extract(loop.axes().size() - 1);
+  const Offsets step = loop.inner().strides;
+  context.parallel_for(loop.count(), cost * static_cast<double>(length) + 4, [&](int64_t begin, int64_t end, int64_t) {
+    loop.for_range(begin, end, [=](const Offsets& at, int64_t count) {
+      for (int64_t i = 0; i < count; ++i)
+        copy_row(from + (at[1] + i * step[1]) * kSize, to + at[0] + i * step[0], length);
+    });
   });
+}
+
+// target[column * down + row * across] = source[row * source_stride + column]
+template <class T>
+void copy_tile(const Kernels& kernels, const std::byte* source, int64_t source_stride, T* target, int64_t down,
+               int64_t across, Extent extent) {
+  if (sizeof(T) == 4 && across == 1 && extent.rows >= 4 && extent.count >= 4)
+    return kernels.transpose(source, source_stride, target, down, extent);
+  if (extent.rows > extent.count) {
+    for (int64_t column = 0; column < extent.count; ++column) {
+      for (int64_t row = 0; row < extent.rows; ++row)
+        target[column * down + row * across] = sdk::load<T>(source, static_cast<size_t>(row * source_stride + column));
+    }
+    return;
+  }
+  for (int64_t row = 0; row < extent.rows; ++row) {
+    for (int64_t column = 0; column < extent.count; ++column)
+      target[column * down + row * across] = sdk::load<T>(source, static_cast<size_t>(row * source_stride + column));
+  }
 }
 
 // The source is contiguous along one axis and the target along another: square tiles use whole cache lines of both.
 template <class T>
 void copy_tiles(const Context& context, Loop loop, size_t source_axis, const std::byte* from, T* to) {
-  constexpr int64_t kSide = 16;
-  constexpr int64_t kMostColumns = 4096;
+  constexpr int64_t kTileSize = 4096;
+  constexpr auto kSize = static_cast<int64_t>(sizeof(T));
   const Loop::Axis across = loop.extract(loop.axes().size() - 1);
   const Loop::Axis down = loop.extract(source_axis);
-  const int64_t band = std::max(kSide, kSide * kSide / across.size);
+  const int64_t rows = std::min(across.size, std::max<int64_t>(kTileSize / down.size / 16 * 16, 64));
+  const int64_t band = std::min(down.size, std::max<int64_t>(kTileSize / rows / 16 * 16, 16));
   const int64_t bands = ceil_div(down.size, band);
-  const int64_t pieces = ceil_div(across.size, kMostColumns);
-  const auto cost = static_cast<double>(band * std::min(across.size, kMostColumns));
-  context.parallel_for(loop.count() * pieces * bands, cost, [&](int64_t begin, int64_t end, int64_t) {
-    for (int64_t item = begin; item < end; ++item) {
-      const Offsets at = loop.at(item / bands / pieces);
-      const int64_t top = item % bands * band;
-      const int64_t left = item / bands % pieces * kMostColumns;
-      const Extent extent{std::min(kMostColumns, across.size - left), std::min(band, down.size - top)};
-      const int64_t row_step = down.strides[0];
-      const std::byte* source = from + (at[1] + top + left * across.strides[1]) * static_cast<int64_t>(sizeof(T));
-      T* target = to + at[0] + top * row_step + left * across.strides[0];
-      if (sizeof(T) == 4 && across.strides[0] == 1 && extent.rows >= 4) {
-        context.kernels().transpose(source, across.strides[1], target, row_step, extent);
-        continue;
-      }
-      for (int64_t column = 0; column < extent.rows; ++column) {
-        for (int64_t row = 0; row < extent.count; ++row) {
-          target[row * row_step + column * across.strides[0]] =
-              sdk::load<T>(source, static_cast<size_t>(row + column * across.strides[1]));
-        }
-      }
-    }
-  });
+  const int64_t tiles = ceil_div(across.size, rows) * bands;
+  const auto copy_one = [&](int64_t source, int64_t target, int64_t left, int64_t top) {
+    copy_tile(context.kernels(), from + (source + top + left * across.strides[1]) * kSize, across.strides[1],
+              to + target + top * down.strides[0] + left * across.strides[0], down.strides[0], across.strides[0],
+              {std::min(rows, across.size - left), std::min(band, down.size - top)});
+  };
+  const Offsets step = loop.inner().strides;
+  context.parallel_for(loop.count() * tiles, static_cast<double>(band * rows + 10),
+                       [&](int64_t begin, int64_t end, int64_t) {
+                         if (tiles == 1) {
+                           return loop.for_range(begin, end, [&](const Offsets& at, int64_t count) {
+                             for (int64_t i = 0; i < count; ++i)
+                               copy_one(at[1] + i * step[1], at[0] + i * step[0], 0, 0);
+                           });
+                         }
+                         for (int64_t item = begin; item < end; ++item) {
+                           const Offsets at = loop.at(item / tiles);
+                           copy_one(at[1], at[0], item % tiles / bands * rows, item % bands * band);
+                         }
+                       });
 }
 
 }  // namespace

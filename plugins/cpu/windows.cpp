@@ -1,15 +1,6 @@
 #include "windows.hpp"
 
 namespace tenon::cpu {
-namespace {
-
-// How many of a window's taps lie before `limit`.
-int64_t taps_before(const sdk::WindowAxis& axis, int64_t start, int64_t limit) {
-  if (limit <= start) return 0;
-  return start + axis.extent() <= limit ? axis.kernel : ceil_div(limit - start, axis.dilation);
-}
-
-}  // namespace
 
 WindowWalk::WindowWalk(const Context& context, NodeView node, DimsView input, DimsView kernel, Scratch& scratch)
     : context_(context),

@@ -6,6 +6,12 @@
 
 namespace tenon::cpu {
 
+// How many of a window's taps lie before `limit`.
+inline int64_t taps_before(const sdk::WindowAxis& axis, int64_t start, int64_t limit) {
+  if (limit <= start) return 0;
+  return start + axis.extent() <= limit ? axis.kernel : ceil_div(limit - start, axis.dilation);
+}
+
 struct Run {
   std::span<const Tap> taps;  // those inside the input, for the run's first output
   int64_t padded_taps;        // how many lie inside the input or its padding
@@ -19,7 +25,8 @@ class WindowWalk {
   WindowWalk(const Context& context, NodeView node, DimsView input, DimsView kernel, Scratch& scratch);
 
   // The argument of a window kernel.
-  WindowRun locate(const Run& run, const float* input, float* output) const {
+  template <class T>
+  WindowRunOf<T> locate(const Run& run, const T* input, T* output) const {
     return {input, run.taps, input_step(), output + run.first * channels_, run.count, channels_};
   }
   const sdk::Window& window() const { return window_; }

@@ -11,8 +11,17 @@ constexpr int64_t kCacheLine = 16;
 constexpr int64_t kLeastTiles = 30;
 constexpr int64_t kSliceDepth = 64;
 
+int64_t tiles_along(const sdk::WindowAxis& axis) {
+  const int64_t group = kSide * axis.dilation;
+  return axis.output / group * axis.dilation + std::min(axis.output % group, axis.dilation);
+}
+
+int64_t first_output(const sdk::WindowAxis& axis, int64_t tile) {
+  return tile / axis.dilation * kSide * axis.dilation + tile % axis.dilation;
+}
+
 int64_t tile_count(const View& x, const sdk::Window& window) {
-  return x.dims[0] * ceil_div(window[0].output, kSide) * ceil_div(window[1].output, kSide);
+  return x.dims[0] * tiles_along(window[0]) * tiles_along(window[1]);
 }
 
 // A block's inputs and sums should stay in the second-level cache, but each block transforms the filters again.
@@ -29,18 +38,17 @@ int64_t block_size(const Context& context, int64_t tiles, const WeightShape& sha
 
 }  // namespace
 
-bool Winograd::pays(const Context& context, const View& x, const sdk::Window& window, const WeightShape& shape) {
-  const auto suits = [](const sdk::WindowAxis& axis) {
-    return axis.kernel == 3 && axis.stride == 1 && axis.dilation == 1;
-  };
-  if (!context.settings().uses_winograd || window.size() != 2 || !std::ranges::all_of(window, suits)) return false;
-  if (shape.matrices != 1 || shape.per_word != 1 || x.strides[1] != 1 || shape.channels < 8) return false;
+double Winograd::relative_cost(const Context& context, const View& x, const sdk::Window& window,
+                               const WeightShape& shape) {
+  const auto suits = [](const sdk::WindowAxis& axis) { return axis.kernel == 3 && axis.stride == 1; };
+  if (!context.settings().uses_winograd || window.size() != 2 || !std::ranges::all_of(window, suits)) return INFINITY;
+  if (shape.matrices != 1 || shape.per_word != 1 || x.strides[1] != 1 || shape.channels < 8) return INFINITY;
   // In multiply-adds, with the transforms counted by the time that they take.
   const auto tiles = static_cast<double>(tile_count(x, window));
   const auto channels = static_cast<double>(shape.channels);
   const auto columns = static_cast<double>(shape.columns);
   const double ours = channels * columns * (42 * std::max(tiles, 3.0) + 120) + 250 * tiles * (channels + columns);
-  return ours < 9 * channels * columns * static_cast<double>(x.dims[0] * window[0].output * window[1].output);
+  return ours / (9 * channels * columns * static_cast<double>(x.dims[0] * window[0].output * window[1].output));
 }
 
 Winograd::Winograd(const Context& context, View x, const sdk::Window& window, const WeightShape& shape,
@@ -106,9 +114,9 @@ bool Winograd::run(const float* panels, const Target& target) const {
 }
 
 Winograd::Corner Winograd::corner_of(int64_t tile) const {
-  const int64_t width = ceil_div(across_.output, kSide);
-  const int64_t height = ceil_div(down_.output, kSide);
-  return {tile / width / height, tile / width % height * kSide, tile % width * kSide};
+  const int64_t width = tiles_along(across_);
+  const int64_t height = tiles_along(down_);
+  return {tile / width / height, first_output(down_, tile / width % height), first_output(across_, tile % width)};
 }
 
 void Winograd::spread_inputs(int64_t first, int64_t count, const WinogradMatrices& inputs) const {
@@ -117,8 +125,9 @@ void Winograd::spread_inputs(int64_t first, int64_t count, const WinogradMatrice
     const Corner corner = corner_of(first + tile);
     const float* image = x_.as<float>() + corner.image * x_.strides[0];
     auto* pixel = pixels.data();
-    for (int64_t y = corner.y - down_.pad_before, bottom = y + 6; y < bottom; ++y) {
-      for (int64_t x = corner.x - across_.pad_before, right = x + 6; x < right; ++x) {
+    for (int64_t y = corner.y - down_.pad_before, bottom = y + 6 * down_.dilation; y < bottom; y += down_.dilation) {
+      for (int64_t x = corner.x - across_.pad_before, right = x + 6 * across_.dilation; x < right;
+           x += across_.dilation) {
         const bool is_inside = y >= 0 && y < down_.input && x >= 0 && x < across_.input;
         *pixel++ = is_inside ? image + y * x_.strides[2] + x * x_.strides[3] : zeros_;
       }
@@ -134,18 +143,18 @@ bool Winograd::gather_outputs(int64_t first, int64_t count, const WinogradMatric
   for (int64_t tile = 0; tile < count; ++tile) {
     const Corner corner = corner_of(first + tile);
     const int64_t at = ((corner.image * down_.output + corner.y) * across_.output + corner.x) * shape_.columns + column;
-    is_finite &=
-        context_.kernels().winograd_output({.sums = sums.data + tile * sums.row_stride,
-                                            .point_stride = sums.point_stride,
-                                            .bias = bias,
-                                            .columns = std::min(shape_.panel_width, shape_.columns - column),
-                                            .c = target.data + at,
-                                            .residual = target.residual != nullptr ? target.residual + at : nullptr,
-                                            .row_stride = across_.output * shape_.columns,
-                                            .pixel_stride = shape_.columns,
-                                            .height = std::min(kSide, down_.output - corner.y),
-                                            .width = std::min(kSide, across_.output - corner.x),
-                                            .activation = target.activation});
+    is_finite &= context_.kernels().winograd_output(
+        {.sums = sums.data + tile * sums.row_stride,
+         .point_stride = sums.point_stride,
+         .bias = bias,
+         .columns = std::min(shape_.panel_width, shape_.columns - column),
+         .c = target.data + at,
+         .residual = target.residual != nullptr ? target.residual + at : nullptr,
+         .row_stride = down_.dilation * across_.output * shape_.columns,
+         .pixel_stride = across_.dilation * shape_.columns,
+         .height = std::min(kSide, ceil_div(down_.output - corner.y, down_.dilation)),
+         .width = std::min(kSide, ceil_div(across_.output - corner.x, across_.dilation)),
+         .activation = target.activation});
   }
   return is_finite;
 }

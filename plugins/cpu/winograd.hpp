@@ -1,4 +1,5 @@
-// A 3x3 convolution by Winograd's method, which does a quarter of the multiplications.
+// A 3x3 convolution by Winograd's method, which does a quarter of the multiplications. A dilated one is several
+// plain ones, whose pixels are interleaved.
 #pragma once
 
 #include "product.hpp"
@@ -8,8 +9,9 @@ namespace tenon::cpu {
 
 class Winograd {
  public:
-  // Whether it can do this convolution, and is likely to be the quicker way.
-  static bool pays(const Context& context, const View& x, const sdk::Window& window, const WeightShape& shape);
+  // Its time over the direct way's. It is infinite for a convolution that this can't do.
+  static double relative_cost(const Context& context, const View& x, const sdk::Window& window,
+                              const WeightShape& shape);
 
   Winograd(const Context& context, View x, const sdk::Window& window, const WeightShape& shape, Scratch& scratch);
 

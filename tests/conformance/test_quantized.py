@@ -155,13 +155,18 @@ class Quantized(Comparison):
             MS + "GatherBlockQuantized", case.constant(stored), case.input(np.array([[3, 0, 8]])), scales, block_size=16
         )
 
-    def test_an_lstm_with_quantized_weights(self):
-        case = Case(0)
-        weights = [case.constant(codes(case, [1, rows, 24], np.int8)) for rows in (5, 6)]
-        parameters = [case.constant([0.01], "f"), case.constant([0], "b")] * 2
-        x = case.input(case.array([3, 2, 5]))
-        self.compare(
-            case,
-            case.op(MS + "DynamicQuantizeLSTM", x, *weights, *[""] * 5, *parameters, hidden_size=6, outputs=3),
-            tolerance=0.03,
+    @lowered
+    def test_an_lstm_with_quantized_weights(self, case):
+        dtype, size = case.pick(np.uint8, np.int8), case.pick(6, 21)
+        direction, count = case.pick(({}, 1), ({"direction": "reverse"}, 1), ({"direction": "bidirectional"}, 2))
+        weights = [case.constant(codes(case, [count, rows, 4 * size], dtype)) for rows in (5, size)]
+        each = case.pick([count], [count, 4 * size])
+        scales = case.constant((1 + case.rng.random(each)) / 500, "f")
+        parameters = [scales, case.constant(np.full(each, 120 if dtype is np.uint8 else 0, dtype))] * 2
+        x, bias = case.input(case.array([3, case.pick(1, 2, 30), 5])), case.constant(case.array([count, 8 * size]))
+        op = MS + "DynamicQuantizeLSTM"
+        return (
+            case.op(op, x, *weights, bias, *[""] * 4, *parameters, hidden_size=size, outputs=3, **direction),
+            None,
+            0.03,
         )

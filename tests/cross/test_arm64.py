@@ -38,9 +38,11 @@ class Arm64(CliTest):
         ours = [np.load(self.folder / "out" / output["file"]) for output in report["outputs"]]
         assert_same(ours, reference(model).run(None, feeds), tolerance)
 
-    def test_the_cpu_plugin_picks_neon(self):
-        cpu = next(row for row in self.json("devices")["devices"] if row["backend"] == "cpu")
-        self.assertEqual((cpu["facts"]["arch"], cpu["facts"]["features"][0]), ("arm64", "neon"))
+    def test_the_cpu_plugin_picks_what_each_processor_has(self):
+        for processor, best in (("max", "neoni8mm"), ("cortex-a76", "neondot"), ("cortex-a53", "neon")):
+            self.emulate("-cpu", processor)
+            cpu = next(row for row in self.json("devices")["devices"] if row["backend"] == "cpu")
+            self.assertEqual((cpu["facts"]["arch"], cpu["facts"]["features"][0]), ("arm64", best))
 
     def test_a_sample_of_onnxs_cases(self):
         check_cases(self, sample_of_cases("arm64", 200), self.run_onnx_case)

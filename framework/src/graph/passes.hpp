@@ -8,8 +8,8 @@ namespace tenon::core {
 // Infers types and shapes again, folds shape arithmetic, and drops nodes that change nothing or that nothing reads.
 void simplify(Graph& graph);
 
-// Replaces a layer, RMS or group normalization, a Gelu, a Swish, a probability's logarithm or a spectrum's phase that
-// an exporter has spelled out. simplify() then drops the old parts.
+// Replaces a layer, RMS or group normalization, a Gelu, a Swish, a HardSwish, a probability's logarithm or a spectrum's
+// phase that an exporter has spelled out. simplify() then drops the old parts.
 void recognize_composites(Graph& graph);
 
 // The same for attention, which becomes tenon.ScaledDotProductAttention.

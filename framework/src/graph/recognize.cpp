@@ -38,6 +38,20 @@ class Matcher {
     return std::nullopt;
   }
 
+  // x * clip(x + 3, 0, 6) / 6 with the division first or last, or x * HardSigmoid(x).
+  std::optional<Node> hard_swish(const Node& last) const {
+    const ValueId undivided = six_times(&last);
+    const Node* product = undivided != kNoValue ? made_by(undivided, "Mul") : &last;
+    if (product == nullptr || product->op != "Mul" || value(last.output()).dtype != TENON_F32) return std::nullopt;
+    for (const size_t side : {0U, 1U}) {
+      const ValueId x = product->inputs[side];
+      const ValueId gate = product->inputs[1 - side];
+      if (undivided != kNoValue ? is_shifted_relu6(gate, x) : is_hard_gate(gate, x))
+        return Node{.op = "HardSwish", .inputs = {x}};
+    }
+    return std::nullopt;
+  }
+
   // The logarithm of a Sigmoid or a Softmax, which alone would round a tiny probability to zero.
   std::optional<Node> log_probability(const Node& last) const {
     if (last.op != "Log") return std::nullopt;
@@ -235,6 +249,27 @@ class Matcher {
             (multiplied == x && is_scalar(factor, 1 / std::numbers::sqrt2, x)));
   }
 
+  // What the node takes a sixth of.
+  ValueId six_times(const Node* node) const {
+    if (node == nullptr) return kNoValue;
+    if (node->op == "Div") return is_scalar(node->inputs[1], 6, node->inputs[0]) ? node->inputs[0] : kNoValue;
+    const auto [whole, factor] = with_constant(node->op == "Mul" ? node : nullptr);
+    return is_scalar(factor, 1.0 / 6, whole) ? whole : kNoValue;
+  }
+
+  bool is_shifted_relu6(ValueId id, ValueId x) const {
+    const Node* clip = made_by(id, "Clip");
+    const auto [shifted, three] = with_constant(made_by(operand(clip, 0), "Add"));
+    return shifted == x && is_scalar(three, 3, x) && is_scalar(clip->input(1), 0, x) && is_scalar(clip->input(2), 6, x);
+  }
+
+  bool is_hard_gate(ValueId gate, ValueId x) const {
+    if (const Node* node = made_by(gate, "HardSigmoid"))
+      return node->inputs[0] == x && node->real("alpha") == 1.0F / 6 && node->real("beta") == 0.5F;
+    const Node* divide = made_by(gate, "Div");
+    return is_shifted_relu6(six_times(divide != nullptr ? divide : made_by(gate, "Mul")), x);
+  }
+
   // What `id` is the square of.
   ValueId squared(ValueId id) const {
     if (const Node* power = made_by(id, "Pow")) {
@@ -272,6 +307,7 @@ void recognize_composites(Graph& graph) {
     Node& node = graph.nodes[index];
     std::optional<Node> composite = matcher.gelu(node);
     if (!composite) composite = matcher.swish(node);
+    if (!composite) composite = matcher.hard_swish(node);
     if (!composite) composite = matcher.layer_normalization(node);
     if (!composite) composite = matcher.rms_normalization(node);
     if (!composite) composite = matcher.group_normalization(node);

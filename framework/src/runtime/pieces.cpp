@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "graph/passes.hpp"
+#include "graph/rewriter.hpp"
 
 namespace tenon::core {
 namespace {
@@ -57,6 +58,10 @@ Piece::Piece(const Graph& whole, const Node& node, std::span<const Tensor> input
     graph.outputs.push_back({name, id = graph.add_value(name)});
   }
   graph.nodes = {copy};
+  simplify(graph);
+  // A device may round this one's inputs, and its steps amplify that. Its lowering is the same for all.
+  if (node.op != "com.microsoft.DynamicQuantizeLSTM") return;
+  graph.nodes = lower(graph, Node(graph.nodes[0]));
   simplify(graph);
 }
 

@@ -24,16 +24,21 @@ struct SplitExp {
   IntVec exponent;
 };
 
+constexpr float kLog2E = 1.44269504F;
+
+// exp(x - whole * ln 2), where that is within 0.347 of zero.
+HWY_INLINE Vec exp_of_rest(Vec x, Vec whole) {
+  // ln 2 in two parts, the first so short that its product is exact.
+  const Vec rest = hn::NegMulAdd(whole, all(1.42860677e-6F), hn::NegMulAdd(whole, all(0x1.62e4p-1F), x));
+  return polynomial(rest, 1.0F, 1.0F, 4.999999343e-01F, 1.666652031e-01F, 4.166839185e-02F, 8.368756066e-03F,
+                    1.381451757e-03F);
+}
+
 HWY_INLINE SplitExp split_exp(Vec x) {
   // Adding this rounds to a whole number, and leaves that number in the low bits.
   const Vec rounder = all(0x1.8p23F);
-  const Vec shifted = hn::MulAdd(x, all(1.44269504F), rounder);
-  const Vec whole = hn::Sub(shifted, rounder);
-  // ln 2 in two parts, the first so short that its product is exact. What remains is within 0.347 of zero.
-  const Vec rest = hn::NegMulAdd(whole, all(1.42860677e-6F), hn::NegMulAdd(whole, all(0x1.62e4p-1F), x));
-  return {polynomial(rest, 1.0F, 1.0F, 4.999999343e-01F, 1.666652031e-01F, 4.166839185e-02F, 8.368756066e-03F,
-                     1.381451757e-03F),
-          hn::Sub(bits_of(shifted), bits_of(rounder))};
+  const Vec shifted = hn::MulAdd(x, all(kLog2E), rounder);
+  return {exp_of_rest(x, hn::Sub(shifted, rounder)), hn::Sub(bits_of(shifted), bits_of(rounder))};
 }
 
 HWY_INLINE Vec two_to_the(IntVec exponent) { return from_bits(hn::ShiftLeft<23>(hn::Add(exponent, hn::Set(kI, 127)))); }
@@ -52,10 +57,15 @@ HWY_INLINE Vec exp_of_negative(Vec x) {
   return hn::IfThenZeroElse(vanishes, hn::Mul(parts.fraction, two_to_the(parts.exponent)));
 }
 
-HWY_INLINE Vec sigmoid(Vec x) {
-  const Vec small = exp_of_negative(hn::Neg(hn::Abs(x)));
-  return hn::Div(hn::IfThenElse(hn::Lt(x, all(0)), small, all(1)), hn::Add(small, all(1)));
+// 1 + exp(x). The exponent's bias is in the rounder, and the largest exponent gives infinity.
+HWY_INLINE Vec one_plus_exp(Vec x) {
+  x = clamp(x, all(-20), all(88.7F));
+  const Vec rounder = all(0x1.8p23F + 127);
+  const Vec shifted = hn::MulAdd(x, all(kLog2E), rounder);
+  return hn::MulAdd(exp_of_rest(x, hn::Sub(shifted, rounder)), from_bits(hn::ShiftLeft<23>(bits_of(shifted))), all(1));
 }
+
+HWY_INLINE Vec sigmoid(Vec x) { return hn::Div(all(1), one_plus_exp(hn::Neg(x))); }
 
 // An odd function that is `fit` up to `limit`, and rounds to 1 beyond.
 HWY_INLINE Vec saturate(Vec x, Vec fit, float limit) {
@@ -111,13 +121,13 @@ HWY_INLINE Vec apply(Vec x, Vec alpha, Vec beta) {
   if constexpr (Which == kGelu) return hn::Mul(x, hn::MulAdd(erf(hn::Mul(x, all(0.707106781F))), all(0.5F), all(0.5F)));
   if constexpr (Which == kGeluTanh) {
     // (1 + tanh(u)) / 2 is sigmoid(2u).
-    return hn::Mul(x, sigmoid(hn::Mul(x, polynomial(hn::Mul(x, x), 1.595769122F,
-                                                    static_cast<float>(1.595769122 * sdk::kGeluCubic)))));
+    constexpr auto kCubic = static_cast<float>(-1.595769122 * sdk::kGeluCubic);
+    return hn::Div(x, one_plus_exp(hn::Mul(x, polynomial(hn::Mul(x, x), -1.595769122F, kCubic))));
   }
   if constexpr (Which == kErf) return erf(x);
   if constexpr (Which == kExp) return exp(x);
   if constexpr (Which == kSqrt) return hn::Sqrt(x);
-  if constexpr (Which == kSwish) return hn::Mul(x, sigmoid(hn::Mul(x, alpha)));
+  if constexpr (Which == kSwish) return hn::Div(x, one_plus_exp(hn::Mul(x, hn::Neg(alpha))));
   if constexpr (Which == kElu)
     return hn::IfThenElse(hn::Lt(x, all(0)), hn::Mul(hn::Expm1(kD, clamp(x, all(-80), all(0))), alpha), x);
   if constexpr (Which == kAbs) return hn::Abs(x);
@@ -144,13 +154,17 @@ template <Activation::Kind Which>
 HWY_NOINLINE void apply_to_rows(const Activation& activation, Rows block) {
   const Vec alpha = all(activation.alpha);
   const Vec beta = all(activation.beta);
+  const Vec scale = all(activation.scale);
+  const Vec shift = all(activation.shift);
+  const auto result_of = [&](Vec x) HWY_ATTR { return hn::MulAdd(apply<Which>(x, alpha, beta), scale, shift); };
+  if (block.stride == block.count) block = {block.x, block.y, block.rows * block.count, 1, 0};
   for (int64_t row = 0; row < block.rows; ++row) {
     const float* x = block.x + row * block.stride;
     float* y = block.y + row * block.stride;
     int64_t i = 0;
-    for (; i + kLanes <= block.count; i += kLanes) store(apply<Which>(load(x + i), alpha, beta), y + i);
+    for (; i + kLanes <= block.count; i += kLanes) store(result_of(load(x + i)), y + i);
     const int64_t left = block.count - i;
-    if (left != 0) store_some(apply<Which>(load_some(x + i, left, 1), alpha, beta), y + i, left);
+    if (left != 0) store_some(result_of(load_some(x + i, left, 1)), y + i, left);
   }
 }
 
@@ -181,8 +195,7 @@ inline Bounds bounds_of(const Activation& activation) {
 }
 
 inline void second_pass(const Activation& activation, const Rows& block) {
-  const Activation::Kind kind = activation.kind;
-  if (kind != Activation::Kind::kNone && kind != Activation::Kind::kClamp) activate_rows(activation, block);
+  if (!activation.is_clamp_at_most()) activate_rows(activation, block);
 }
 
 }  // namespace tenon::cpu::HWY_NAMESPACE

@@ -107,6 +107,7 @@ HWY_NOINLINE void multiply_few_by_halves(const PanelProduct& product) {
   const float* const* rows = product.rows.data();
   for (const Segment& segment : product.segments) {
     const int64_t end = segment.offset + segment.length;
+    line += segment.skipped * 2 * kPanelWidth;
     for (int64_t k = segment.offset; k < end; k += 2) {
       fetch_ahead<4 * kPanelWidth>(line);
       HWY_UNROLL(2)
@@ -251,7 +252,8 @@ HWY_NOINLINE inline void multiply_compact(const PanelProduct& product) {
 }
 
 inline void multiply_floats(const PanelProduct& product) {
-  product.coding.bits != 0 ? multiply_compact(product) : multiply_panel<FloatWords>(product);
+  if (product.coding.bits != 0) return multiply_compact(product);
+  if (!multiply_few_columns(product)) multiply_panel<FloatWords>(product);
 }
 
 }  // namespace tenon::cpu::HWY_NAMESPACE

@@ -12,9 +12,10 @@
 #include "kernels/extensions.hpp"
 #include "tenon/sdk/floats.hpp"
 
-// SSE4 adds nothing that these kernels use, and the tiles need vectors whose size is known when compiling.
+// SSE4 and what follows AVX3 add nothing that these kernels use, and
+// the tiles need vectors whose size is known when compiling.
 #undef HWY_DISABLED_TARGETS
-#define HWY_DISABLED_TARGETS (HWY_SSE4 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+#define HWY_DISABLED_TARGETS ((HWY_AVX3 - 1) | HWY_SSE4 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/kernels.cpp"
 #include <hwy/cache_control.h>
@@ -28,6 +29,7 @@
 #include "kernels/activation-inl.hpp"
 #include "kernels/tile-inl.hpp"
 #include "kernels/product-inl.hpp"
+#include "kernels/columns-inl.hpp"
 #include "kernels/winograd-inl.hpp"
 #include "kernels/narrow-inl.hpp"
 #include "kernels/halves-inl.hpp"
@@ -37,7 +39,18 @@
 #include "kernels/elementwise-inl.hpp"
 #include "kernels/window-inl.hpp"
 #include "kernels/rows-inl.hpp"
+#include "kernels/depthwise-inl.hpp"
 #include "kernels/attention-inl.hpp"
+#include "kernels/cells-inl.hpp"
+#include "kernels/boxes-inl.hpp"
+#include "kernels/codes-inl.hpp"
+#include "kernels/rescale-inl.hpp"
+#include "kernels/bytes-inl.hpp"
+#if HWY_ARCH_ARM_A64
+#include "kernels/arm_extensions-inl.hpp"
+#else
+#include "kernels/x86_extensions-inl.hpp"
+#endif
 // clang-format on
 
 namespace tenon::cpu::HWY_NAMESPACE {
@@ -45,18 +58,18 @@ namespace tenon::cpu::HWY_NAMESPACE {
 constexpr const char* kIsaName = HWY_TARGET == HWY_AVX3    ? "avx512"
                                  : HWY_TARGET == HWY_AVX2  ? "avx2"
                                  : HWY_TARGET == HWY_SSSE3 ? "ssse3"
-                                 : HWY_TARGET == HWY_NEON  ? "neon"
+                                 : HWY_ARCH_ARM_A64        ? "neon"
                                                            : "baseline";
 
 constexpr Kernels kTable{.isa = kIsaName,
+                         .lanes = kLanes,
                          .panel_width = kPanelWidth,
-                         .bytes_per_word = WidenedWords::kPerWord,
                          .multiply_floats = multiply_floats,
-                         .multiply_bytes = multiply_panel<WidenedWords>,
                          .multiply_bf16 = nullptr,
-                         .finish_sums = finish_sums,
-                         .bytes_to_words = bytes_to_words<WidenedWords::Element>,
                          .floats_to_bf16 = floats_to_bf16,
+                         .byte_multipliers = kByteMultipliers,
+                         .widen_bytes = widened::widen_bytes,
+                         .rescale = rescale,
                          .round_to_bytes = kRoundToBytes,
                          .multiply_rounded = kMultiplyRounded,
                          .multiply_streams = multiply_streams,
@@ -67,7 +80,9 @@ constexpr Kernels kTable{.isa = kIsaName,
                          .winograd_multiply = winograd_multiply,
                          .winograd_output = winograd_output,
                          .depthwise = depthwise,
+                         .find_depthwise = find_depthwise,
                          .max_pool = max_pool,
+                         .max_pool_codes = max_pool_codes,
                          .sum_pool = sum_pool,
                          .activate = activate,
                          .arithmetic = arithmetic,
@@ -83,25 +98,20 @@ constexpr Kernels kTable{.isa = kIsaName,
                          .rms_norm = rms_norm,
                          .fold_row = fold_row,
                          .fold_columns = fold_columns,
+                         .sum_reals = sum_reals,
+                         .sum_codes = sum_codes,
+                         .update_cell = update_cell,
+                         .overlaps_any = overlaps_any,
+                         .find_range = find_range,
                          .quantize = quantize,
                          .dequantize = dequantize,
+                         .combine_codes = combine_codes,
+                         .look_up = look_up,
                          .transpose = transpose};
 
-// The table, after its variant with dot products if the processor has those.
+// The table, after its variants with what else the processor has.
 inline void add_tables(std::vector<Kernels>& tables) {
-#if defined(TENON_HAS_DOT_PRODUCTS)
-  const DotProducts has = find_dot_products();
-  if (HWY_TARGET == HWY_AVX3 ? has.avx512_vnni : has.avx_vnni) {
-    Kernels& table = tables.emplace_back(kTable);
-    table.isa = HWY_TARGET == HWY_AVX3 ? "avx512vnni" : "avx2vnni";
-    table.bytes_per_word = 4;
-    table.multiply_bytes = multiply_panel<VnniWords>;
-    table.bytes_to_words = bytes_to_words<uint8_t>;
-#if HWY_TARGET == HWY_AVX3
-    if (has.avx512_bf16) table.multiply_bf16 = multiply_panel<Bf16Words>;
-#endif
-  }
-#endif
+  add_extended_tables(kTable, tables);
   tables.push_back(kTable);
 }
 

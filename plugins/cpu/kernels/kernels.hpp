@@ -5,15 +5,28 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "tenon/sdk/activation.hpp"
 
 namespace tenon::cpu {
 
-using sdk::Activation;
+// sdk::Activation, and then times `scale` plus `shift`. Those two are not for a clamp.
+struct Activation {
+  using Kind = sdk::Activation::Kind;
 
-// ---- Products. They count in words of 32 bits: a float, two bf16, or Kernels::bytes_per_word quantised numbers.
+  static Activation of(const sdk::Activation& plain) { return {plain.kind, plain.alpha, plain.beta}; }
+  bool is_clamp_at_most() const { return kind == Kind::kNone || kind == Kind::kClamp; }
+
+  Kind kind = Kind::kNone;
+  float alpha = 0;
+  float beta = 0;
+  float scale = 1;
+  float shift = -0.0F;  // which changes no sign
+};
+
+// ---- Products. They count in words of 32 bits: a float, two bf16, or some quantised numbers.
 
 inline constexpr int64_t kMostPanelWidth = 64;
 inline constexpr int64_t kTileRows = 24;  // a product is quickest with a multiple of this many rows
@@ -25,6 +38,7 @@ inline constexpr int64_t kMostStreams = 4;
 struct Segment {
   int64_t offset;
   int64_t length;
+  int64_t skipped;  // how many lines before its own meet nothing; 0 for codes
 };
 
 // How a panel holds compact weights. After its bias it has a line of factors, by which its columns are scaled. Lines of
@@ -75,19 +89,69 @@ struct PanelProduct {
   Coding coding;
 };
 
-// Turns the i32 sums of a panel into (sum - offset - zero * row_sum) * scale + shift, in place.
-struct PanelSums {
-  float* c = nullptr;
-  const float* residual = nullptr;
-  int64_t c_stride = 0;
-  int64_t rows = 0;
-  int64_t columns = 0;
-  const int32_t* offsets = nullptr;  // these four have panel_width elements
-  const int32_t* zeros = nullptr;
-  const float* scales = nullptr;  // NULL leaves the results as i32
+// ---- Products of bytes. A's are unsigned, the weights are signed, and the sums are exact.
+
+// Turns sums into (sum + bias) * scale + shift. Each list has an entry for each column, and room for a whole panel.
+struct Rescaling {
+  const int32_t* biases = nullptr;
+  const float* scales = nullptr;  // NULL leaves the results in `reals` as i32
   const float* shifts = nullptr;
-  const int32_t* row_sums = nullptr;  // NULL if every zero is 0
-  Activation activation;
+  float* reals = nullptr;
+  const float* residual = nullptr;  // NULL, or laid out as `reals`
+  uint8_t* codes = nullptr;         // in place of those two: the results are rounded, and `zero` is added
+  int32_t zero = 0;
+  int64_t stride = 0;
+  Activation activation;  // for codes, a clamp at most
+
+  // The same, from some row and column on.
+  Rescaling from(int64_t row, int64_t column) const {
+    const auto past = [](auto* data, int64_t count) { return data != nullptr ? data + count : nullptr; };
+    const int64_t at = row * stride + column;
+    return {past(biases, column),
+            past(scales, column),
+            past(shifts, column),
+            past(reals, at),
+            past(residual, at),
+            past(codes, at),
+            zero,
+            stride,
+            activation};
+  }
+};
+
+// A word of a row of A that meets a second vector of weights, which holds what didn't fit in its line.
+struct Spill {
+  uint16_t run;
+  uint16_t word;
+};
+
+inline constexpr int64_t kSkippedRun = INT64_MIN;
+
+// The sums of (A - zero) * B, for some rows and some panels of columns. A row of A is a list of runs of one length.
+struct ByteProduct {
+  std::span<const uint8_t* const> rows;
+  std::span<const int64_t> runs;  // in bytes from the row's start, or kSkippedRun
+  int64_t run_words;
+  int32_t zero;
+
+  const int8_t* lines;  // a panel has one for each word of a row, with that word's weights for each column in turn
+  const int32_t* column_sums;  // of the weights that are not skipped
+  int64_t columns;
+  const int32_t* spill_starts;  // for each vector of columns, and the one after, where its spills begin in these two
+  const Spill* spills;
+  const int8_t* spilled;
+
+  Rescaling rescaling;
+};
+
+struct ByteMultiplier {
+  void (*multiply)(const ByteProduct& product) = nullptr;
+  int64_t per_word = 0;  // below 4, A has been through Kernels::widen_bytes
+
+  // Unless this is 0, each half of so many words of a run is added up in 16 bits. Its positive weights must then come
+  // to at most 128, and so must its negative ones.
+  int64_t summed_words = 0;
+  double most_spills = 0;  // for each vector of a line; with more, the next multiplier is quicker
 };
 
 // ---- Winograd's F(4x4, 3x3): a tile of 4x4 outputs from 6x6 inputs, with 36 products in place of 144.
@@ -136,14 +200,34 @@ struct Tap {
 };
 
 // Neighbouring outputs, with their channels last, whose windows have the same taps.
-struct WindowRun {
-  const float* input;
+template <class T>
+struct WindowRunOf {
+  const T* input;
   std::span<const Tap> taps;  // of the first output
   int64_t input_step;         // in elements, from one output's window to the next
-  float* output;
+  T* output;
   int64_t count;
   int64_t channels;
 };
+using WindowRun = WindowRunOf<float>;
+
+// Outputs of a depthwise convolution that lie in a row, with their channels last. Steps are in elements.
+struct DepthwiseRow {
+  const float* input;  // the first of the rows that the kernel meets
+  int64_t height;      // how many there are
+  int64_t row_step;
+  int64_t input_count;  // of each row
+  int64_t input_step;
+  int64_t padding;  // how many inputs before a row's first the first window begins
+  const float* bias;
+  const float* weights;  // a line of `channels` for each tap of those rows
+  int64_t channels;
+  float* output;
+  int64_t count;
+  int64_t output_step;
+  Activation activation;
+};
+using DepthwiseKernel = void (*)(const DepthwiseRow& row);
 
 // ---- Rows.
 
@@ -171,26 +255,62 @@ struct CacheRows {
   int64_t stride;
 };
 
-// q stands for (q - zero) * scale.
+// One of a batch in a recurrent layer. The first four lists have each gate in turn, in ONNX's order.
+struct Cell {
+  enum class Kind {
+    kRnn,
+    kLstm,
+    kGruReset,   // only writes to `memory` what the last gate's weights are to meet
+    kGru,        // follows that
+    kLinearGru,  // with linear_before_reset
+  };
+
+  Kind kind;
+  int64_t size;
+  const float* inputs;
+  const float* input_bias;
+  const float* recurrent;
+  const float* recurrent_bias;
+  float* hidden;
+  float* memory;
+};
+
+using Box = std::array<float, 5>;  // its least two coordinates, its greatest two, and its area
+
+// q stands for (q - zero) * scale. Its code is q, or if it is signed q + 128.
 struct Quantization {
   float scale = 1;
   int32_t zero = 0;
   bool is_signed = false;
+  bool holds_codes = false;  // memory has each q's code, and otherwise q
+
+  int32_t code_of_zero() const { return zero + (is_signed ? 128 : 0); }
+  int32_t flip() const { return is_signed && !holds_codes ? 128 : 0; }
 };
+
+// The sum or the product of two codes, each times a scale plus a shift. It is clamped and rounded, and `zero` is added.
+struct CodeArithmetic {
+  bool multiplies;
+  std::array<float, 2> scales;
+  std::array<float, 2> shifts;
+  Activation clamp;
+  int32_t zero;
+};
+
+using ByteTable = std::array<uint8_t, 256>;
 
 struct Kernels {
   const char* isa;
+  int64_t lanes;  // of 32 bits, in a vector
   int64_t panel_width;
-  int64_t bytes_per_word;  // A is u8, u16 or u32. A line has this many i8 for each column.
 
   void (*multiply_floats)(const PanelProduct& product);
-  void (*multiply_bytes)(const PanelProduct& product);  // into i32, with no residual or activation
-  void (*multiply_bf16)(const PanelProduct& product);   // NULL if the processor has no such instruction
-  void (*finish_sums)(const PanelSums& sums);
+  void (*multiply_bf16)(const PanelProduct& product);                   // NULL if the processor has no such instruction
+  void (*floats_to_bf16)(const float* x, int64_t count, float* words);  // the last word is padded with zeros
 
-  // Each makes one row of words, whose last is padded with zeros. `flip` is xored into each byte.
-  void (*bytes_to_words)(const uint8_t* x, int64_t count, uint8_t flip, float* words);
-  void (*floats_to_bf16)(const float* x, int64_t count, float* words);
+  std::array<ByteMultiplier, 3> byte_multipliers;  // the quickest first, up to one that has no summed words
+  void (*widen_bytes)(const uint8_t* x, int64_t count, void* words);
+  void (*rescale)(const float* sums, Extent extent, const Rescaling& how);  // of dense whole numbers
 
   // For coded weights whose blocks are whole groups. A row of A is then a list of groups, and a segment counts those.
   // Both are NULL where this is no quicker than multiply_floats.
@@ -215,7 +335,9 @@ struct Kernels {
 
   // `weights` has the bias, then a line for each tap of the kernel. Each line has `run.channels` elements.
   void (*depthwise)(const WindowRun& run, const float* weights, const Activation& activation);
+  DepthwiseKernel (*find_depthwise)(int64_t width, int64_t stride, int64_t channels);  // quicker than that, or NULL
   void (*max_pool)(const WindowRun& run);
+  void (*max_pool_codes)(const WindowRunOf<uint8_t>& run);
   void (*sum_pool)(const WindowRun& run, float factor);
 
   // In these, `y` is dense and may be the same as an input.
@@ -245,8 +367,21 @@ struct Kernels {
   double (*fold_row)(Fold fold, const float* x, int64_t count);
   void (*fold_columns)(Fold fold, const float* x, int64_t stride, Extent extent, double* results);
 
+  // Of each column of a few dense rows.
+  void (*sum_reals)(const float* x, Extent extent, float* sums);
+  void (*sum_codes)(const uint8_t* x, Extent extent, float* sums);
+
+  void (*update_cell)(const Cell& cell);
+
+  // Whether the intersection over union with any other is above `most`. They lie field by field, `stride` apart,
+  // with room for whole vectors.
+  bool (*overlaps_any)(const Box& box, const float* others, int64_t stride, int64_t count, float most);
+
+  std::pair<float, float> (*find_range)(const float* x, int64_t count);  // which includes 0; NaN if an element is
   void (*quantize)(const float* x, const Quantization& how, uint8_t* y, int64_t count);
   void (*dequantize)(const uint8_t* x, const Quantization& how, float* y, int64_t count);
+  void (*combine_codes)(const CodeArithmetic& how, const uint8_t* a, const uint8_t* b, uint8_t* y, int64_t count);
+  void (*look_up)(const ByteTable& table, const uint8_t* x, uint8_t* y, int64_t count);
 
   // y[column * y_stride + row] = x[row * x_stride + column], for any elements of four bytes. `x` may be unaligned.
   void (*transpose)(const void* x, int64_t x_stride, void* y, int64_t y_stride, Extent extent);

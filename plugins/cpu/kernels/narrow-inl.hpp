@@ -7,67 +7,55 @@ constexpr hn::Rebind<uint8_t, Floats> kBytes;
 
 // `count` is at most kLanes.
 HWY_INLINE IntVec load_bytes(const uint8_t* data, int64_t count) {
+#if HWY_ARCH_X86 && HWY_TARGET == HWY_AVX3
+  if (count == kLanes) return hn::PromoteTo(kI, hn::LoadU(kBytes, data));
+  return {_mm512_maskz_cvtepu8_epi32(0xffff, _mm_maskz_loadu_epi8(first_lanes(count).raw, data))};
+#else
   if (count == kLanes) return hn::PromoteTo(kI, hn::LoadU(kBytes, data));
   std::array<uint8_t, kLanes> lanes{};
   std::copy_n(data, count, lanes.begin());
   return hn::PromoteTo(kI, hn::LoadU(kBytes, lanes.data()));
+#endif
 }
 
-// Each lane is between 0 and 255.
+// The lowest byte of each lane.
 HWY_INLINE void store_bytes(IntVec value, uint8_t* data, int64_t count) {
+#if HWY_ARCH_X86 && HWY_TARGET == HWY_AVX3
+  _mm_mask_storeu_epi8(data, first_lanes(count).raw, _mm512_maskz_cvtepi32_epi8(0xffff, value.raw));
+#else
+#if HWY_ARCH_X86 && HWY_TARGET == HWY_AVX2
+  const __m256i halves = _mm256_shuffle_epi8(value.raw, _mm256_set1_epi32(0x0c080400));
+  const hn::Vec<decltype(kBytes)> bytes{
+      _mm_unpacklo_epi32(_mm256_castsi256_si128(halves), _mm256_extracti128_si256(halves, 1))};
+#else
   const auto bytes = hn::TruncateTo(kBytes, hn::BitCast(hn::RebindToUnsigned<Floats>(), value));
+#endif
   if (count == kLanes) return hn::StoreU(bytes, kBytes, data);
   std::array<uint8_t, kLanes> lanes{};
   hn::StoreU(bytes, kBytes, lanes.data());
-  std::copy_n(lanes.begin(), count, data);
+  for (int64_t i = 0; i < count; i = unforeseen(i + 1)) data[i] = lanes[static_cast<size_t>(i)];
+#endif
 }
 
-// NaN gives 0.
-inline void quantize(const float* x, const Quantization& how, uint8_t* y, int64_t count) {
-  const Vec scale = all(how.scale);
-  const Vec zero = all(static_cast<float>(how.zero));
-  const Vec least = all(how.is_signed ? -128 : 0);
-  const Vec most = all(how.is_signed ? 127 : 255);
-  const auto step = [&](int64_t i, int64_t lanes) HWY_ATTR {
-    const Vec whole = clamp(hn::Round(load_some(x + i, lanes) / scale) + zero, least, most);
-    const IntVec number = hn::ConvertTo(kI, hn::IfThenZeroElse(hn::IsNaN(whole), whole));
-    store_bytes(hn::And(number, hn::Set(kI, 255)), y + i, lanes);
-  };
-  int64_t i = 0;
-  for (; i + kLanes <= count; i += kLanes) step(i, kLanes);
-  if (i < count) step(i, count - i);
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSSE3
+// The sums of the products of two neighbouring bytes, in 16 bits. They saturate.
+HWY_INLINE IntVec multiply_byte_pairs(IntVec unsigned_bytes, IntVec signed_bytes) {
+#if HWY_TARGET == HWY_AVX2
+  return {_mm256_maddubs_epi16(unsigned_bytes.raw, signed_bytes.raw)};
+#elif HWY_TARGET <= HWY_AVX3
+  return {_mm512_maddubs_epi16(unsigned_bytes.raw, signed_bytes.raw)};
+#else
+  return {_mm_maddubs_epi16(unsigned_bytes.raw, signed_bytes.raw)};
+#endif
 }
 
-inline void dequantize(const uint8_t* x, const Quantization& how, float* y, int64_t count) {
-  const Vec scale = all(how.scale);
-  const IntVec flip = hn::Set(kI, how.is_signed ? 128 : 0);
-  const IntVec zero = hn::Add(hn::Set(kI, how.zero), flip);
-  for (int64_t i = 0; i < count; i += kLanes) {
-    const int64_t lanes = std::min(kLanes, count - i);
-    store_some(hn::ConvertTo(kD, hn::Sub(hn::Xor(load_bytes(x + i, lanes), flip), zero)) * scale, y + i, lanes);
-  }
+// The sum of each lane's two halves, times a factor.
+HWY_INLINE IntVec join_halves(IntVec sums, int16_t factor) {
+  const hn::Repartition<int16_t, Floats> d;
+  IntVec unused = hn::Zero(kI);
+  return hn::ReorderWidenMulAccumulate(kI, hn::BitCast(d, sums), hn::Set(d, factor), hn::Zero(kI), unused);
 }
-
-template <class Element>
-void bytes_to_words(const uint8_t* x, int64_t count, uint8_t flip, float* words) {
-  const hn::Repartition<Element, Floats> d;
-  const hn::Rebind<uint8_t, decltype(d)> bytes;
-  constexpr auto kStep = static_cast<int64_t>(hn::MaxLanes(d));
-  auto* y = reinterpret_cast<Element*>(words);
-  int64_t i = 0;
-  for (; i + kStep <= count; i += kStep) {
-    const auto flipped = hn::Xor(hn::LoadU(bytes, x + i), hn::Set(bytes, flip));
-    if constexpr (sizeof(Element) == 1) {
-      hn::StoreU(flipped, d, y + i);
-    } else {
-      hn::StoreU(hn::PromoteTo(d, flipped), d, y + i);
-    }
-  }
-  for (; i < count || i * sizeof(Element) % 4 != 0; ++i) {
-    const auto element = static_cast<Element>(i < count ? x[i] ^ flip : 0);
-    std::memcpy(y + i, &element, sizeof(element));
-  }
-}
+#endif
 
 inline void floats_to_bf16(const float* x, int64_t count, float* words) {
   const hn::Rebind<uint16_t, Floats> halves;
@@ -87,27 +75,6 @@ inline void floats_to_bf16(const float* x, int64_t count, float* words) {
     hn::StoreU(rounded, halves, rest.data());
     std::memcpy(y + i, rest.data(), static_cast<size_t>(lanes + (i + lanes) % 2) * 2);
   }
-}
-
-inline void finish_sums(const PanelSums& given) {
-  const PanelSums sums = given;  // which no store can alias
-  const Bounds bounds = bounds_of(sums.activation);
-  const auto step = [&](int64_t row, int64_t column, int64_t lanes) HWY_ATTR {
-    const int64_t at = row * sums.c_stride + column;
-    IntVec sum = hn::Sub(bits_of(load_some(sums.c + at, lanes)), hn::LoadU(kI, sums.offsets + column));
-    if (sums.row_sums != nullptr)
-      sum = hn::Sub(sum, hn::Mul(hn::LoadU(kI, sums.zeros + column), hn::Set(kI, sums.row_sums[row])));
-    if (sums.scales == nullptr) return store_some(from_bits(sum), sums.c + at, lanes);
-    Vec result = hn::MulAdd(hn::ConvertTo(kD, sum), load(sums.scales + column), load(sums.shifts + column));
-    if (sums.residual != nullptr) result = result + load_some(sums.residual + at, lanes);
-    store_some(clamp(result, all(bounds.low), all(bounds.high)), sums.c + at, lanes);
-  };
-  for (int64_t row = 0; row < sums.rows; ++row) {
-    int64_t column = 0;
-    for (; column + kLanes <= sums.columns; column += kLanes) step(row, column, kLanes);
-    if (column < sums.columns) step(row, column, sums.columns - column);
-  }
-  second_pass(sums.activation, {sums.c, sums.c, sums.columns, sums.rows, sums.c_stride});
 }
 
 }  // namespace tenon::cpu::HWY_NAMESPACE

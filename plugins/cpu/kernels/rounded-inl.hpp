@@ -15,20 +15,10 @@ HWY_INLINE IntVec add_byte_pairs(IntVec codes, IntVec bytes, IntVec sums) {
                : "+x"(sums.raw), "=&x"(pairs.raw)
                : "x"(codes.raw), "x"(bytes.raw));
   return sums;
-#elif HWY_TARGET == HWY_AVX2
-  return {_mm256_add_epi16(sums.raw, _mm256_maddubs_epi16(codes.raw, bytes.raw))};
-#elif HWY_TARGET <= HWY_AVX3
-  return {_mm512_add_epi16(sums.raw, _mm512_maddubs_epi16(codes.raw, bytes.raw))};
 #else
-  return {_mm_add_epi16(sums.raw, _mm_maddubs_epi16(codes.raw, bytes.raw))};
-#endif
-}
-
-// The sum of each lane's two halves, times a factor.
-HWY_INLINE IntVec join_halves(IntVec sums, int16_t factor) {
   const hn::Repartition<int16_t, Floats> d;
-  IntVec unused = hn::Zero(kI);
-  return hn::ReorderWidenMulAccumulate(kI, hn::BitCast(d, sums), hn::Set(d, factor), hn::Zero(kI), unused);
+  return hn::BitCast(kI, hn::Add(hn::BitCast(d, sums), hn::BitCast(d, multiply_byte_pairs(codes, bytes))));
+#endif
 }
 
 // A group with an infinity or a NaN gets NaN for its scale.

@@ -148,6 +148,38 @@ void fold_columns_by(const float* x, int64_t stride, Extent extent, double* resu
   }
 }
 
+// A few rows at a time are read from end to end, which the processor can foresee.
+template <class T, class Load>
+HWY_INLINE void sum_dense_columns(const T* x, Extent extent, float* sums, const Load& load_lanes) {
+  for (int64_t top = 0; top < extent.rows; top += 8) {
+    const int64_t rows = std::min<int64_t>(extent.rows - top, 8);
+    const auto step = [&](int64_t column, int64_t lanes) HWY_ATTR {
+      const T* from = x + top * extent.count + column;
+      auto sum = load_lanes(from, lanes);
+      for (int64_t row = 1; row < rows; ++row) sum = hn::Add(sum, load_lanes(from + row * extent.count, lanes));
+      Vec real = all(0);
+      if constexpr (std::is_same_v<T, float>) {
+        real = sum;
+      } else {
+        real = hn::ConvertTo(kD, sum);
+      }
+      store_some(top == 0 ? real : real + load_some(sums + column, lanes), sums + column, lanes);
+    };
+    int64_t column = 0;
+    for (; column + kLanes <= extent.count; column += kLanes) step(column, kLanes);
+    if (column < extent.count) step(column, extent.count - column);
+  }
+}
+
+inline void sum_reals(const float* x, Extent extent, float* sums) {
+  sum_dense_columns(x, extent, sums, [](const float* from, int64_t lanes) HWY_ATTR { return load_some(from, lanes); });
+}
+
+inline void sum_codes(const uint8_t* x, Extent extent, float* sums) {
+  sum_dense_columns(x, extent, sums,
+                    [](const uint8_t* from, int64_t lanes) HWY_ATTR { return load_bytes(from, lanes); });
+}
+
 // NaNs are noted apart, which keeps their test out of each step's latency.
 template <Fold Kind>
 double extreme_of_row(const float* x, int64_t count) {

@@ -22,6 +22,23 @@ HWY_INLINE float sum_of(Vec value) { return hn::GetLane(hn::SumOfLanes(kD, value
 HWY_INLINE IntVec bits_of(Vec value) { return hn::BitCast(kI, value); }
 HWY_INLINE Vec from_bits(IntVec bits) { return hn::BitCast(kD, bits); }
 
+// GCC reorders the steps of an unrolled loop until their values spill. It leaves these where they are.
+template <class V>
+HWY_INLINE V in_order(V vector) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSSE3 && HWY_COMPILER_GCC_ACTUAL
+  asm volatile("" : "+v"(vector.raw));
+#endif
+  return vector;
+}
+
+// Keeps the compiler from working out all the offsets of an unrolled loop beforehand, for which it has no registers.
+HWY_INLINE int64_t unforeseen(int64_t offset) {
+#if HWY_COMPILER_GCC
+  asm volatile("" : "+r"(offset));
+#endif
+  return offset;
+}
+
 // `count` is at most kLanes. Without masked accesses these use a copy.
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
 HWY_INLINE hn::Mask<Floats> first_lanes(int64_t count) {

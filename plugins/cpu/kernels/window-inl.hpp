@@ -86,5 +86,27 @@ inline void max_pool(const WindowRun& run) { fold_windows(run, Maximum{}); }
 
 inline void sum_pool(const WindowRun& run, float factor) { fold_windows(run, ScaledSum{factor}); }
 
+inline void max_pool_codes(const WindowRunOf<uint8_t>& given) {
+  const WindowRunOf<uint8_t> run = given;  // which no store can alias
+  const hn::CappedTag<uint8_t, 16> d;
+  constexpr auto kStep = static_cast<int64_t>(hn::MaxLanes(d));
+  for (int64_t i = 0; i < run.count; ++i) {
+    const int64_t start = i * run.input_step;
+    uint8_t* y = run.output + i * run.channels;
+    int64_t channel = 0;
+    for (; channel + kStep <= run.channels; channel += kStep) {
+      auto largest = hn::Zero(d);
+      for (const Tap& tap : run.taps)
+        largest = hn::Max(largest, hn::LoadU(d, run.input + (start + tap.offset + channel)));
+      hn::StoreU(largest, d, y + channel);
+    }
+    for (; channel < run.channels; ++channel) {
+      uint8_t largest = 0;
+      for (const Tap& tap : run.taps) largest = std::max(largest, run.input[start + tap.offset + channel]);
+      y[channel] = largest;
+    }
+  }
+}
+
 }  // namespace tenon::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -115,7 +115,7 @@ class RoundedLayer {
                         .a = reinterpret_cast<const float*>(rounded_),
                         .segments = {&whole, 1},
                         .fresh_per_row = words};
-    multiply(frame_, {left, shape_, op_.weights.panels(frame_, nullptr), target_, shape_.columns, nullptr, true});
+    multiply(frame_, {left, shape_, op_.weights.panels(frame_, nullptr), target_, shape_.columns, true});
     op_.epilogue.finish(frame_, target_);
   }
 

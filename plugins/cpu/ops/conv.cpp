@@ -1,10 +1,11 @@
 // Convolution, with channels last. A depthwise one has a kernel of its own; any other is a matrix product whose rows
 // are windows of the input, read where they lie.
+#include "clipped_windows.hpp"
+#include "depthwise.hpp"
 #include "op_table.hpp"
 #include "patches.hpp"
 #include "separable.hpp"
 #include "shortcuts.hpp"
-#include "windows.hpp"
 #include "winograd.hpp"
 
 namespace tenon::cpu {
@@ -21,22 +22,18 @@ class Depthwise {
   Depthwise(const Operands& op, const Frame& frame, Scratch& scratch)
       : op_(op),
         frame_(frame),
-        walk_(frame, op.node, frame.dims(op.x), op.kernel(frame), scratch),
+        filter_(frame, op.node, frame.dims(op.x), op.kernel(frame), scratch),
         reserved_(op.weights.reserve(frame, scratch)),
         target_(op.epilogue.target(frame, scratch)) {}
 
   void run() const {
-    const float* weights = op_.weights.panels(frame_, reserved_);
-    const float* x = frame_.data<float>(op_.x);
-    walk_.for_each([&](const Run& run) {
-      frame_.kernels().depthwise(walk_.locate(run, x, target_.data), weights, target_.activation);
-    });
+    filter_.run({op_.weights.panels(frame_, reserved_), target_.activation, frame_.data<float>(op_.x), target_.data});
   }
 
  private:
   const Operands& op_;
   const Frame& frame_;
-  WindowWalk walk_;
+  DepthwiseFilter filter_;
   float* reserved_;
   Target target_;
 };
@@ -49,24 +46,28 @@ class Dense {
         window_(sdk::sliding_window(op.node, frame.dims(op.x).subspan(2), op.kernel(frame))),
         shape_(op.weights.shape(frame)),
         reserved_(op.weights.reserve(frame, scratch)),
-        target_(op.epilogue.target(frame, scratch)),
-        winograd_(make_winograd(scratch)),
-        patches_(frame.view(op.x), window_, shape_, scratch) {}
+        target_(op.epilogue.target(frame, scratch)) {
+    const View x = frame.view(op.x);
+    const double clipped = ClippedWindows::relative_cost(x, window_, shape_);
+    if (op.allows_winograd && Winograd::relative_cost(frame, x, window_, shape_) < std::min(clipped, 1.0))
+      winograd_.emplace(frame, x, window_, shape_, scratch);
+    if (clipped < 0.95) {
+      clipped_.emplace(frame, x, window_, shape_, scratch);
+    } else {
+      patches_.emplace(x, window_, shape_, scratch);
+    }
+  }
 
   void run() const {
     const float* panels = op_.weights.panels(frame_, reserved_);
-    if (!winograd_ || !winograd_->run(panels, target_))
-      multiply(frame_, {patches_.gather(frame_), shape_, panels, target_, shape_.matrices * shape_.columns});
+    const bool is_done = winograd_ && winograd_->run(panels, target_);
+    if (!is_done && clipped_) clipped_->multiply(panels, target_);
+    if (!is_done && patches_)
+      multiply(frame_, {patches_->gather(frame_), shape_, panels, target_, shape_.matrices * shape_.columns});
     op_.epilogue.finish(frame_, target_);
   }
 
  private:
-  std::optional<Winograd> make_winograd(Scratch& scratch) const {
-    const View x = frame_.view(op_.x);
-    if (!op_.allows_winograd || !Winograd::pays(frame_, x, window_, shape_)) return std::nullopt;
-    return Winograd(frame_, x, window_, shape_, scratch);
-  }
-
   const Operands& op_;
   const Frame& frame_;
   sdk::Window window_;
@@ -74,7 +75,8 @@ class Dense {
   float* reserved_;
   Target target_;
   std::optional<Winograd> winograd_;
-  Patches patches_;
+  std::optional<ClippedWindows> clipped_;  // this or the next
+  std::optional<Patches> patches_;
 };
 
 bool allows_winograd(const Builder& builder, NodeView node) {

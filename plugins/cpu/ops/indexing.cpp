@@ -42,11 +42,26 @@ struct Operands {
   }
 };
 
+// Along the last axis.
+void gather_reals(const Frame& frame, const Operands& op, int64_t size) {
+  const int64_t picks = frame.count(op.indices);
+  frame.parallel_for(frame.count(op.y), 3, [&](int64_t begin, int64_t end, int64_t) {
+    const std::byte* x = frame.data(op.data);
+    auto* y = frame.data<float>(op.y);
+    for (int64_t i = begin, row = begin / picks, pick = begin % picks; i < end; ++i) {
+      y[i] = sdk::load<float>(x, static_cast<size_t>(row * size + op.index(frame, pick, size)));
+      if (++pick == picks) pick = 0, ++row;
+    }
+  });
+}
+
 void build_gather(Builder& builder, NodeView node) {
   builder.add_step([op = Operands(builder, node), given = node.integer("axis")](const Frame& frame) {
     const DimsView dims = frame.dims(op.data);
     const size_t axis = sdk::normalize_axis(given, dims.size());
     const int64_t picks = frame.count(op.indices);
+    if (axis + 1 == dims.size() && op.data.dtype == TENON_F32 && op.y.dtype == TENON_F32)
+      return gather_reals(frame, op, dims[axis]);
     op.gather(frame, element_count(dims.subspan(axis + 1)),
               [&](int64_t block) { return block / picks * dims[axis] + op.index(frame, block % picks, dims[axis]); });
   });

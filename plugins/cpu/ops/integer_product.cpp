@@ -1,16 +1,12 @@
 // Convolutions and matrix products of bytes with constant weights, in every form that quantisers write.
-#include "byte_weights.hpp"
-#include "elementwise.hpp"
+#include "byte_depthwise.hpp"
+#include "coded_ops.hpp"
 #include "op_table.hpp"
 #include "patches.hpp"
 #include "patterns.hpp"
-#include "tenon/sdk/arithmetic.hpp"
 
 namespace tenon::cpu {
 namespace {
-
-// No sum of this many terms overflows.
-constexpr int64_t kMostTerms = 32768;
 
 // ((x - x_zero) * (weights - weight_zero) + whole_bias) * scales + bias. That is i32 if there are no scales, and it is
 // quantised if there is a y_scale.
@@ -37,12 +33,10 @@ struct Form {
   }
 };
 
-bool is_byte(GraphView graph, ValueId value) {
-  return graph.dtype(value) == TENON_U8 || graph.dtype(value) == TENON_I8;
-}
+bool is_depthwise(const WeightShape& shape) { return shape.matrices > 1 && shape.channels == 1 && shape.columns == 1; }
 
 bool has_kernel(GraphView graph, const Form& form) {
-  if (!is_byte(graph, form.x) || !is_byte(graph, form.weights) || !graph.is_constant(form.weights) ||
+  if (!is_byte(graph.dtype(form.x)) || !is_byte(graph.dtype(form.weights)) || !graph.is_constant(form.weights) ||
       (form.is_conv() ? graph.rank(form.weights) < 3 : graph.rank(form.weights) != 2) ||
       element_count(graph.dims(form.weights)) == 0) {
     return false;
@@ -55,29 +49,37 @@ bool has_kernel(GraphView graph, const Form& form) {
   const auto is_real_list = [&](ValueId value) {
     return value == kNoValue || (is_list(value) && graph.dtype(value) == TENON_F32);
   };
-  // A depthwise convolution is quicker in f32.
-  return shape.taps * shape.channels <= kMostTerms && (shape.matrices == 1 || shape.channels > 1) &&
-         is_scalar(form.x_zero) && (form.weight_zero == kNoValue || graph.is_constant(form.weight_zero)) &&
-         is_list(form.weight_zero) && is_list(form.whole_bias) && is_real_list(form.bias) &&
-         std::ranges::all_of(form.scales, is_real_list) && is_scalar(form.y_scale) && is_real_list(form.y_scale) &&
-         is_scalar(form.y_zero) && (form.y_scale == kNoValue || is_byte(graph, form.result));
+  // Any other filter of single channels is quicker in f32.
+  const bool suits_depthwise = is_depthwise(shape) && shape.taps <= ByteDepthwise::kMostTaps;
+  return shape.taps * shape.channels <= ByteWeights::kMostTerms &&
+         (shape.matrices == 1 || shape.channels > 1 || suits_depthwise) && is_scalar(form.x_zero) &&
+         (form.weight_zero == kNoValue || graph.is_constant(form.weight_zero)) && is_list(form.weight_zero) &&
+         is_list(form.whole_bias) && is_real_list(form.bias) && std::ranges::all_of(form.scales, is_real_list) &&
+         is_scalar(form.y_scale) && is_real_list(form.y_scale) && is_scalar(form.y_zero) &&
+         (form.y_scale == kNoValue || is_byte(graph.dtype(form.result)));
 }
 
 struct Operands {
   Form form;
-  ByteWeights weights;
+  int64_t outputs;
+  std::optional<ByteWeights> weights;
+  Packings::Packed filters;  // in their place, for a depthwise convolution
   Slot x;
   Slot x_zero;
+  int32_t x_offset = 0;  // from a number to its code
   std::vector<Slot> scales;
   Slot whole_bias;
   Slot bias;
   Slot y_scale;
   Slot y_zero;
+  std::vector<float> later_scales;  // of the nodes that are absorbed; both may be empty
+  std::vector<float> later_shifts;
 
-  // Either the last two, for f32, or the first.
-  Slot y;
+  // For f32 the first of these, and otherwise the second.
   std::optional<Epilogue> epilogue;
-  ChannelAffine affine;
+  Slot y;
+  Quantization quantization;  // of codes, beyond what y_scale and y_zero say
+  Activation clamp;           // in its units
 };
 
 class IntegerProduct {
@@ -85,100 +87,131 @@ class IntegerProduct {
   IntegerProduct(const Operands& op, const Frame& frame, Scratch& scratch)
       : op_(op),
         frame_(frame),
-        patches_(make_patches(scratch)),
-        offsets_(scratch.take<int32_t>(Dims{op.weights.list_size()})),
-        scales_(scratch.take<float>(Dims{op.weights.list_size()})),
-        shifts_(scratch.take<float>(Dims{op.weights.list_size()})),
-        target_(op.epilogue ? op.epilogue->target(frame, scratch)
-                            : Target{op.y_scale ? scratch.take<float>(frame.dims(op.y)) : frame.data<float>(op.y)}) {}
-
-  void run() const {
-    const WeightShape& shape = op_.weights.shape();
-    const int32_t zero = frame_.number(op_.x_zero, 0);
-    fill_lists(zero + (op_.x.dtype == TENON_I8 ? 128 : 0));
-    const Dequantization how{offsets_, op_.weights.zeros(), op_.scales.empty() ? nullptr : scales_, shifts_,
-                             op_.weights.ones()};
-    multiply(frame_, {patches_.gather(frame_, zero), shape, op_.weights.panels(), target_,
-                      shape.matrices * shape.columns, &how});
-    if (op_.epilogue) op_.epilogue->finish(frame_, target_);
-    if (!op_.y_scale) return;
-    quantize(frame_, target_.data, {1, frame_.number(op_.y_zero, 0), op_.y.dtype == TENON_I8},
-             frame_.data<uint8_t>(op_.y), frame_.count(op_.y));
-  }
-
- private:
-  Patches make_patches(Scratch& scratch) const {
-    if (!op_.form.is_conv()) return {as_rows(frame_, op_.x), {}, op_.weights.shape(), scratch};
-    return {frame_.view(op_.x),
-            sdk::sliding_window(op_.form.node, frame_.dims(op_.x).subspan(2), frame_.dims(op_.form.weights).subspan(2)),
-            op_.weights.shape(), scratch};
-  }
-
-  // Calls `body(entry, element)` for each output. `list` has an element for each, or one for all, or none.
-  template <class T, class Body>
-  void for_outputs(const T* list, int64_t count, const Body& body) const {
-    const WeightShape& shape = op_.weights.shape();
-    for (int64_t matrix = 0; count != 0 && matrix < shape.matrices; ++matrix) {
-      const int64_t first = matrix * shape.panels() * shape.panel_width;
-      if (count == 1) {
-        const T only = *list;
-        for (int64_t i = 0; i < shape.columns; ++i) body(first + i, only);
-      } else {
-        for (int64_t i = 0; i < shape.columns; ++i) body(first + i, list[matrix * shape.columns + i]);
-      }
+        list_size_(op.outputs + kMostPanelWidth),
+        biases_(scratch.take<int32_t>(Dims{list_size_})),
+        scales_(scratch.take<float>(Dims{list_size_})),
+        shifts_(scratch.take<float>(Dims{list_size_})),
+        target_(op.epilogue ? op.epilogue->target(frame, scratch) : Target{}) {
+    const DimsView kernel = frame.dims(op.form.weights).subspan(2);
+    if (!op.weights) {
+      depthwise_.emplace(frame, op.form.node, frame.dims(op.x), kernel, scratch);
+    } else if (op.form.is_conv()) {
+      dense_.emplace(frame, *op.weights, frame.view(op.x),
+                     sdk::sliding_window(op.form.node, frame.dims(op.x).subspan(2), kernel), scratch);
+    } else {
+      dense_.emplace(frame, *op.weights, as_rows(frame, op.x), sdk::Window(), scratch);
     }
   }
 
-  template <class T, class Body>
-  void for_outputs(Slot slot, const Body& body) const {
-    if (slot) for_outputs(frame_.data<T>(slot), frame_.count(slot), body);
+  void run() const {
+    fill_lists();
+    Rescaling how{
+        .biases = biases_, .scales = op_.scales.empty() ? nullptr : scales_, .shifts = shifts_, .stride = op_.outputs};
+    if (op_.epilogue) {
+      how.reals = target_.data;
+      how.residual = target_.residual;
+      how.activation = target_.activation;
+    } else if (op_.y.dtype == TENON_I32) {
+      how.reals = frame_.data<float>(op_.y);
+    } else {
+      how.codes = frame_.data<uint8_t>(op_.y);
+      how.zero = frame_.number(op_.y_zero, 0) + op_.quantization.code_of_zero();
+      how.activation = op_.clamp;
+    }
+    const int32_t zero = frame_.number(op_.x_zero, 0) + op_.x_offset;
+    if (dense_) dense_->run(frame_, zero, how);
+    if (depthwise_) depthwise_->run(frame_.data<uint8_t>(op_.x), zero, op_.filters->data<float>(), how);
+    if (op_.epilogue) op_.epilogue->finish(frame_, target_);
   }
 
-  void fill_lists(int32_t zero) const {
-    const int32_t* sums = op_.weights.centred_sums();
-    const int64_t size = op_.weights.list_size();
-    std::transform(sums, sums + size, offsets_, [zero](int32_t sum) { return zero * sum; });
-    std::fill_n(scales_, size, 1.0F);
-    std::fill_n(shifts_, size, 0.0F);
-    for_outputs<int32_t>(op_.whole_bias,
-                         [&](int64_t i, int32_t bias) { offsets_[i] = sdk::scalar::subtract(offsets_[i], bias); });
-    for (const Slot scale : op_.scales) for_outputs<float>(scale, [&](int64_t i, float by) { scales_[i] *= by; });
-    for_outputs<float>(op_.y_scale, [&](int64_t i, float by) { scales_[i] /= by; });
-    for_outputs<float>(op_.bias, [&](int64_t i, float bias) { shifts_[i] = bias; });
-    for_outputs(op_.affine.scale.data(), std::ssize(op_.affine.scale), [&](int64_t i, double by) {
-      scales_[i] *= static_cast<float>(by);
-      shifts_[i] *= static_cast<float>(by);
-    });
-    for_outputs(op_.affine.shift.data(), std::ssize(op_.affine.shift),
-                [&](int64_t i, double by) { shifts_[i] += static_cast<float>(by); });
+ private:
+  void combine(float* list, Arithmetic op, Strided other) const {
+    if (other.data != nullptr) frame_.kernels().arithmetic(op, {list, 1}, other, list, {1, op_.outputs});
+  }
+
+  // It has an element for each output, or one for all.
+  Strided list_of(Slot slot) const { return {frame_.data<float>(slot), slot && frame_.count(slot) != 1 ? 1 : 0}; }
+
+  void fill_lists() const {
+    using enum Arithmetic;
+    std::fill_n(biases_, list_size_, 0);
+    if (op_.whole_bias && frame_.count(op_.whole_bias) == 1)
+      std::fill_n(biases_, op_.outputs, frame_.number(op_.whole_bias, 0));
+    if (op_.whole_bias) std::copy_n(frame_.data<int32_t>(op_.whole_bias), frame_.count(op_.whole_bias), biases_);
+    if (op_.scales.empty()) return;
+    std::fill_n(scales_ + op_.outputs, kMostPanelWidth, 0.0F);
+    std::fill_n(shifts_, list_size_, 0.0F);
+    const float one = 1;
+    frame_.kernels().arithmetic(kMultiply, list_of(op_.scales[0]),
+                                op_.scales.size() > 1 ? list_of(op_.scales[1]) : Strided{&one}, scales_,
+                                {1, op_.outputs});
+    combine(scales_, kDivide, list_of(op_.y_scale));
+    combine(shifts_, kAdd, list_of(op_.bias));
+    if (!op_.later_scales.empty()) {
+      for (float* list : {scales_, shifts_}) combine(list, kMultiply, {op_.later_scales.data(), 1});
+      combine(shifts_, kAdd, {op_.later_shifts.data(), 1});
+    }
+    if (op_.quantization.scale == 1) return;
+    for (float* list : {scales_, shifts_}) combine(list, kDivide, {&op_.quantization.scale});
   }
 
   const Operands& op_;
   const Frame& frame_;
-  Patches patches_;
-  int32_t* offsets_;
+  int64_t list_size_;
+  int32_t* biases_;
   float* scales_;
   float* shifts_;
   Target target_;
+  std::optional<ByteConvolution> dense_;  // this or the next
+  std::optional<ByteDepthwise> depthwise_;
 };
 
+// Absorbs what follows a result in f32.
+void write_reals(Builder& builder, Operands& op, Layout layout) {
+  ChannelAffine affine;
+  const Tail tail =
+      absorb_tail(builder, op.form.result, layout, {op.outputs, op.form.is_conv() ? 1 : -1}, true, affine);
+  op.later_scales.assign(affine.scale.begin(), affine.scale.end());
+  op.later_shifts.assign(affine.shift.begin(), affine.shift.end());
+  const std::optional<Quantizer> quantizer = quantizer_of(builder, tail.result);
+  if (!quantizer || tail.residual || !tail.activation.is_clamp_at_most()) {
+    op.epilogue.emplace(builder, tail, layout);
+    return;
+  }
+  op.y = write_quantized(builder, *quantizer, layout);
+  op.quantization = quantizer->how;
+  op.clamp = {tail.activation.kind, tail.activation.alpha / quantizer->how.scale,
+              tail.activation.beta / quantizer->how.scale};
+}
+
 void build(Builder& builder, const Form& form) {
+  const GraphView graph = builder.graph();
   const Layout layout = form.is_conv() ? Layout::kChannelsLast : Layout::kPlain;
-  const WeightShape shape = form.shape(builder.graph(), builder.context().kernels().panel_width);
+  const WeightShape shape = form.shape(graph, builder.context().kernels().panel_width);
   Operands op{.form = form,
-              .weights = ByteWeights(builder, form.weights, form.weight_zero, shape),
-              .x = builder.read(form.x, layout),
+              .outputs = shape.matrices * shape.columns,
+              .x = builder.coded().read(form.x, layout),
               .x_zero = builder.read(form.x_zero),
               .whole_bias = builder.read(form.whole_bias),
               .bias = builder.read(form.bias),
               .y_scale = builder.read(form.y_scale),
               .y_zero = builder.read(form.y_zero)};
+  op.x_offset = graph.dtype(form.x) == TENON_I8 ? 128 : 0;
   for (const ValueId scale : form.scales) op.scales.push_back(builder.read(scale));
-  if (builder.graph().dtype(form.result) == TENON_F32) {
-    const sdk::Channels channels{shape.matrices * shape.columns, form.is_conv() ? 1 : -1};
-    op.epilogue.emplace(builder, form.result, layout, channels, true, op.affine);
+  if (is_depthwise(shape)) {
+    op.filters = ByteDepthwise::pack(builder, form.weights, form.weight_zero, shape);
   } else {
+    op.weights.emplace(builder, form.weights, form.weight_zero, shape,
+                       form.is_conv() ? ByteConvolution::taps_in_a_run(form.node, graph.dims(form.weights)) : 1);
+  }
+  const tenon_dtype dtype = graph.dtype(form.result);
+  if (dtype == TENON_F32) {
+    write_reals(builder, op, layout);
+  } else if (dtype == TENON_I32) {
     op.y = builder.write(form.result, layout);
+  } else {
+    op.quantization = whole_numbers(dtype);
+    op.y = builder.coded().write(form.result, layout, op.quantization);
   }
   builder.add_job<IntegerProduct>(std::move(op));
 }

@@ -36,6 +36,11 @@ class Pool {
       });
     } else if (op_.x.dtype == TENON_F32 && !op_.indices) {
       walk_.for_each([&](const Run& run) { frame_.kernels().max_pool(walk_.locate(run, x, y)); });
+    } else if (op_.x.dtype == TENON_U8 && !op_.indices) {
+      walk_.for_each([&](const Run& run) {
+        frame_.kernels().max_pool_codes(
+            walk_.locate(run, frame_.data<const uint8_t>(op_.x), frame_.data<uint8_t>(op_.y)));
+      });
     } else {
       walk_.for_each([&](const Run& run) { visit_number(op_.x.dtype, [&]<class T>(T) { find_maxima<T>(run); }); });
     }

@@ -1,4 +1,5 @@
 // The usual ways between f32 and bytes. The host lowers the others.
+#include "coded_ops.hpp"
 #include "elementwise.hpp"
 #include "op_table.hpp"
 #include "patterns.hpp"
@@ -6,8 +7,6 @@
 
 namespace tenon::cpu {
 namespace {
-
-bool is_byte(tenon_dtype dtype) { return dtype == TENON_U8 || dtype == TENON_I8; }
 
 bool is_uniform(GraphView graph, NodeView node) {
   return is_single(graph, node.input(1)) && (node.input(2) == kNoValue || is_single(graph, node.input(2)));
@@ -19,7 +18,23 @@ std::string check_quantize(GraphView graph, NodeView node) {
   return only_f32(graph, node);
 }
 
+void build_fixed_quantize(Builder& builder, NodeView node, const Quantization& how) {
+  const Quantization numbers = whole_numbers(builder.graph().dtype(node.output()));
+  if (const Coded* x = builder.coded().find(node.input(0))) {
+    Coded y{x->origin, {}, numbers};
+    ByteTable codes{};
+    builder.context().kernels().quantize(x->levels.data(), how, codes.data(), 256);
+    builder.context().kernels().dequantize(codes.data(), numbers, y.levels.data(), 256);
+    return builder.coded().define(node.output(), y);
+  }
+  const Slot x = builder.read_as_is(node.input(0));
+  const Slot y = builder.coded().write(node.output(), x.layout, numbers);
+  builder.add_step(
+      [=](const Frame& frame) { quantize(frame, frame.data<float>(x), how, frame.data<uint8_t>(y), frame.count(x)); });
+}
+
 void build_quantize(Builder& builder, NodeView node) {
+  if (const auto how = fixed_quantization(builder.graph(), node)) return build_fixed_quantize(builder, node, *how);
   const Slot x = builder.read_as_is(node.input(0));
   const Slot scale = builder.read(node.input(1));
   const Slot zero = builder.read(node.input(2));
@@ -59,6 +74,12 @@ void dequantize_along(const Frame& frame, Slot x, Slot scale, Slot zero, Slot y,
 }
 
 void build_dequantize(Builder& builder, NodeView node) {
+  if (const auto how = fixed_quantization(builder.graph(), node)) {
+    Coded y = builder.coded().of_bytes(node.input(0));
+    for (float& level : y.levels) level = (level - static_cast<float>(how->zero)) * how->scale;
+    y.how = how;
+    return builder.coded().define(node.output(), y);
+  }
   const bool is_quick = is_uniform(builder.graph(), node) && is_byte(builder.graph().dtype(node.input(0)));
   const Slot x = is_quick ? builder.read_as_is(node.input(0)) : builder.read(node.input(0));
   const Slot scale = builder.read(node.input(1));
@@ -84,54 +105,16 @@ void build_dequantize(Builder& builder, NodeView node) {
   });
 }
 
-class DynamicQuantize {
- public:
-  struct Operands {
-    Slot x;
-    Slot y;
-    Slot scale;
-    Slot zero;
-  };
-
-  DynamicQuantize(const Operands& op, const Frame& frame, Scratch& scratch)
-      : op_(op),
-        frame_(frame),
-        pieces_(ceil_div(frame.count(op.x), kPiece)),
-        ends_(scratch.take<float>(Dims{pieces_ + 1, 2})) {}
-
-  void run() const {
-    const float* x = frame_.data<float>(op_.x);
-    const int64_t count = frame_.count(op_.x);
-    const auto fold = frame_.kernels().fold_row;
-    frame_.parallel_for(pieces_, kPiece / 4.0, [&](int64_t begin, int64_t end, int64_t) {
-      for (int64_t i = begin; i < end; ++i) {
-        ends_[2 * i] = static_cast<float>(fold(Fold::kMin, x + i * kPiece, std::min(kPiece, count - i * kPiece)));
-        ends_[2 * i + 1] = static_cast<float>(fold(Fold::kMax, x + i * kPiece, std::min(kPiece, count - i * kPiece)));
-      }
-    });
-    ends_[2 * pieces_] = 0;
-    const auto least = static_cast<float>(fold(Fold::kMin, ends_, 2 * pieces_ + 1));
-    const float span = static_cast<float>(fold(Fold::kMax, ends_, 2 * pieces_ + 1)) - least;
-    const float scale = span == 0 ? 1 : span / 255;
-    const float below = -least;
-    frame_.kernels().quantize(&below, {scale}, frame_.data<uint8_t>(op_.zero), 1);
-    *frame_.data<float>(op_.scale) = scale;
-    quantize(frame_, x, {scale, *frame_.data<uint8_t>(op_.zero)}, frame_.data<uint8_t>(op_.y), count);
-  }
-
- private:
-  static constexpr int64_t kPiece = 4096;
-
-  const Operands& op_;
-  const Frame& frame_;
-  int64_t pieces_;
-  float* ends_;
-};
-
 void build_dynamic_quantize(Builder& builder, NodeView node) {
   const Slot x = builder.read_as_is(node.input(0));
-  builder.add_job<DynamicQuantize>(DynamicQuantize::Operands{
-      x, builder.write(node.output(0), x.layout), builder.write(node.output(1)), builder.write(node.output(2))});
+  const Slot y = builder.write(node.output(0), x.layout);
+  const Slot scale = builder.write(node.output(1));
+  const Slot zero = builder.write(node.output(2));
+  builder.add_step([=](const Frame& frame) {
+    const Quantization how = quantize_to_fit(frame, frame.data<float>(x), frame.data<uint8_t>(y), frame.count(x));
+    *frame.data<float>(scale) = how.scale;
+    *frame.data<uint8_t>(zero) = static_cast<uint8_t>(how.zero);
+  });
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // Ops that fold axes, or scan one. They read their input in whatever layout it has.
 #include "op_table.hpp"
+#include "spatial_mean.hpp"
 #include "strided.hpp"
 #include "tenon/sdk/arithmetic.hpp"
 #include "tenon/sdk/indexing.hpp"
@@ -80,7 +81,7 @@ using FoldRow = void (*)(const Split& axes, const View& x, void* y, const Offset
 
 void for_results(const Frame& frame, const Split& axes, FoldRow row, const View& x, void* y) {
   const Offsets step = axes.kept.inner().strides;
-  const int64_t width = step[0] == 1 ? kMostTogether : 4;
+  const int64_t width = step[0] == 1 || axes.folded.count() < 16 ? kMostTogether : 4;
   const int64_t total = axes.kept.count();
   const double cost =
       (x.dtype == TENON_F32 ? 0.25 : 2) * static_cast<double>(width) * static_cast<double>(axes.folded.count() + 1);
@@ -105,6 +106,7 @@ void add_reduce(Builder& builder, NodeView node, FoldRow row) {
 
 template <Fold Kind>
 void build_reduce(Builder& builder, NodeView node) {
+  if (Kind == Fold::kMean && build_spatial_mean(builder, node)) return;
   add_reduce(builder, node, visit_number(builder.graph().dtype(node.output()), []<class T>(T) -> FoldRow {
                return fold_together<Kind, T>;
              }));

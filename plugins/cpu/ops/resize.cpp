@@ -1,4 +1,4 @@
-// Resize, one axis at a time, in the input's layout.
+// Resize, one axis at a time, in the input's layout. To the nearest, that may be of codes.
 #include "tenon/sdk/resize.hpp"
 
 #include <utility>
@@ -37,7 +37,7 @@ class Resize {
     for (size_t axis = axes.size(); axis-- > 0;) {
       const sdk::ResizeFilter filter(op.node, axes[axis]);
       if (filter.changes_nothing()) continue;
-      if (!passes_.empty()) passes_.back().result = View::of(scratch.take<float>(dims), TENON_F32, dims, op.y.layout);
+      if (!passes_.empty()) passes_.back().result = View::of(scratch.take<float>(dims), op.y.dtype, dims, op.y.layout);
       dims[axis] = axes[axis].output;
       const Dims taps{dims[axis], filter.width()};
       passes_.push_back({axis, axes[axis], scratch.take<int32_t>(taps), scratch.take<float>(taps), frame.view(op.y)});
@@ -70,6 +70,19 @@ class Resize {
     frame_.kernels().blend({lines.data(), used}, factors.data(), y, count);
   }
 
+  // Where each result is one of the input's elements.
+  template <class T>
+  void pick(const Loop& loop, const View& from, int64_t stride, const Pass& pass) const {
+    const Offsets step = loop.inner().strides;
+    loop.for_all(frame_, step[2] == 0 ? 0.1 * sizeof(T) : 2, [&, step, stride](const Offsets& at, int64_t count) {
+      const T* x = from.as<T>() + at[1];
+      const int32_t* indexes = pass.indexes + at[2];
+      T* y = pass.result.as<T>() + at[0];
+      if (step[1] == 1 && step[2] == 0) return static_cast<void>(std::copy_n(x + *indexes * stride, count, y));
+      for (int64_t i = 0; i < count; ++i) y[i] = x[i * step[1] + indexes[i * step[2]] * stride];
+    });
+  }
+
   void resample(View from, const Pass& pass) const {
     const sdk::ResizeFilter filter(op_.node, pass.geometry);
     filter.list_taps(pass.indexes, pass.weights);
@@ -80,6 +93,8 @@ class Resize {
     const Loop loop(pass.result.dims, {pass.result.strides, from.strides, first_taps});
     const Offsets step = loop.inner().strides;
     const float outside = op_.node.real("extrapolation_value");
+    if (width == 1 && std::all_of(pass.indexes, pass.indexes + pass.geometry.output, [](int32_t i) { return i >= 0; }))
+      return from.dtype == TENON_U8 ? pick<uint8_t>(loop, from, stride, pass) : pick<float>(loop, from, stride, pass);
     loop.for_all(frame_, 2 * static_cast<double>(width), [&](const Offsets& at, int64_t count) {
       if (step[1] == 1 && step[2] == 0 && width <= kMostLines && pass.indexes[at[2]] >= 0) {
         return blend(from.as<float>() + at[1], stride, {pass.indexes + at[2], static_cast<size_t>(width)},

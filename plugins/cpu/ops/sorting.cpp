@@ -1,4 +1,4 @@
-// Ops that order elements: TopK, Unique and NonMaxSuppression.
+// Ops that order elements: TopK and Unique.
 #include <cstring>
 #include <numeric>
 
@@ -147,68 +147,11 @@ void build_unique(Builder& builder, NodeView node) {
   builder.add_step([=](const Frame& frame) { unique(frame, node, x); });
 }
 
-float overlap_of(const float* a, const float* b, bool is_centred) {
-  float shared = 1;
-  std::array<float, 2> areas{1, 1};
-  for (int side = 0; side < 2; ++side) {
-    const auto edges = [&](const float* box) -> std::pair<float, float> {
-      if (is_centred) return {box[side] - box[side + 2] / 2, box[side] + box[side + 2] / 2};
-      return std::minmax(box[side], box[side + 2]);
-    };
-    shared *= std::max(std::min(edges(a).second, edges(b).second) - std::max(edges(a).first, edges(b).first), 0.0F);
-    areas[0] *= edges(a).second - edges(a).first;
-    areas[1] *= edges(b).second - edges(b).first;
-  }
-  return shared > 0 ? shared / (areas[0] + areas[1] - shared) : 0;
-}
-
-void suppress(const Frame& frame, const std::array<Slot, 5>& inputs, bool is_centred) {
-  const DimsView dims = frame.dims(inputs[1]);
-  const int64_t most = inputs[2] ? *frame.data<int64_t>(inputs[2]) : 0;
-  const float most_overlap = inputs[3] ? *frame.data<float>(inputs[3]) : 0;
-  std::vector<std::vector<int64_t>> kept(static_cast<size_t>(dims[2] != 0 ? dims[0] * dims[1] : 0));
-  frame.parallel_for(std::ssize(kept), 50 * static_cast<double>(dims[2]), [&](int64_t begin, int64_t end, int64_t) {
-    auto check = frame.cancel_check();
-    for (int64_t row = begin; row < end; ++row) {
-      const float* scores = frame.data<float>(inputs[1]) + row * dims[2];
-      const float* boxes = frame.data<float>(inputs[0]) + row / dims[1] * dims[2] * 4;
-      std::vector<int64_t> candidates;
-      for (int64_t box = 0; box < dims[2]; ++box) {
-        if (inputs[4] ? scores[box] > *frame.data<float>(inputs[4]) : !std::isnan(scores[box]))
-          candidates.push_back(box);
-      }
-      std::ranges::stable_sort(candidates, [&](int64_t a, int64_t b) { return check(), scores[a] > scores[b]; });
-      std::vector<int64_t>& chosen = kept[static_cast<size_t>(row)];
-      for (size_t i = 0; i < candidates.size() && std::ssize(chosen) < most; ++i) {
-        const auto hides = [&](int64_t box) {
-          check();
-          return overlap_of(boxes + 4 * box, boxes + 4 * candidates[i], is_centred) > most_overlap;
-        };
-        if (std::ranges::none_of(chosen, hides)) chosen.push_back(candidates[i]);
-      }
-    }
-  });
-  std::vector<int64_t> triples;
-  for (int64_t row = 0; row < std::ssize(kept); ++row) {
-    for (const int64_t box : kept[static_cast<size_t>(row)])
-      triples.insert(triples.end(), {row / dims[1], row % dims[1], box});
-  }
-  std::ranges::copy(triples, static_cast<int64_t*>(frame.allocate_output(0, Dims{std::ssize(triples) / 3, 3})));
-}
-
-void build_suppression(Builder& builder, NodeView node) {
-  std::array<Slot, 5> inputs;
-  for (size_t i = 0; i < inputs.size(); ++i) inputs[i] = builder.read(node.input(i));
-  builder.write(node.output());
-  builder.add_step([=](const Frame& frame) { suppress(frame, inputs, node.integer("center_point_box") != 0); });
-}
-
 }  // namespace
 
 void add_sorting_ops(OpTable& table) {
   table["TopK"] = {24, no_half, build_top_k};
   table["Unique"] = {11, no_half, build_unique};
-  table["NonMaxSuppression"] = {11, any_type, build_suppression};
 }
 
 }  // namespace tenon::cpu

@@ -22,6 +22,13 @@ class Kernel : public testing::TestWithParam<const cpu::Kernels*> {
     return values;
   }
 
+  template <class T>
+  std::vector<T> numbers(int64_t count, int64_t least, int64_t most) {
+    std::vector<T> values(static_cast<size_t>(count));
+    for (T& value : values) value = static_cast<T>(number(least, most));
+    return values;
+  }
+
   static std::vector<float> guarded(int64_t count) {
     std::vector<float> values(static_cast<size_t>(count) + 64, kGuard);
     return values;
@@ -41,13 +48,13 @@ TEST_P(Kernel, MultipliesAPanel) {
     std::vector<cpu::Segment> segments(static_cast<size_t>(number(0, 2) * number(1, 12)));
     int64_t depth = 0;
     for (cpu::Segment& segment : segments) {
-      segment = {number(0, 9), number(1, segments.size() < 3 ? 500 : 20)};
-      depth += segment.length;
+      segment = {number(0, 9), number(1, segments.size() < 3 ? 500 : 20), number(0, 1) * number(0, 3)};
+      depth += segment.skipped + segment.length;
     }
     const std::vector<float> a = reals(600);
-    std::vector<const float*> rows(static_cast<size_t>(number(1, 20)));
+    std::vector<const float*> rows(static_cast<size_t>(number(1, 40)));
     for (const float*& row : rows) row = a.data() + number(0, 90);
-    const int64_t columns = number(1, width);
+    const int64_t columns = number(1, round % 3 == 0 ? std::min<int64_t>(width, 8) : width);
     const int64_t stride = columns + number(0, 3);
     const std::vector<float> panel = reals((depth + 1) * width);
     const std::vector<float> residual = reals((std::ssize(rows) - 1) * stride + columns);
@@ -58,6 +65,7 @@ TEST_P(Kernel, MultipliesAPanel) {
       const float* line = panel.data() + i % columns;
       double sum = *line;
       for (const cpu::Segment& segment : segments) {
+        line += segment.skipped * width;
         for (int64_t k = 0; k < segment.length; ++k) sum += rows[i / columns][segment.offset + k] * *(line += width);
       }
       const int64_t at = i / columns * stride + i % columns;
@@ -184,6 +192,149 @@ TEST_P(Kernel, QuantizesRowsOfEveryLength) {
     GetParam()->dequantize(bytes.data(), how, y.data(), count);
     ASSERT_EQ(y, expected);
     ASSERT_EQ(bytes.back(), 99);
+  }
+}
+
+TEST_P(Kernel, MultipliesBytesExactly) {
+  const cpu::Kernels& kernels = *GetParam();
+  const int64_t width = kernels.panel_width;
+  for (int round = 0; round < 180; ++round) {
+    const cpu::ByteMultiplier& way = kernels.byte_multipliers[round / 2 % 3];
+    if (way.multiply == nullptr) continue;
+    const int64_t most = way.summed_words != 0 ? 64 / way.summed_words : 128;
+    const int64_t each = way.per_word;
+    const int64_t words = number(1, 9);
+    const int64_t columns = number(1, 2 * width + 3);
+    const int64_t padded = (columns + width - 1) / width * width;
+    const auto starts = numbers<int64_t>(round % 5 == 0 ? 1 : number(1, 60), 0, 50);
+    const auto offsets = numbers<int64_t>(number(1, 3), 0, 50);
+    const int64_t skipped = number(0, 5);
+    const int64_t depth = std::ssize(offsets) * words;
+    const auto a = numbers<uint8_t>(140, round % 2 == 0 ? 0 : 250, 255);
+    const auto lines = numbers<int8_t>(padded * depth * each, -most, std::min<int64_t>(most, 127));
+    std::vector<int32_t> spill_starts{0};
+    while (std::ssize(spill_starts) <= padded / kernels.lanes)
+      spill_starts.push_back(spill_starts.back() + static_cast<int32_t>(number(0, 2)));
+    std::vector<cpu::Spill> spills(static_cast<size_t>(spill_starts.back()));
+    for (cpu::Spill& spill : spills)
+      spill = {static_cast<uint16_t>(number(0, std::ssize(offsets) - 1)), static_cast<uint16_t>(number(0, words - 1))};
+    const auto spilled = numbers<int8_t>(std::ssize(spills) * kernels.lanes * each, -64, 64);
+    const auto biases = numbers<int32_t>(padded, -999, 999);
+    const auto zero = static_cast<int32_t>(number(0, 255));
+
+    std::vector<int32_t> column_sums(static_cast<size_t>(padded));
+    std::vector<int32_t> expected(starts.size() * columns + 1);
+    for (int64_t column = 0; column < columns; ++column) {
+      const auto add_word = [&](int64_t run, int64_t word, const int8_t* weights) {
+        for (int64_t k = 0; k < each && run != skipped; ++k) {
+          column_sums[column] += weights[k];
+          for (size_t row = 0; row < starts.size(); ++row)
+            expected[row * columns + column] += (a[starts[row] + offsets[run] + word * each + k] - zero) * weights[k];
+        }
+      };
+      for (int64_t i = 0; i < depth; ++i)
+        add_word(i / words, i % words, &lines[((column / width * depth + i) * width + column % width) * each]);
+      for (int64_t i = spill_starts[column / kernels.lanes]; i < spill_starts[column / kernels.lanes + 1]; ++i)
+        add_word(spills[i].run, spills[i].word, &spilled[(i * kernels.lanes + column % kernels.lanes) * each]);
+      for (size_t row = 0; row < starts.size(); ++row) expected[row * columns + column] += biases[column];
+    }
+
+    std::vector<int32_t> widened(a.size());
+    kernels.widen_bytes(a.data(), std::ssize(a), widened.data());
+    const uint8_t* first = each == 4 ? a.data() : reinterpret_cast<const uint8_t*>(widened.data());
+    std::vector<const uint8_t*> rows(starts.size());
+    std::ranges::transform(starts, rows.begin(), [&](int64_t start) { return first + start * 4 / each; });
+    std::vector<int64_t> runs = offsets;
+    for (int64_t& run : runs) run *= 4 / each;
+    if (skipped < std::ssize(runs)) runs[skipped] = cpu::kSkippedRun;
+    std::vector<int32_t> sums(expected.size());
+    cpu::ByteProduct product{
+        rows,
+        runs,
+        words,
+        zero,
+        lines.data(),
+        column_sums.data(),
+        columns,
+        spill_starts.data(),
+        spills.data(),
+        spilled.data(),
+        {.biases = biases.data(), .reals = reinterpret_cast<float*>(sums.data()), .stride = columns}};
+    way.multiply(product);
+    ASSERT_EQ(sums, expected);
+
+    const std::vector<float> scales(static_cast<size_t>(padded), 1.0F / 256);
+    std::vector<uint8_t> codes(expected.size());
+    std::vector<uint8_t> expected_codes(expected.size());
+    for (size_t i = 0; i + 1 < codes.size(); ++i)
+      expected_codes[i] =
+          static_cast<uint8_t>(std::clamp(std::nearbyint((expected[i] + 1) / 256.0), -7.0, 154.0) + 101);
+    product.rescaling = {biases.data(), scales.data(), scales.data(),
+                         nullptr,       nullptr,       codes.data(),
+                         101,           columns,       {Activation::Kind::kClamp, -7, 999}};
+    way.multiply(product);
+    ASSERT_EQ(codes, expected_codes);
+  }
+}
+
+TEST_P(Kernel, LooksUpAndSumsCodes) {
+  cpu::ByteTable table{};
+  std::ranges::copy(numbers<uint8_t>(256, 0, 255), table.begin());
+  for (int round = 0; round < 40; ++round) {
+    const cpu::Extent extent{number(1, 70), number(1, 40)};
+    const auto x = numbers<uint8_t>(extent.rows * extent.count, 0, 255);
+    std::vector<uint8_t> expected(x.size() + 1);
+    std::vector<float> expected_sums(static_cast<size_t>(extent.count) + 1);
+    for (size_t i = 0; i < x.size(); ++i) {
+      expected[i] = table[x[i]];
+      expected_sums[i % extent.count] += static_cast<float>(x[i]);
+    }
+    std::vector<uint8_t> y(expected.size());
+    std::vector<float> sums(expected_sums.size());
+    GetParam()->look_up(table, x.data(), y.data(), std::ssize(x));
+    GetParam()->sum_codes(x.data(), extent, sums.data());
+    ASSERT_EQ(y, expected);
+    ASSERT_EQ(sums, expected_sums);
+  }
+}
+
+TEST_P(Kernel, FiltersARowOfEachChannel) {
+  for (int round = 0; round < 100; ++round) {
+    const int64_t width = 1 + 2 * number(1, 3);
+    const int64_t stride = width == 7 ? 1 : number(1, 2);
+    const int64_t channels = number(16, 35);
+    const int64_t height = number(0, 3);
+    const int64_t inputs = number(1, 40);
+    const int64_t padding = number(0, width);
+    const int64_t count = number(1, 25);
+    const std::vector<float> x = reals(height * inputs * channels);
+    const std::vector<float> weights = reals((height * width + 1) * channels);
+    std::vector<float> expected = guarded(count * channels);
+    std::vector<float> y = expected;
+    for (int64_t i = 0; i < count * channels; ++i) {
+      expected[i] = weights[i % channels];
+      for (int64_t tap = 0; tap < height * width; ++tap) {
+        const int64_t at = i / channels * stride - padding + tap % width;
+        if (at >= 0 && at < inputs)
+          expected[i] +=
+              x[(tap / width * inputs + at) * channels + i % channels] * weights[(tap + 1) * channels + i % channels];
+      }
+    }
+    GetParam()->find_depthwise(
+        width, stride, channels)({x.data(), height, inputs * channels, inputs, channels, padding, weights.data(),
+                                  weights.data() + channels, channels, y.data(), count, channels});
+    ASSERT_THAT(y, is_near(expected, 1e-5F));
+  }
+}
+
+TEST_P(Kernel, HasASigmoidThatKeepsItsPrecisionAtBothEnds) {
+  std::vector<float> x{-INFINITY, -1e30F, -89, 1e30F, INFINITY};
+  for (int i = -870; i < 300; ++i) x.push_back(static_cast<float>(i) / 10);
+  std::vector<float> y(x.size());
+  GetParam()->activate({Activation::Kind::kSigmoid}, x.data(), y.data(), std::ssize(x));
+  for (size_t i = 0; i < x.size(); ++i) {
+    const double exact = 1 / (1 + std::exp(-double{x[i]}));
+    ASSERT_NEAR(y[i], exact, 5e-7 * exact + 1e-38) << x[i];
   }
 }
 

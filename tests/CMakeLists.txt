@@ -172,6 +172,9 @@ target_include_directories(peak PRIVATE .)
 target_link_libraries(peak PRIVATE hwy::hwy)
 set_target_properties(peak PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
+add_library(only_avx2 MODULE EXCLUDE_FROM_ALL bench/only_avx2.c)
+set_target_properties(only_avx2 PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
 add_executable(bandwidth EXCLUDE_FROM_ALL bench/bandwidth.cpp)
 target_link_libraries(bandwidth PRIVATE Threads::Threads)
 set_target_properties(bandwidth PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

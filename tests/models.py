@@ -84,3 +84,11 @@ def assert_same(actual, expected, tolerance=1e-5):
             continue
         scale = float(np.abs(theirs[np.isfinite(theirs)]).max(initial=0))
         np.testing.assert_allclose(ours, theirs, rtol=0, atol=tolerance * scale + 1e-30)
+
+
+def loss_beside_peer(ours, theirs, original):
+    """How far our result of a quantised model is from its original's, over how far the peer's is.
+
+    The two can't be compared more closely: a last bit tips one rounding, and the layers that follow amplify that.
+    """
+    return float(np.abs(ours - original).mean() / np.abs(theirs - original).mean())

@@ -5,10 +5,10 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from tools.model_cache import BENCHMARKED, DESCRIPTIONS, RACED, folder_of, model_path
-from tools.models import decoders, exported, published, survey
+from tools.model_cache import BENCHMARKED, DESCRIPTIONS, RACED, folder_of, model_path, original_of
+from tools.models import decoders, exported, published, quantized, survey
 
-MAKERS = published.MAKERS | exported.MAKERS | decoders.MAKERS | survey.MAKERS
+MAKERS = published.MAKERS | exported.MAKERS | decoders.MAKERS | survey.MAKERS | quantized.MAKERS
 
 
 def make(name: str) -> None:
@@ -37,8 +37,9 @@ def main() -> None:
     if unknown := [name for name in names if name not in MAKERS]:
         parser.error(f"there is no model {unknown[0]}; the models are {', '.join(MAKERS)}")
     for name in names:
-        if not model_path(name).exists():
-            make(name)
+        for needed in (original_of(name), name):
+            if not model_path(needed).exists():
+                make(needed)
         print(f"{model_path(name)}: {DESCRIPTIONS[name]}", flush=True)
 
 

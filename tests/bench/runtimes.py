@@ -1,15 +1,17 @@
 """Opens a model on the CPU in Tenon or in a peer, in f32 and otherwise with each one's own settings."""
 
+import functools
 import sys
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
-import ncnn
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from tools.model_cache import Feeds, folder_of, model_path
+from tests.models import Graph, reference
+from tools.model_cache import BENCHMARKED, Feeds, model_path
 from tools.tenon_ctypes import Session, make_host
 
 # OpenVINO's converter reports each import to its makers, unless this module is missing.
@@ -19,48 +21,56 @@ import openvino  # noqa: E402
 Run = Callable[[Feeds], Sequence[NDArray[Any]]]
 
 
-def open_tenon(name: str, threads: int, *settings: str) -> Run:
+def open_file_in_tenon(file: Path, threads: int, *settings: str) -> Run:
     no_gpus = [f"backends.{backend}.enabled=false" for backend in ("vulkan", "opencl")]
-    return Session(make_host(f"threads={threads}", *no_gpus, *settings), model_path(name)).run
+    return Session(make_host(f"threads={threads}", *no_gpus, *settings), file).run
 
 
-def open_onnx_runtime(name: str, threads: int) -> Run:
+@functools.cache
+def sums_saturate() -> bool:
+    """Those of bytes do in ONNX Runtime without VNNI, unless it is in its exact mode. With VNNI that only slows it."""
+    graph = Graph()
+    y = graph.op("MatMulInteger", graph.input(np.full([4, 16], 255, "B")), graph.constant(np.full([16, 16], 127, "b")))
+    return bool((reference(graph.model(y).SerializeToString()).run(None, graph.feeds)[0] != 16 * 255 * 127).any())
+
+
+def open_file_in_onnx_runtime(file: Path, threads: int) -> Run:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.log_severity_level = 3
-    session = onnxruntime.InferenceSession(model_path(name), options, providers=["CPUExecutionProvider"])
+    if sums_saturate():
+        options.add_session_config_entry("session.x64quantprecision", "1")
+    session = onnxruntime.InferenceSession(file, options, providers=["CPUExecutionProvider"])
     return lambda feeds: session.run(None, feeds)
 
 
-def open_openvino(name: str, threads: int) -> Run:
+def open_file_in_openvino(file: Path, threads: int) -> Run:
     settings = {"INFERENCE_PRECISION_HINT": "f32", "INFERENCE_NUM_THREADS": threads, "PERFORMANCE_HINT": "LATENCY"}
-    request = openvino.Core().compile_model(model_path(name), "CPU", settings).create_infer_request()
+    request = openvino.Core().compile_model(file, "CPU", settings).create_infer_request()
     return lambda feeds: request.infer(feeds, share_inputs=True, share_outputs=True).to_tuple()
 
 
-def open_ncnn(name: str, threads: int) -> Run:
-    network = ncnn.Net()
-    network.opt.num_threads = threads
-    network.opt.use_vulkan_compute = network.opt.use_bf16_storage = False
-    network.opt.use_fp16_packed = network.opt.use_fp16_storage = network.opt.use_fp16_arithmetic = False
-    network.load_param(str(folder_of(name) / "model.ncnn.param"))
-    network.load_model(str(folder_of(name) / "model.ncnn.bin"))
+def open_tenon(name: str, threads: int, *settings: str) -> Run:
+    return open_file_in_tenon(model_path(name), threads, *settings)
 
-    def run(feeds: Feeds) -> Sequence[NDArray[Any]]:
-        with network.create_extractor() as extractor:
-            extractor.input("in0", ncnn.Mat(feeds["image"][0]).clone())
-            return [np.array(extractor.extract("out0")[1])[None]]
 
-    return run
+def open_onnx_runtime(name: str, threads: int) -> Run:
+    return open_file_in_onnx_runtime(model_path(name), threads)
+
+
+def open_openvino(name: str, threads: int) -> Run:
+    return open_file_in_openvino(model_path(name), threads)
 
 
 OPENERS: dict[str, Callable[[str, int], Run]] = {
     "Tenon": open_tenon,
     "ONNX Runtime": open_onnx_runtime,
     "OpenVINO": open_openvino,
-    "ncnn": open_ncnn,
 }
 
 
 def runtimes_for(name: str) -> list[str]:
-    return [each for each in OPENERS if each != "ncnn" or (folder_of(name) / "model.ncnn.param").exists()]
+    """OpenVINO's sums of bytes saturate without VNNI, and it refuses pyannote's If."""
+    if name in BENCHMARKED["Quantised"] or name == "pyannote":
+        return ["Tenon", "ONNX Runtime"]
+    return ["Tenon", "ONNX Runtime", "OpenVINO"]

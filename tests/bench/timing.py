@@ -18,12 +18,14 @@ def milliseconds(run: Callable[[], object]) -> float:
     return (time.perf_counter() - start) * 1000
 
 
-def in_turns(runs: list[Callable[[], Any]], rounds: int, runs_per_turn: int) -> list[float]:
+def in_turns(
+    runs: list[Callable[[], Any]], rounds: int, runs_per_turn: int, pause: float = PAUSE_SECONDS
+) -> list[float]:
     """Each one's median time. The first run of a turn only warms the caches."""
     times: list[list[float]] = [[] for _ in runs]
     for _ in range(rounds):
         for run, own in zip(runs, times, strict=True):
-            time.sleep(PAUSE_SECONDS)
+            time.sleep(pause)
             run()
             own.extend(milliseconds(run) for _ in range(runs_per_turn))
     return [statistics.median(own) for own in times]

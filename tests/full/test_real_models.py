@@ -5,14 +5,24 @@ import unittest
 import numpy as np
 
 from tests.conformance.harness import gpu_host
-from tests.models import assert_same, reference
-from tools.model_cache import DESCRIPTIONS, SURVEYED, TOLERANCES, folder_of, model_path, sample_inputs
+from tests.models import assert_same, loss_beside_peer, reference
+from tools.model_cache import (
+    DESCRIPTIONS,
+    QUANTIZED,
+    SURVEYED,
+    TOLERANCES,
+    folder_of,
+    model_path,
+    original_of,
+    sample_inputs,
+)
 from tools.tenon_ctypes import Session, State, make_host
 
 BUILDINGS = {442: "bell cote", 483: "castle", 663: "monastery", 698: "palace", 832: "stupa"}  # in ImageNet
 
 # Kokoro's vocoder adds up phases, so that a last bit changes every sample.
-MATCHED = [name for name in DESCRIPTIONS if name != "kokoro"]
+MATCHED = [name for name in DESCRIPTIONS if name != "kokoro" and name not in QUANTIZED]
+WITH_ONE_SAMPLE = {*SURVEYED, "pyannote", "basic-pitch", "ocr-detector", "ocr-reader", "crnn", "yolox"}
 
 # These need NonZero.
 NOT_WHOLE_ON_GPUS = {"mask-rcnn", "piper"}
@@ -32,12 +42,28 @@ class RealModels(unittest.TestCase):
     def test_each_matches_onnx_runtime_as_its_shapes_change(self):
         for name in MATCHED:
             samples = sample_inputs(name)
-            self.assertGreaterEqual(len(samples), 1 if name in SURVEYED else 3)
+            self.assertGreaterEqual(len(samples), 1 if name in WITH_ONE_SAMPLE else 3)
             for threads in (1, 2):
                 with self.subTest(name=name, threads=threads):
                     runtimes = on_cpu(name, f"threads={threads}")
                     for label in [*samples, "bench"]:
                         check(*runtimes, samples[label])
+
+    def test_quantised_ones_stay_as_close_to_their_originals_as_in_onnx_runtime(self):
+        for name in QUANTIZED:
+            feeds = sample_inputs(name)["bench"]
+            theirs, original = (reference(model_path(each)).run(None, feeds)[0] for each in (name, original_of(name)))
+            for threads in (1, 2):
+                with self.subTest(name=name, threads=threads):
+                    ours = Session(make_host(f"threads={threads}"), model_path(name)).run(feeds)[0]
+                    self.assertLess(loss_beside_peer(ours, theirs, original), 1.5)
+
+    def test_a_gpu_passes_its_trial_of_an_lstm_that_the_cpu_rounds(self):
+        log = []
+        Session(gpu_host(backend="vulkan", trial_log=log), model_path("pyannote-dynamic"), "vulkan").run(
+            sample_inputs("pyannote-dynamic")["bench"]
+        )
+        self.assertNotRegex("\n".join(map(str, log)), "disagrees")
 
     def test_each_passes_its_trials_and_runs_whole_on_each_gpu_backend(self):
         for backend in ("vulkan", "opencl"):

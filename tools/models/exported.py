@@ -37,10 +37,10 @@ def minilm_opset17(folder: Path) -> None:
     export(encoder, folder, {name: {0: "batch", 1: "length"} for name in TEXT_INPUTS}, ["last_hidden_state"])
 
 
-def resnet(depth: int, folder: Path) -> None:
+def from_timm(name: str, folder: Path) -> None:
     import timm
 
-    export_classifier(timm.create_model(f"hf_hub:timm/resnet{depth}.a1_in1k", pretrained=True), folder)
+    export_classifier(timm.create_model(f"hf_hub:timm/{name}", pretrained=True), folder)
 
 
 def mobilenetv2(folder: Path) -> None:
@@ -142,8 +142,10 @@ def picture_to_picture(name: str, side: int, folder: Path) -> None:
 
 MAKERS: dict[str, Callable[[Path], None]] = {
     "minilm-opset17": minilm_opset17,
-    "resnet18": partial(resnet, 18),
-    "resnet50": partial(resnet, 50),
+    "resnet18": partial(from_timm, "resnet18.a1_in1k"),
+    "resnet50": partial(from_timm, "resnet50.a1_in1k"),
+    "mobilenetv3": partial(from_timm, "mobilenetv3_large_100.ra_in1k"),
+    "efficientnet-b0": partial(from_timm, "efficientnet_b0.ra_in1k"),
     "mobilenetv2": mobilenetv2,
     "vit": vit,
     "upscaler": partial(picture_to_picture, "upscaler", 512),

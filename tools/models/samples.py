@@ -1,4 +1,4 @@
-"""Real inputs: sentences, photos and speech."""
+"""Real inputs: sentences, photos, pages and speech."""
 
 import functools
 import json
@@ -46,6 +46,15 @@ def photo(file: str, side: int) -> NDArray[np.float32]:
     image = transforms.to_tensor(load_sample_image(file).copy())
     image = transforms.center_crop(transforms.resize(image, [side]), [side, side])
     return np.asarray(transforms.normalize(image, [0.485, 0.456, 0.406], [0.229, 0.224, 0.225]))
+
+
+def page(height: int, width: int) -> NDArray[np.float32]:
+    """A batch of one picture of black text on white, from 0 to 1."""
+    from PIL import Image, ImageDraw
+
+    image = Image.new("RGB", (width, height), "white")
+    ImageDraw.Draw(image).multiline_text((4, 4), "\n".join(SENTENCES * 2), "black", font_size=32, spacing=32)
+    return np.ascontiguousarray(np.asarray(image, np.float32).transpose(2, 0, 1)[None] / 255)
 
 
 def save_photos(folder: Path, odd_side: int = 161) -> None:

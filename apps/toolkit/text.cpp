@@ -1,14 +1,14 @@
 #include "toolkit/text.hpp"
 
+#include "tenon/sdk/numbers.hpp"
+
 namespace tenon::toolkit {
 namespace {
 
 template <class T>
 std::optional<T> number_of(std::string_view word) {
   if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
-  T number{};
-  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
-  return error == std::errc() && end == word.data() + word.size() ? std::optional(number) : std::nullopt;
+  return sdk::parse_number<T>(word);
 }
 
 }  // namespace

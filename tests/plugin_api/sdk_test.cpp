@@ -3,6 +3,7 @@
 #include "tenon/sdk/image.hpp"
 #include "tenon/sdk/indexing.hpp"
 #include "tenon/sdk/memory.hpp"
+#include "tenon/sdk/numbers.hpp"
 #include "tenon/sdk/strings.hpp"
 
 namespace tenon::test {
@@ -103,6 +104,16 @@ TEST(IndexTuples, CountFromTheEndAndAreChecked) {
   EXPECT_EQ(tuples.shape(), (sdk::Dims{2, 6, 5}));
   EXPECT_EQ(tuples.slice_number([](size_t k) { return k == 0 ? 1 : -1; }), 7);
   EXPECT_THROW(tuples.slice_number([](size_t) { return 3; }), sdk::Error);
+}
+
+TEST(ParseNumber, TakesAWholeDecimalRealWithEachCppLibrary) {
+  EXPECT_EQ(sdk::parse_number<double>("-1.5e-3"), -1.5e-3);
+  EXPECT_EQ(sdk::parse_number<double>(std::string_view(".25,", 3)), 0.25);
+  EXPECT_EQ(sdk::parse_number<double>("5e-324"), std::numeric_limits<double>::denorm_min());
+  EXPECT_EQ(sdk::parse_number<double>("-INF"), -std::numeric_limits<double>::infinity());
+  EXPECT_TRUE(std::isnan(sdk::parse_number<double>("NaN").value_or(0)));
+  for (const char* text : {"", " 1", "1 ", "+1", "1,5", "0x10", "1e", "1e999", "1e-999", "-"})
+    EXPECT_EQ(sdk::parse_number<double>(text), std::nullopt) << text;
 }
 
 TEST(Guard, CutsALongMessageToFit) {

@@ -7,14 +7,14 @@
 #include <numeric>
 
 #include "base/error.hpp"
+#include "tenon/sdk/numbers.hpp"
 
 namespace tenon::core {
 namespace {
 
-template <class T, class... Format>
-std::optional<T> parse_whole_text(std::string_view text, Format... format) {
-  T value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, format...);
+std::optional<int64_t> parse_hexadecimal(std::string_view text) {
+  int64_t value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, 16);
   if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
   return value;
 }
@@ -90,8 +90,8 @@ std::string quote(std::string_view text) { return concat('"', text, '"'); }
 
 std::optional<int64_t> parse_integer(std::string_view text) {
   const std::string_view digits = without_plus(text);
-  if (digits.starts_with("0x") || digits.starts_with("0X")) return parse_whole_text<int64_t>(digits.substr(2), 16);
-  if (const auto exact = parse_whole_text<int64_t>(digits, 10)) return exact;
+  if (digits.starts_with("0x") || digits.starts_with("0X")) return parse_hexadecimal(digits.substr(2));
+  if (const auto exact = sdk::parse_number<int64_t>(digits)) return exact;
   const std::optional<double> real = parse_real(text);
   if (!real || *real != std::trunc(*real) || std::abs(*real) > 0x1p53) return std::nullopt;
   // In much of the world 10.000 is ten thousand.
@@ -99,7 +99,7 @@ std::optional<int64_t> parse_integer(std::string_view text) {
   return static_cast<int64_t>(*real);
 }
 
-std::optional<double> parse_real(std::string_view text) { return parse_whole_text<double>(without_plus(text)); }
+std::optional<double> parse_real(std::string_view text) { return sdk::parse_number<double>(without_plus(text)); }
 
 std::string suggest(std::string_view word, const std::vector<std::string>& choices) {
   constexpr size_t kMostListed = 32;

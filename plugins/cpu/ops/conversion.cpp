@@ -1,10 +1,9 @@
 // Ops that change the element type.
-#include <charconv>
-
 #include "elementwise.hpp"
 #include "op_table.hpp"
 #include "strided.hpp"
 #include "tenon/sdk/complex.hpp"
+#include "tenon/sdk/numbers.hpp"
 #include "tenon/sdk/strings.hpp"
 
 namespace tenon::cpu {
@@ -26,12 +25,10 @@ std::string text_of_number(tenon_dtype dtype, const void* data, size_t index) {
 
 // Whole numbers keep all their bits.
 void store_number(std::string_view text, tenon_dtype dtype, void* data, size_t index) {
-  const auto read = [&](auto number) {
-    const auto [end, error] =
-        std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), text.data() + text.size(), number);
-    if (error != std::errc() || end != text.data() + text.size()) return false;
-    sdk::store_as(dtype, data, index, number);
-    return true;
+  const auto read = [&](auto zero) {
+    const auto number = sdk::parse_number<decltype(zero)>(text.substr(text.starts_with('+') ? 1 : 0));
+    if (number) sdk::store_as(dtype, data, index, *number);
+    return number.has_value();
   };
   if (!(!sdk::is_float(dtype) && (read(int64_t{}) || read(uint64_t{}))) && !read(double{}))
     sdk::invalid("element ", index, " is \"", text.substr(0, 40), "\"; expected a number");

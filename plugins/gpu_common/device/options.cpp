@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "tenon/sdk/numbers.hpp"
+
 namespace tenon::gpu {
 namespace {
 
@@ -9,9 +11,8 @@ namespace {
 constexpr uint64_t kMostBytes = uint64_t{4} << 30;
 
 double positive_number(const std::string& name, const std::string& text) {
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc() || *end != '\0' || !(number > 0 && number < 1e12)) {
+  const double number = sdk::parse_number<double>(text).value_or(0);
+  if (!(number > 0 && number < 1e12)) {
     sdk::invalid("option ", name, " is \"", text, "\"; expected a number above 0 and below 1e12");
   }
   return number;

@@ -4,7 +4,6 @@
 namespace tenon::opgen {
 namespace {
 
-using fmt::format;
 using fmt::join;
 
 // With the macros that have lower-case names, and the names that the code itself uses.
@@ -56,7 +55,7 @@ class Function {
     }
     if (fields.empty()) return "";
     for (const std::string& variable : option_variables()) variables.push_back("class " + variable);
-    return format("{}struct {}Options {{\n{}}};\n\n", template_line(variables), stem_, framed(fields, "  "));
+    return fmt::format("{}struct {}Options {{\n{}}};\n\n", template_line(variables), stem_, framed(fields, "  "));
   }
 
   std::string outputs_struct() const {
@@ -64,53 +63,55 @@ class Function {
     Lines fields;
     Lines variables;
     for (size_t i = 0; i < outputs_; ++i) {
-      variables.push_back(format("class R{}", i));
-      fields.push_back(field(format("R{}", i), op_.outputs[i].name, op_.outputs[i].doc));
+      variables.push_back(fmt::format("class R{}", i));
+      fields.push_back(field(fmt::format("R{}", i), op_.outputs[i].name, op_.outputs[i].doc));
     }
-    return format("{}struct {} {{\n{}}};\n\n", template_line(variables), outputs_name(), framed(fields, "  "));
+    return fmt::format("{}struct {} {{\n{}}};\n\n", template_line(variables), outputs_name(), framed(fields, "  "));
   }
 
   std::string definition() const {
-    Lines body{format("::tenon::detail::OpCall call(\"{}\");", op_.id)};
+    Lines body{fmt::format("::tenon::detail::OpCall call(\"{}\");", op_.id)};
     for (size_t i = 0; i < op_.inputs.size(); ++i)
-      body.push_back(format("call.input({}{});", i < leading_ ? "" : "options.", op_.inputs[i].name));
+      body.push_back(fmt::format("call.input({}{});", i < leading_ ? "" : "options.", op_.inputs[i].name));
     for (const Setting& setting : op_.settings) {
-      body.push_back(setting.kind == "type" ? format("call.type(\"{}\", {});", setting.id, setting.type.variable)
-                                            : format("call.{}(\"{}\", {}{});", setting.required ? "set" : "offer",
-                                                     setting.id, setting.required ? "" : "options.", setting.name));
+      body.push_back(setting.kind == "type"
+                         ? fmt::format("call.type(\"{}\", {});", setting.id, setting.type.variable)
+                         : fmt::format("call.{}(\"{}\", {}{});", setting.required ? "set" : "offer", setting.id,
+                                       setting.required ? "" : "options.", setting.name));
     }
     const size_t singles = outputs_ - (op_.has_output_list() ? 1 : 0);
     body.push_back(
-        format("const auto results = call.run(scope, {}{});", singles, op_.has_output_list() ? " + count" : ""));
+        fmt::format("const auto results = call.run(scope, {}{});", singles, op_.has_output_list() ? " + count" : ""));
     Lines results;
-    for (size_t i = 0; i < singles; ++i) results.push_back(format("results[{}]", i));
+    for (size_t i = 0; i < singles; ++i) results.push_back(fmt::format("results[{}]", i));
     if (op_.has_output_list())
-      results.push_back(format("::tenon::detail::rest_of<{}>(results, {})", output_type(op_.outputs.back()), singles));
+      results.push_back(
+          fmt::format("::tenon::detail::rest_of<{}>(results, {})", output_type(op_.outputs.back()), singles));
     body.push_back(
-        format(outputs_ == 1 ? fmt::runtime("return {};") : fmt::runtime("return {{{}}};"), join(results, ", ")));
+        fmt::format(outputs_ == 1 ? fmt::runtime("return {};") : fmt::runtime("return {{{}}};"), join(results, ", ")));
     Lines parameters = parameters_;
     parameters.insert(parameters.begin(), "const ::tenon::Scope& scope");
-    return format("{}inline {} {}({}) {{\n{}}}\n\n", preamble(op_.home(), ""), result_type(), name(op_.home()),
-                  join(parameters, ", "), framed(body, "  "));
+    return fmt::format("{}inline {} {}({}) {{\n{}}}\n\n", preamble(op_.home(), ""), result_type(), name(op_.home()),
+                       join(parameters, ", "), framed(body, "  "));
   }
 
   std::string method(const Endpoint& endpoint, const std::string& root) const {
-    const std::string home = format("::{}::{}::", root, safe_name(op_.home().group));
+    const std::string home = fmt::format("::{}::{}::", root, safe_name(op_.home().group));
     Lines parameters = parameters_;
     if (has_options_) parameters.back().insert(std::string_view("const ").size(), home);
-    const std::string explicit_types = type_arguments_.empty() ? "" : format("<{}>", join(type_arguments_, ", "));
-    return format("{}  {}{} {}({}) const {{\n    return {}{}{}(scope_{});\n  }}\n\n", preamble(endpoint, "  "),
-                  outputs_ == 1 ? "" : home, result_type(), name(endpoint), join(parameters, ", "), home,
-                  name(op_.home()), explicit_types, framed(arguments_, ", ", ""));
+    const std::string explicit_types = type_arguments_.empty() ? "" : fmt::format("<{}>", join(type_arguments_, ", "));
+    return fmt::format("{}  {}{} {}({}) const {{\n    return {}{}{}(scope_{});\n  }}\n\n", preamble(endpoint, "  "),
+                       outputs_ == 1 ? "" : home, result_type(), name(endpoint), join(parameters, ", "), home,
+                       name(op_.home()), explicit_types, framed(arguments_, ", ", ""));
   }
 
  private:
   static std::string template_line(const Lines& parameters) {
-    return parameters.empty() ? "" : format("template <{}>\n", join(parameters, ", "));
+    return parameters.empty() ? "" : fmt::format("template <{}>\n", join(parameters, ", "));
   }
 
   static std::string field(const std::string& type, const std::string& name, const std::string& doc) {
-    return format("{} {}{{}};{}", type, name, doc.empty() ? "" : "  ///< " + comment(doc));
+    return fmt::format("{} {}{{}};{}", type, name, doc.empty() ? "" : "  ///< " + comment(doc));
   }
 
   static std::string value_type(const Setting& setting) {
@@ -126,7 +127,7 @@ class Function {
   std::string outputs_name() const { return stem_ + pascal_case(suffix_.empty() ? "Outputs" : "AllOutputs"); }
 
   std::string tensor_type(const ElementType& type) const {
-    if (type.fixed != TENON_DTYPE_NONE) return format("::tenon::Typed<TENON_{}>", type_constant(type.fixed));
+    if (type.fixed != TENON_DTYPE_NONE) return fmt::format("::tenon::Typed<TENON_{}>", type_constant(type.fixed));
     return op_.binds(type.variable, leading_) ? type.variable : "::tenon::Tensor";
   }
 
@@ -141,7 +142,7 @@ class Function {
     std::string usual = tensor_type(op_.type_of(output, leading_, false));
     const auto source = std::ranges::find(op_.settings, output.type_from, &Setting::id);
     if (source == op_.settings.end()) return usual;
-    if (source->kind == "type") return format("::tenon::TypedOr<{}, {}>", source->type.variable, usual);
+    if (source->kind == "type") return fmt::format("::tenon::TypedOr<{}, {}>", source->type.variable, usual);
     return source->required ? source->type.variable : usual;
   }
 
@@ -151,7 +152,7 @@ class Function {
       const Operand& output = op_.outputs[i];
       types.push_back(output.list ? "std::vector<" + output_type(output) + '>' : output_type(output));
     }
-    return outputs_ == 1 ? types[0] : format("{}<{}>", outputs_name(), join(types, ", "));
+    return outputs_ == 1 ? types[0] : fmt::format("{}<{}>", outputs_name(), join(types, ", "));
   }
 
   std::set<std::string> option_variables() const {
@@ -167,23 +168,23 @@ class Function {
     if (!allows_any(type)) {
       for (const tenon_dtype dtype : type.allowed) allowed.push_back("TENON_" + type_constant(dtype));
     }
-    templates_.push_back(format("::tenon::TensorOf<{}> {} = ::tenon::Tensor", join(allowed, ", "), type.variable));
+    templates_.push_back(fmt::format("::tenon::TensorOf<{}> {} = ::tenon::Tensor", join(allowed, ", "), type.variable));
   }
 
   void add(const std::string& type, const std::string& name, const std::string& doc, const char* usual = "") {
-    parameters_.push_back(format("{} {}{}", type, name, usual));
+    parameters_.push_back(fmt::format("{} {}{}", type, name, usual));
     arguments_.push_back(name);
-    if (!doc.empty()) notes_.push_back(format("@param {} {}", name, comment(doc)));
+    if (!doc.empty()) notes_.push_back(fmt::format("@param {} {}", name, comment(doc)));
   }
 
   void add_parameters() {
     for (const Setting& setting : op_.settings) {
       if (setting.kind != "type") continue;
       templates_.push_back(
-          format("tenon_dtype {}{}", setting.type.variable, setting.required ? "" : " = TENON_DTYPE_NONE"));
+          fmt::format("tenon_dtype {}{}", setting.type.variable, setting.required ? "" : " = TENON_DTYPE_NONE"));
       type_arguments_.push_back(setting.type.variable);
       notes_.push_back(
-          format("@tparam {} `{}`. {}", setting.type.variable, setting.name, comment(setting.description())));
+          fmt::format("@tparam {} `{}`. {}", setting.type.variable, setting.name, comment(setting.description())));
     }
     for (size_t i = 0; i < leading_; ++i) {
       const Operand& input = op_.inputs[i];
@@ -204,7 +205,7 @@ class Function {
     for (const std::string& variable : option_variables())
       variables.push_back("std::type_identity_t<" + variable + '>');
     if (has_options_)
-      add(format("const {}Options{}&", stem_, variables.empty() ? "" : format("<{}>", join(variables, ", "))),
+      add(fmt::format("const {}Options{}&", stem_, variables.empty() ? "" : fmt::format("<{}>", join(variables, ", "))),
           "options", "", " = {}");
   }
 
@@ -212,8 +213,8 @@ class Function {
     std::string text = indent + "/// " + comment(op_.doc) + '\n' + framed(notes_, indent + "/// ");
     if (!templates_.empty()) text += indent + template_line(templates_);
     if (!endpoint.replacement.empty())
-      text +=
-          format("{}[[deprecated(\"use {}\")]]\n", indent, spell_endpoint(endpoint.replacement, snake_case, kReserved));
+      text += fmt::format("{}[[deprecated(\"use {}\")]]\n", indent,
+                          spell_endpoint(endpoint.replacement, snake_case, kReserved));
     return text;
   }
 
@@ -244,7 +245,7 @@ std::string write_functions(const std::string& group, const std::vector<Entry>& 
     text += functions[0].options_struct();
     for (const Function& function : functions) text += function.outputs_struct() + function.definition();
   }
-  return format("namespace {0} {{\n\n{1}}}  // namespace {0}\n\n", safe_name(group), text);
+  return fmt::format("namespace {0} {{\n\n{1}}}  // namespace {0}\n\n", safe_name(group), text);
 }
 
 std::string write_facade(const Groups& groups, const std::string& root) {
@@ -258,7 +259,7 @@ std::string write_facade(const Groups& groups, const std::string& root) {
       for (const Function& function : functions_of(*entry.op)) methods += function.method(*entry.endpoint, root);
     }
     if (methods.empty()) continue;
-    classes += format(R"(class {0}Ops {{
+    classes += fmt::format(R"(class {0}Ops {{
  public:
   explicit {0}Ops(::tenon::Scope scope) : scope_(std::move(scope)) {{}}
 
@@ -267,11 +268,11 @@ std::string write_facade(const Groups& groups, const std::string& root) {
 }};
 
 )",
-                      pascal_case(group), methods);
-    members.push_back(format("{}Ops {};", pascal_case(group), safe_name(group)));
+                           pascal_case(group), methods);
+    members.push_back(fmt::format("{}Ops {};", pascal_case(group), safe_name(group)));
     starts.push_back(safe_name(group) + "(scope)");
   }
-  return classes + format(R"(/// The visible ops, by group, in one scope.
+  return classes + fmt::format(R"(/// The visible ops, by group, in one scope.
 struct Ops {{
   explicit Ops(::tenon::Scope given) : scope(std::move(given)){} {{}}
 
@@ -279,7 +280,7 @@ struct Ops {{
 {}}};
 
 )",
-                          framed(starts, ", ", ""), framed(members, "  "));
+                               framed(starts, ", ", ""), framed(members, "  "));
 }
 
 }  // namespace
@@ -298,16 +299,16 @@ std::string write_cpp(const Groups& groups, const Style& style) {
 TENON_BEGIN_DEPRECATED_CALLS
 
 )";
-  text += format("namespace {} {{\n\n", style.cpp_namespace);
+  text += fmt::format("namespace {} {{\n\n", style.cpp_namespace);
   for (const auto& [group, entries] : groups) text += write_functions(group, entries);
   return text + write_facade(groups, style.cpp_namespace) +
-         format(R"(}}  // namespace {}
+         fmt::format(R"(}}  // namespace {}
 
 TENON_END_DEPRECATED_CALLS
 #pragma pop_macro("min")
 #pragma pop_macro("max")
 )",
-                style.cpp_namespace);
+                     style.cpp_namespace);
 }
 
 }  // namespace tenon::opgen

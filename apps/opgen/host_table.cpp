@@ -1,5 +1,6 @@
 // tenon-optable FOLDER FILE writes the C++ source that defines the host's op_schemas().
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <iostream>

@@ -6,7 +6,6 @@
 namespace tenon::opgen {
 namespace {
 
-using fmt::format;
 using fmt::join;
 
 // With the methods that the classes inherit, and the names that the code itself uses.
@@ -41,7 +40,7 @@ std::string javadoc(const Lines& lines, const std::string& indent) {
 }
 
 std::string or_else(const std::string& doc, const char* usual) { return doc.empty() ? usual : comment(doc); }
-std::string generics(const Lines& names) { return names.empty() ? "" : format("<{}>", join(names, ", ")); }
+std::string generics(const Lines& names) { return names.empty() ? "" : fmt::format("<{}>", join(names, ", ")); }
 
 std::string element(const ElementType& type) {
   if (type.fixed != TENON_DTYPE_NONE) return "Types." + type_constant(type.fixed);
@@ -78,15 +77,15 @@ struct Factory {
   void add(const std::string& type, const std::string& name, const std::string& doc) {
     parameters.push_back(type + ' ' + name);
     arguments.push_back(name);
-    notes.push_back(format("@param {} {}", name, doc));
+    notes.push_back(fmt::format("@param {} {}", name, doc));
   }
 
   void add_variable(const ElementType& type) {
-    variables.push_back(format("{} extends {}", type.variable, bound(type)));
+    variables.push_back(fmt::format("{} extends {}", type.variable, bound(type)));
     Lines names;
     for (const tenon_dtype dtype : type.allowed) names.push_back(type_name(dtype));
-    notes.push_back(format("@param <{}> {}", type.variable,
-                           allows_any(type) ? "any element type" : format("one of {}", join(names, ", "))));
+    notes.push_back(fmt::format("@param <{}> {}", type.variable,
+                                allows_any(type) ? "any element type" : fmt::format("one of {}", join(names, ", "))));
   }
 };
 
@@ -96,7 +95,7 @@ class OpClass {
       : op_(spelled(op, camel_case, kReserved)), name_(Names(kReservedClasses).claim(pascal_case(op.home().name))) {
     for (const Operand& output : op_.outputs) {
       if (slot_of(output).empty() && (output.type.fixed == TENON_DTYPE_NONE || !output.type_from.empty()))
-        slots_.push_back({slots_.empty() ? "R" : format("R{}", slots_.size()), output});
+        slots_.push_back({slots_.empty() ? "R" : fmt::format("R{}", slots_.size()), output});
     }
   }
 
@@ -107,24 +106,25 @@ class OpClass {
     Lines doc{comment(op_.doc)};
     for (const auto& [slot, output] : slots_) {
       variables.push_back(slot + " extends Types.Element");
-      doc.push_back(format("@param <{}> the element type of {}", slot, output.name));
+      doc.push_back(fmt::format("@param <{}> the element type of {}", slot, output.name));
     }
     const Operand& first = op_.outputs[0];
     std::string roles;
     std::string members = options_class();
-    members += format("  private {}(OpCall call) {{\n    super(call);\n  }}\n\n", name_);
+    members += fmt::format("  private {}(OpCall call) {{\n    super(call);\n  }}\n\n", name_);
     for (const Factory& factory : factories()) members += create(factory);
     for (size_t i = 0; i < op_.outputs.size(); ++i) members += getter(i);
     if (op_.main_outputs() == 1) {
       const std::string tensor = "Tensor<" + output_element(first) + '>';
       roles =
           first.list ? " implements Iterable<" + tensor + '>' : " implements Operand<" + output_element(first) + '>';
-      members += first.list
-                     ? format("  @Override\n  public Iterator<{}> iterator() {{\n    return {}().iterator();\n  }}\n",
-                              tensor, first.name)
-                     : format("  @Override\n  public {} tensor() {{\n    return {}();\n  }}\n", tensor, first.name);
+      members +=
+          first.list
+              ? fmt::format("  @Override\n  public Iterator<{}> iterator() {{\n    return {}().iterator();\n  }}\n",
+                            tensor, first.name)
+              : fmt::format("  @Override\n  public {} tensor() {{\n    return {}();\n  }}\n", tensor, first.name);
     }
-    return format(
+    return fmt::format(
         "import java.util.Iterator;\nimport java.util.List;\n{}\n{}public final class {}{} extends Op{} {{\n{}}}\n",
         framed({"ElementType", "Op", "OpCall", "OpOptions", "Operand", "Scope", "Tensor", "Types"}, "import tenon.",
                ";\n"),
@@ -136,10 +136,10 @@ class OpClass {
     std::string text;
     for (Factory factory : factories()) {
       if (has_options()) factory.add(type + ".Options...", "options", "its optional attributes");
-      text +=
-          format("{}  public {}{}{} {}({}) {{\n    return {}.create(scope{});\n  }}\n\n",
-                 preamble(notes_of(factory), endpoint, "  "), type_parameters(factory), type, generics(factory.results),
-                 safe_name(endpoint.name), join(factory.parameters, ", "), type, framed(factory.arguments, ", ", ""));
+      text += fmt::format("{}  public {}{}{} {}({}) {{\n    return {}.create(scope{});\n  }}\n\n",
+                          preamble(notes_of(factory), endpoint, "  "), type_parameters(factory), type,
+                          generics(factory.results), safe_name(endpoint.name), join(factory.parameters, ", "), type,
+                          framed(factory.arguments, ", ", ""));
     }
     return text;
   }
@@ -151,7 +151,8 @@ class OpClass {
 
   static std::string preamble(Lines doc, const Endpoint& endpoint, const std::string& indent) {
     if (endpoint.replacement.empty()) return javadoc(doc, indent);
-    doc.push_back(format("@deprecated Use {{@code {}}}.", spell_endpoint(endpoint.replacement, camel_case, kReserved)));
+    doc.push_back(
+        fmt::format("@deprecated Use {{@code {}}}.", spell_endpoint(endpoint.replacement, camel_case, kReserved)));
     return javadoc(doc, indent) + indent + "@Deprecated\n";
   }
 
@@ -181,20 +182,20 @@ class OpClass {
     std::string setters;
     for (const Setting& setting : op_.settings) {
       if (!is_option(setting)) continue;
-      setters += javadoc({format("Sets {}. {}", setting.id, comment(setting.description())),
+      setters += javadoc({fmt::format("Sets {}. {}", setting.id, comment(setting.description())),
                           "@param " + setting.name + " its value", "@return these options"},
                          "    ");
-      setters +=
-          format("    public Options {0}({1} {0}) {{\n      super.put(\"{2}\", {0});\n      return this;\n    }}\n\n",
-                 setting.name, value_type(setting, true), setting.id);
+      setters += fmt::format(
+          "    public Options {0}({1} {0}) {{\n      super.put(\"{2}\", {0});\n      return this;\n    }}\n\n",
+          setting.name, value_type(setting, true), setting.id);
     }
     if (op_.has_more_outputs()) {
       setters += javadoc({"Has the optional outputs computed too.", "@return these options"}, "    ");
       setters +=
-          format("    public Options allOutputs() {{\n      super.wantOutputs({});\n      return this;\n    }}\n",
-                 op_.outputs.size());
+          fmt::format("    public Options allOutputs() {{\n      super.wantOutputs({});\n      return this;\n    }}\n",
+                      op_.outputs.size());
     }
-    return format(
+    return fmt::format(
         "  /** Its optional attributes. */\n  public static final class Options extends OpOptions {{\n"
         "    private Options() {{}}\n\n{}  }}\n\n{}  public static Options options() {{\n    return new Options();\n  "
         "}}\n\n",
@@ -210,17 +211,17 @@ class OpClass {
       made.add(input.list ? "Iterable<? extends " + operand + '>' : operand, input.name,
                or_else(input.doc, input.list ? "A list of inputs." : "An input.") +
                    (input.optional && !input.list ? " May be null." : ""));
-      made.body.push_back(format(".{}({})", input.list ? "inputs" : "input", input.name));
+      made.body.push_back(fmt::format(".{}({})", input.list ? "inputs" : "input", input.name));
     }
     for (const Setting& setting : op_.settings) {
       if (!setting.required && !(with_types && setting.kind == "type")) continue;
       if (!setting.type.variable.empty()) made.add_variable(setting.type);
       made.add(value_type(setting, false), setting.name, or_else(setting.description(), "An attribute."));
-      made.body.push_back(format(".attribute(\"{}\", {})", setting.id, setting.name));
+      made.body.push_back(fmt::format(".attribute(\"{}\", {})", setting.id, setting.name));
     }
     if (op_.has_output_list()) made.add("int", "count", "How many results the list has.");
-    made.body.push_back(op_.has_output_list() ? format(".outputs({} + count)", op_.outputs.size() - 1)
-                                              : format(".outputs({})", op_.main_outputs()));
+    made.body.push_back(op_.has_output_list() ? fmt::format(".outputs({} + count)", op_.outputs.size() - 1)
+                                              : fmt::format(".outputs({})", op_.main_outputs()));
     for (const auto& [slot, output] : slots_)
       made.results.push_back(element(op_.type_of(output, input_count, with_types)));
     return made;
@@ -244,7 +245,7 @@ class OpClass {
       factory.body.emplace_back(".options(options)");
     }
     factory.notes.insert(factory.notes.begin(), "@param scope where it runs or is recorded");
-    return format(
+    return fmt::format(
         "{}  public static {}{}{} create(Scope scope{}) {{\n    return new {}{}(scope.call(\"{}\"){});\n  }}\n\n",
         javadoc(notes_of(factory), "  "), type_parameters(factory), name_, generics(factory.results),
         framed(factory.parameters, ", ", ""), name_, slots_.empty() ? "" : "<>", op_.id, join(factory.body, ""));
@@ -255,9 +256,9 @@ class OpClass {
     const std::string tensor = "Tensor<" + output_element(output) + '>';
     const std::string doc =
         or_else(output.doc, "An output.") + (index < op_.main_outputs() ? "" : " It needs {@link Options#allOutputs}.");
-    return format("{}  public {} {}() {{\n    return super.{}({});\n  }}\n\n",
-                  javadoc({doc, "@return " + output.id}, "  "), output.list ? "List<" + tensor + '>' : tensor,
-                  output.name, output.list ? "outputsFrom" : "outputAt", index);
+    return fmt::format("{}  public {} {}() {{\n    return super.{}({});\n  }}\n\n",
+                       javadoc({doc, "@return " + output.id}, "  "), output.list ? "List<" + tensor + '>' : tensor,
+                       output.name, output.list ? "outputsFrom" : "outputAt", index);
   }
 
   ApiOp op_;
@@ -289,7 +290,7 @@ class Writer {
       if (whole != used) imported.push_back(whole);
     }
     add(style_.java_package, pascal_case(group) + "Ops",
-        format(R"({0}
+        fmt::format(R"({0}
 /** The ops of the group {1}. */
 @SuppressWarnings("deprecation")
 public final class {2}Ops {{
@@ -301,7 +302,7 @@ public final class {2}Ops {{
 
 {3}}}
 )",
-               framed(imported, "import ", ";\n"), group, pascal_case(group), methods));
+                    framed(imported, "import ", ";\n"), group, pascal_case(group), methods));
     return true;
   }
 
@@ -309,12 +310,12 @@ public final class {2}Ops {{
     std::string fields;
     std::string starts;
     for (const std::string& group : groups) {
-      fields +=
-          format("  /** The group {}. */\n  public final {}Ops {};\n\n", group, pascal_case(group), safe_name(group));
-      starts += format("    this.{} = new {}Ops(scope);\n", safe_name(group), pascal_case(group));
+      fields += fmt::format("  /** The group {}. */\n  public final {}Ops {};\n\n", group, pascal_case(group),
+                            safe_name(group));
+      starts += fmt::format("    this.{} = new {}Ops(scope);\n", safe_name(group), pascal_case(group));
     }
     add(style_.java_package, "Ops",
-        format(R"(import tenon.Scope;
+        fmt::format(R"(import tenon.Scope;
 
 /** The visible ops, by group, in one scope. */
 public final class Ops {{
@@ -330,7 +331,7 @@ public final class Ops {{
 {}  }}
 }}
 )",
-               fields, starts));
+                    fields, starts));
   }
 
   Files take_files() { return std::move(files_); }
@@ -340,7 +341,7 @@ public final class Ops {{
     std::string text;
     for (const std::string& line : notice(style_)) text += "// " + one_line(line, {{"\\u", "\\ u"}}) + '\n';
     files_[core::join(core::split(package, '.'), "/") + '/' + name + ".java"] =
-        format("{}package {};\n\n{}", text, package, body);
+        fmt::format("{}package {};\n\n{}", text, package, body);
   }
 
   const Style& style_;

@@ -4,7 +4,6 @@
 namespace tenon::opgen {
 namespace {
 
-using fmt::format;
 using fmt::join;
 
 std::string prose(std::string_view text) {
@@ -13,29 +12,29 @@ std::string prose(std::string_view text) {
 }
 
 std::string types_of(const Operand& operand) {
-  if (!operand.type_from.empty()) return format("as `{}` says", operand.type_from);
+  if (!operand.type_from.empty()) return fmt::format("as `{}` says", operand.type_from);
   if (operand.type.fixed != TENON_DTYPE_NONE) return type_name(operand.type.fixed);
   Lines names;
   for (const tenon_dtype dtype : operand.type.allowed) names.push_back(type_name(dtype));
-  const std::string allowed = allows_any(operand.type) ? "any" : format("{}", join(names, ", "));
+  const std::string allowed = allows_any(operand.type) ? "any" : fmt::format("{}", join(names, ", "));
   return operand.type.variable.empty() ? allowed : operand.type.variable + ": " + allowed;
 }
 
 std::string row(const Member& member, const char* role, bool is_optional, const std::string& type,
                 const std::string& doc) {
-  const std::string origin = member.name == member.id ? "" : format(" (`{}` by name)", member.id);
-  return format("| `{}`{} | {}{} | {} | {} |\n", member.name, origin, is_optional ? "optional " : "", role, type,
-                prose(doc));
+  const std::string origin = member.name == member.id ? "" : fmt::format(" (`{}` by name)", member.id);
+  return fmt::format("| `{}`{} | {}{} | {} | {} |\n", member.name, origin, is_optional ? "optional " : "", role, type,
+                     prose(doc));
 }
 
 std::string section(const Entry& entry) {
   const ApiOp& op = *entry.op;
-  std::string text = format("### {}\n\n", entry.endpoint->name);
+  std::string text = fmt::format("### {}\n\n", entry.endpoint->name);
   if (!entry.endpoint->replacement.empty())
-    text += format("**Deprecated:** use `{}`.\n\n", entry.endpoint->replacement);
-  if (!entry.is_home()) return text + format("The same as `{}.{}`.\n\n", op.home().group, op.home().name);
-  text +=
-      format("{}\n\nBy name it is `{}`.\n\n| Name | Is | Type | Notes |\n|---|---|---|---|\n", prose(op.doc), op.id);
+    text += fmt::format("**Deprecated:** use `{}`.\n\n", entry.endpoint->replacement);
+  if (!entry.is_home()) return text + fmt::format("The same as `{}.{}`.\n\n", op.home().group, op.home().name);
+  text += fmt::format("{}\n\nBy name it is `{}`.\n\n| Name | Is | Type | Notes |\n|---|---|---|---|\n", prose(op.doc),
+                      op.id);
   for (const Operand& input : op.inputs)
     text += row(input, input.list ? "inputs" : "input", input.optional, types_of(input), input.doc);
   for (const Setting& setting : op.settings)
@@ -56,11 +55,11 @@ std::string write_markdown(const std::vector<ApiOp>& ops, const Groups& groups, 
     for (const Entry& entry : entries) {
       if (entry.is_visible()) sections += section(entry);
     }
-    if (!sections.empty()) text += format("## {}\n\n{}", group, sections);
+    if (!sections.empty()) text += fmt::format("## {}\n\n{}", group, sections);
   }
   std::string skipped;
   for (const ApiOp& op : ops) {
-    if (op.visibility == Visibility::kSkipped) skipped += format("- `{}`: {}\n", op.id, op.why_skipped);
+    if (op.visibility == Visibility::kSkipped) skipped += fmt::format("- `{}`: {}\n", op.id, op.why_skipped);
   }
   return skipped.empty() ? text : text + "## Only by name\n\n" + skipped;
 }

@@ -4,7 +4,6 @@
 namespace tenon::opgen {
 namespace {
 
-using fmt::format;
 using fmt::join;
 
 // With the names that the code itself uses.
@@ -20,12 +19,14 @@ std::string comment(std::string_view text) {
   return one_line(text, {{"*/", "*\\/"}, {"@", "\\@"}, {"\xE2\x80\xA8", " "}, {"\xE2\x80\xA9", " "}});
 }
 
-std::string literal(tenon_dtype dtype) { return format("'{}'", dtype == TENON_BOOL ? "boolean" : type_name(dtype)); }
+std::string literal(tenon_dtype dtype) {
+  return fmt::format("'{}'", dtype == TENON_BOOL ? "boolean" : type_name(dtype));
+}
 
 std::string union_of(const ElementType& type) {
   Lines names;
   for (const tenon_dtype dtype : type.allowed) names.push_back(literal(dtype));
-  return allows_any(type) ? "tenon.ElementType" : format("{}", join(names, " | "));
+  return allows_any(type) ? "tenon.ElementType" : fmt::format("{}", join(names, " | "));
 }
 
 std::string element(const ElementType& type) {
@@ -42,7 +43,7 @@ std::string value_type(const Setting& setting) {
   if (setting.kind == "type") return setting.type.variable;
   if (setting.kind == "tensor")
     return "tenon.Tensor<" + (setting.required ? element(setting.type) : "tenon.ElementType") + '>';
-  return setting.values.empty() ? kTypes.at(setting.kind) : format("'{}'", join(setting.values, "' | '"));
+  return setting.values.empty() ? kTypes.at(setting.kind) : fmt::format("'{}'", join(setting.values, "' | '"));
 }
 
 // One op's function, with its main outputs or with all.
@@ -56,7 +57,7 @@ class Function {
     add_settings();
     if (op_.has_output_list()) add("count", "number", "How many results the list has.");
     if (fields_.empty()) return;
-    parameters_.push_back(format("options: {{\n{}    }} = {{}}", framed(fields_, "      ")));
+    parameters_.push_back(fmt::format("options: {{\n{}    }} = {{}}", framed(fields_, "      ")));
     arguments_.emplace_back("options");
   }
 
@@ -69,35 +70,36 @@ class Function {
                                         : "..." + input.name);
     for (const Setting& setting : op_.settings) {
       const std::string value =
-          setting.kind == "type" ? format("{0} && tenon.typeNumber({0})", setting.name) : setting.name;
-      attributes.push_back(format("['{}']: {}", setting.id, value));
+          setting.kind == "type" ? fmt::format("{0} && tenon.typeNumber({0})", setting.name) : setting.name;
+      attributes.push_back(fmt::format("['{}']: {}", setting.id, value));
     }
     Lines results;
     for (size_t i = 0; i < outputs_; ++i) {
       const Operand& output = op_.outputs[i];
       results.push_back((outputs_ == 1 ? "" : output.name + ": ") +
-                        (output.list ? format("results.slice({})", i) : format("results[{}]", i)));
+                        (output.list ? fmt::format("results.slice({})", i) : fmt::format("results[{}]", i)));
     }
     const std::string start =
-        fields_.empty() ? ""
-                        : format("    const {{ {}, ...others }} = options;\n    tenon.refuseOptions('{}', others);\n",
-                                 join(options_, ", "), op_.id);
+        fields_.empty()
+            ? ""
+            : fmt::format("    const {{ {}, ...others }} = options;\n    tenon.refuseOptions('{}', others);\n",
+                          join(options_, ", "), op_.id);
     Lines variables = variables_;
     variables.insert(variables.begin(), "M extends tenon.Mode");
-    return format(
+    return fmt::format(
         "{}  export function {}<{}>(\n    scope: tenon.Scope<M>,\n{}  ): {} {{\n{}"
         "    return scope.applyThen('{}', [{}], {{ {} }}, {}, (results) => ({}) as {});\n  }}\n\n",
         jsdoc(op_.home()), name(op_.home()), join(variables, ", "), framed(parameters_, "    ", ",\n"), result_type(),
         start, op_.id, join(inputs, ", "), join(attributes, ", "),
-        op_.has_output_list() ? format("{} + count", outputs_ - 1) : format("{}", outputs_),
-        outputs_ == 1 ? results[0] : format("{{ {} }}", join(results, ", ")), outputs_type());
+        op_.has_output_list() ? fmt::format("{} + count", outputs_ - 1) : fmt::format("{}", outputs_),
+        outputs_ == 1 ? results[0] : fmt::format("{{ {} }}", join(results, ", ")), outputs_type());
   }
 
   std::string method(const Endpoint& endpoint) const {
-    return format("{}  {}{}(\n{}  ): {} {{\n    return functions.{}.{}(this.#scope{});\n  }}\n\n", jsdoc(endpoint),
-                  name(endpoint), variables_.empty() ? "" : format("<{}>", join(variables_, ", ")),
-                  framed(parameters_, "    ", ",\n"), result_type(), safe_name(op_.home().group), name(op_.home()),
-                  framed(arguments_, ", ", ""));
+    return fmt::format("{}  {}{}(\n{}  ): {} {{\n    return functions.{}.{}(this.#scope{});\n  }}\n\n", jsdoc(endpoint),
+                       name(endpoint), variables_.empty() ? "" : fmt::format("<{}>", join(variables_, ", ")),
+                       framed(parameters_, "    ", ",\n"), result_type(), safe_name(op_.home().group), name(op_.home()),
+                       framed(arguments_, ", ", ""));
   }
 
  private:
@@ -106,12 +108,12 @@ class Function {
   void add(const std::string& name, const std::string& type, const std::string& doc) {
     parameters_.push_back(name + ": " + type);
     arguments_.push_back(name);
-    if (!doc.empty()) notes_.push_back(format("@param {} {}", name, comment(doc)));
+    if (!doc.empty()) notes_.push_back(fmt::format("@param {} {}", name, comment(doc)));
   }
 
   void add_option(const std::string& name, const std::string& type, const std::string& doc) {
     if (!doc.empty()) fields_.push_back("/** " + comment(doc) + " */");
-    fields_.push_back(format("{}?: {} | undefined;", name, type));
+    fields_.push_back(fmt::format("{}?: {} | undefined;", name, type));
     options_.push_back(name);
   }
 
@@ -121,10 +123,10 @@ class Function {
       const Operand& input = op_.inputs[i];
       const bool follows = op_.binds(input.type.variable, i);
       if (!follows && !input.type.variable.empty())
-        variables_.push_back(format("{0} extends {1} = {1}", input.type.variable, union_of(input.type)));
+        variables_.push_back(fmt::format("{0} extends {1} = {1}", input.type.variable, union_of(input.type)));
       std::string type =
           "tenon.Operand<" + (follows ? "NoInfer<" + element(input.type) + '>' : element(input.type)) + '>';
-      if (input.list) type = format("readonly {}[]", type);
+      if (input.list) type = fmt::format("readonly {}[]", type);
       if (i < op_.leading_inputs()) {
         add(input.name, input.optional ? type + " | undefined" : type, input.doc);
       } else {
@@ -144,7 +146,7 @@ class Function {
       const Operand& output = *std::ranges::find(op_.outputs, setting.id, &Operand::type_from);
       const std::string usual =
           setting.required ? "tenon.ElementType" : element(op_.type_of(output, op_.inputs.size(), false));
-      variables_.push_back(format("{} extends tenon.ElementType = {}", setting.type.variable, usual));
+      variables_.push_back(fmt::format("{} extends tenon.ElementType = {}", setting.type.variable, usual));
     }
   }
 
@@ -153,11 +155,11 @@ class Function {
     for (size_t i = 0; i < outputs_; ++i) {
       const Operand& output = op_.outputs[i];
       std::string type = element(op_.type_of(output, op_.inputs.size(), true));
-      if (!output.type_from.empty()) type = format("NoInfer<{}>", type);
+      if (!output.type_from.empty()) type = fmt::format("NoInfer<{}>", type);
       types.push_back(
-          format("{}tenon.Tensor<{}>{}", outputs_ == 1 ? "" : output.name + ": ", type, output.list ? "[]" : ""));
+          fmt::format("{}tenon.Tensor<{}>{}", outputs_ == 1 ? "" : output.name + ": ", type, output.list ? "[]" : ""));
     }
-    return outputs_ == 1 ? types[0] : format("{{ {} }}", join(types, "; "));
+    return outputs_ == 1 ? types[0] : fmt::format("{{ {} }}", join(types, "; "));
   }
 
   std::string result_type() const { return "tenon.Result<M, " + outputs_type() + '>'; }
@@ -192,7 +194,7 @@ std::vector<Function> functions_of(const ApiOp& op) {
 std::string write_typescript(const Groups& groups, const Style& style) {
   std::string text;
   for (const std::string& line : notice(style)) text += "// " + comment(line) + '\n';
-  text += format("import * as tenon from '{}';\n\n", style.typescript_import);
+  text += fmt::format("import * as tenon from '{}';\n\n", style.typescript_import);
   std::string fields;
   std::string starts;
   for (const auto& [group, entries] : groups) {
@@ -205,16 +207,16 @@ std::string write_typescript(const Groups& groups, const Style& style) {
       }
     }
     if (!definitions.empty())
-      text += format("export namespace functions.{} {{\n{}}}\n\n", safe_name(group), definitions);
+      text += fmt::format("export namespace functions.{} {{\n{}}}\n\n", safe_name(group), definitions);
     if (methods.empty()) continue;
-    text += format(
+    text += fmt::format(
         "export class {}Ops<M extends tenon.Mode> {{\n  readonly #scope: tenon.Scope<M>;\n\n"
         "  constructor(scope: tenon.Scope<M>) {{\n    this.#scope = scope;\n  }}\n\n{}}}\n\n",
         pascal_case(group), methods);
-    fields += format("  readonly {}: {}Ops<M>;\n", safe_name(group), pascal_case(group));
-    starts += format("    this.{} = new {}Ops(scope);\n", safe_name(group), pascal_case(group));
+    fields += fmt::format("  readonly {}: {}Ops<M>;\n", safe_name(group), pascal_case(group));
+    starts += fmt::format("    this.{} = new {}Ops(scope);\n", safe_name(group), pascal_case(group));
   }
-  return text + format(
+  return text + fmt::format(
                     "/** The visible ops, by group, in one scope. */\nexport class Ops<M extends tenon.Mode> {{\n{}\n"
                     "  constructor(readonly scope: tenon.Scope<M>) {{\n{}  }}\n}}\n",
                     fields, starts);

@@ -9,7 +9,7 @@ namespace tenon::toolkit {
 namespace {
 
 // Time is the last axis that isn't 1 or 2. Any other is 1, but for a batch in front and a pair of channels beside it.
-struct Layout {
+struct SoundLayout {
   size_t time = 0;
   int64_t channels = 1;
   bool is_interleaved = false;
@@ -19,10 +19,10 @@ struct Layout {
   }
 };
 
-std::optional<Layout> layout_of(tenon_dtype dtype, const Dims& dims, bool is_batch_first) {
+std::optional<SoundLayout> layout_of(tenon_dtype dtype, const Dims& dims, bool is_batch_first) {
   if (dims.empty() || !(sdk::is_float(dtype) || dtype == TENON_I16) || std::ranges::count(dims, 0) != 0)
     return std::nullopt;
-  Layout layout{dims.size() - 1};
+  SoundLayout layout{dims.size() - 1};
   while (layout.time > 0 && (dims[layout.time] == 1 || dims[layout.time] == 2)) --layout.time;
   for (size_t axis = 0; axis < dims.size(); ++axis) {
     if (axis == layout.time || dims[axis] == 1 || dims[axis] == TENON_UNKNOWN) continue;
@@ -52,7 +52,7 @@ std::vector<float> channel_of(const Sound& sound, int64_t c, int64_t channels) {
 
 Fitted fit_sound(const Sound& sound, const tenon_port& port, Dims dims, int64_t rate) {
   const bool is_batch_first = port.shape.rank > 0 && port.shape.dims[0] == TENON_UNKNOWN;
-  const std::optional<Layout> layout = layout_of(port.dtype, dims, is_batch_first);
+  const std::optional<SoundLayout> layout = layout_of(port.dtype, dims, is_batch_first);
   if (!layout) {
     refuse("input ", quote(port.name), " is ", type_text(port),
            ", which is no waveform; for a spectrogram, give a .npy file");
@@ -88,7 +88,7 @@ Fitted fit_sound(const Sound& sound, const tenon_port& port, Dims dims, int64_t 
 std::optional<Sound> sound_of(const Tensor& tensor) {
   constexpr int64_t kLeastFrames = 64;
   const Dims dims(tensor.dims().begin(), tensor.dims().end());
-  const std::optional<Layout> layout = layout_of(tensor.dtype(), dims, false);
+  const std::optional<SoundLayout> layout = layout_of(tensor.dtype(), dims, false);
   if (!layout || dims[layout->time] < kLeastFrames) return std::nullopt;
   const int64_t frames = dims[layout->time];
   const void* const data = tensor.bytes().data();

@@ -15,7 +15,7 @@
 #include <fstream>
 #include <thread>
 
-#include "mischief.hpp"
+#include "cpu_calls.hpp"
 #include "tenon/sdk/extensions.hpp"
 #include "tenon/sdk/plugin.hpp"
 
@@ -71,11 +71,6 @@ std::string attempt(const char* call) {
   return mode;
 }
 
-const tenon_plugin& cpu() {
-  static const tenon_plugin* const table = entry_of(TENON_CPU_PLUGIN)(TENON_ABI_VERSION);
-  return *table;
-}
-
 // The CPU plugin's handles are objects of the same SDK.
 template <class Object, class Create, class... Arguments>
 std::unique_ptr<Object> from_cpu(Create create, Arguments... arguments) {
@@ -107,7 +102,7 @@ struct Execution final : sdk::Execution {
 
   void bind(const tenon_bind_args& args) override {
     attempt("bind");
-    real->bind(args);
+    call_cpu(cpu().bind, *real, &args);
   }
 
   void run(const tenon_operand* inputs, const tenon_operand* outputs, sdk::RunControl control) override {
@@ -119,7 +114,7 @@ struct Execution final : sdk::Execution {
     if (mode == "relapse") *last_output = 1;
     last_output = static_cast<char*>(outputs[0].data);
     const std::vector<tenon_operand> results = in_host_memory({outputs, graph.outputs().size()});
-    real->run(in_host_memory({inputs, graph.inputs().size()}).data(), results.data(), control);
+    call_cpu(cpu().run, *real, in_host_memory({inputs, graph.inputs().size()}).data(), results.data(), control.abi());
     if (results[0].data == nullptr || graph.dtype(graph.outputs()[0]) != TENON_F32) return;
     if (mode == "lie" || (mode == "lie_if_fancy" && is_fancy)) *static_cast<float*>(results[0].data) += 3;
     if (mode == "nan") *static_cast<float*>(results[0].data) = NAN;

@@ -11,7 +11,7 @@
 #include <fstream>
 #include <thread>
 
-#include "mischief.hpp"
+#include "cpu_calls.hpp"
 #include "tenon/sdk/memory.hpp"
 #include "tenon/sdk/plugin.hpp"
 
@@ -102,7 +102,9 @@ struct Execution final : sdk::Execution {
         state.shapes.push_back(args.shapes[id]);
         state.contents.push_back(args.contents[id]);
       }
-      state.real->bind({sizeof(tenon_bind_args), state.shapes.size(), state.shapes.data(), state.contents.data()});
+      const tenon_bind_args bound{sizeof(tenon_bind_args), state.shapes.size(), state.shapes.data(),
+                                  state.contents.data()};
+      call_cpu(cpu().bind, *state.real, &bound);
     }
   }
 
@@ -126,7 +128,7 @@ struct Execution final : sdk::Execution {
         }
         return list;
       };
-      states[i].real->run(operands(step.fed).data(), operands(step.made).data(), control);
+      call_cpu(cpu().run, *states[i].real, operands(step.fed).data(), operands(step.made).data(), control.abi());
       if ((orders.op != step.node.op && orders.op != "any") || count_of(step.ids[0]) < orders.least) continue;
       const uint32_t result = step.ids[step.made[0]];
       if (orders.mode != "fused" || steps.size() > 1)

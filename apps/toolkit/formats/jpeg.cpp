@@ -14,9 +14,9 @@ namespace {
 constexpr int kMostScans = 100;
 
 // libjpeg leaves by longjmp, so no function between decode() and it has anything to destroy.
-class Decoder {
+class JpegDecoder {
  public:
-  Decoder() {
+  JpegDecoder() {
     info_.err = jpeg_std_error(&errors_);
     info_.client_data = this;
     errors_.error_exit = give_up;
@@ -28,12 +28,12 @@ class Decoder {
         give_up(info);
     };
     progress_.progress_monitor = [](j_common_ptr info) {
-      if (static_cast<Decoder*>(info->client_data)->info_.input_scan_number > kMostScans) give_up(info);
+      if (static_cast<JpegDecoder*>(info->client_data)->info_.input_scan_number > kMostScans) give_up(info);
     };
   }
-  Decoder(const Decoder&) = delete;
-  Decoder& operator=(const Decoder&) = delete;
-  ~Decoder() { jpeg_destroy_decompress(&info_); }
+  JpegDecoder(const JpegDecoder&) = delete;
+  JpegDecoder& operator=(const JpegDecoder&) = delete;
+  ~JpegDecoder() { jpeg_destroy_decompress(&info_); }
 
   void decode(std::string_view bytes, int64_t most_pixels, Picture& picture) {
     if (setjmp(way_out_) != 0) explain();
@@ -55,7 +55,7 @@ class Decoder {
 
  private:
   [[noreturn]] static void give_up(j_common_ptr info) {
-    std::longjmp(static_cast<Decoder*>(info->client_data)->way_out_, 1);
+    std::longjmp(static_cast<JpegDecoder*>(info->client_data)->way_out_, 1);
   }
 
   [[noreturn]] void explain() {
@@ -93,7 +93,7 @@ class Decoder {
 
 Picture decode_jpeg(std::string_view bytes, int64_t most_pixels) {
   Picture picture;
-  Decoder().decode(bytes, most_pixels, picture);
+  JpegDecoder().decode(bytes, most_pixels, picture);
   return picture;
 }
 

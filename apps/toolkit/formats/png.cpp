@@ -9,15 +9,15 @@ constexpr int64_t kWidest = 1'000'000;
 
 // libpng's simple reader would apply a gamma to 16-bit files, which the tools that train models don't. The full one
 // leaves by longjmp, so no function between decode() and it has anything to destroy.
-class Decoder {
+class PngDecoder {
  public:
-  explicit Decoder(std::string_view bytes)
+  explicit PngDecoder(std::string_view bytes)
       : rest_(bytes),
         png_(png_create_read_struct(PNG_LIBPNG_VER_STRING, this, give_up, [](png_structp, const char*) {})),
         info_(png_create_info_struct(png_)) {}
-  Decoder(const Decoder&) = delete;
-  Decoder& operator=(const Decoder&) = delete;
-  ~Decoder() { png_destroy_read_struct(&png_, &info_, nullptr); }
+  PngDecoder(const PngDecoder&) = delete;
+  PngDecoder& operator=(const PngDecoder&) = delete;
+  ~PngDecoder() { png_destroy_read_struct(&png_, &info_, nullptr); }
 
   void decode(int64_t most_pixels, Picture& picture) {
     if (info_ == nullptr) throw std::bad_alloc();
@@ -46,13 +46,13 @@ class Decoder {
 
  private:
   [[noreturn]] static void give_up(png_structp png, const char* text) {
-    std::string& problem = static_cast<Decoder*>(png_get_error_ptr(png))->problem_;
+    std::string& problem = static_cast<PngDecoder*>(png_get_error_ptr(png))->problem_;
     if (problem.empty()) problem.append("can't be read: ").append(text);
     png_longjmp(png, 1);
   }
 
   static void read(png_structp png, png_bytep to, size_t bytes) {
-    auto* self = static_cast<Decoder*>(png_get_io_ptr(png));
+    auto* self = static_cast<PngDecoder*>(png_get_io_ptr(png));
     if (bytes > self->rest_.size()) {
       self->problem_ = "is cut short";
       png_longjmp(png, 1);
@@ -70,7 +70,7 @@ class Decoder {
 
 Picture decode_png(std::string_view bytes, int64_t most_pixels) {
   Picture picture;
-  Decoder(bytes).decode(most_pixels, picture);
+  PngDecoder(bytes).decode(most_pixels, picture);
   return picture;
 }
 

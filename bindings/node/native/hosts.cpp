@@ -54,7 +54,7 @@ Napi::Value devices(Arguments given) {
 
 // For a function of the host and one text.
 template <class Function>
-auto asking(Function function) {
+auto asking_host(Function function) {
   return [function](Arguments given) {
     return in_task(
         given, [function, host = object_of<Host>(given[1]), text = text_of(given[2])] { return function(host, text); });
@@ -89,10 +89,10 @@ void export_hosts(Exports& exports) {
   exports.add("rescan", rescan);
   exports.add("devices", devices);
   exports.add("explainDevices",
-              asking([](const Host& host, Text) { return reply_with_text(host.devices().explain()); }));
-  exports.add("flag", asking([](const Host& host, Text key) { return reply_with_text(host.flag(key)); }));
+              asking_host([](const Host& host, Text) { return reply_with_text(host.devices().explain()); }));
+  exports.add("flag", asking_host([](const Host& host, Text key) { return reply_with_text(host.flag(key)); }));
   exports.add("useBackend",
-              asking([](const Host& host, Text backend) { return host.use_backend(backend), nothing(); }));
+              asking_host([](const Host& host, Text backend) { return host.use_backend(backend), nothing(); }));
   exports.add("nextEvent", next_event);
   exports.add("memoryUse", memory_use);
   exports.add("resetPeaks", [](Arguments given) { object_of<Host>(given[0]).reset_peaks(); });

@@ -1,5 +1,7 @@
 // What clients link to. exports.def lists the same, for Windows.
+#if !defined(_WIN32)
 #pragma GCC visibility push(default)
+#endif
 #include <onnxruntime_c_api.h>
 
 // Tenon chooses the device, so asking for a provider is a hint.
@@ -10,7 +12,9 @@ ORT_API_STATUS(OrtSessionOptionsAppendExecutionProvider_CoreML, OrtSessionOption
 ORT_API_STATUS(OrtSessionOptionsAppendExecutionProvider_DML, OrtSessionOptions* options, int device);
 }
 // NOLINTEND(readability-redundant-declaration)
+#if !defined(_WIN32)
 #pragma GCC visibility pop
+#endif
 
 #include "library/api.hpp"
 

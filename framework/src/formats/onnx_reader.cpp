@@ -194,7 +194,7 @@ class Reader {
   RawModel read() const {
     const std::string_view bytes = files_->bytes();
     const std::string_view graph = field_or_empty(bytes, model_field::kGraph);
-    if (graph.empty()) throw Malformed();
+    if (graph.empty()) throw MalformedMessage();
     RawModel model{read_graph(graph, 0), read_info(bytes, graph)};
     for (const auto& [name, tensor] : files_->initializers) {
       if (!files_->skips_unknown_initializers && std::ranges::count(model.graph.weights, name, &NamedTensor::name) == 0)
@@ -308,7 +308,7 @@ class Reader {
       attribute.tensor = Tensor::copy_of(TENON_STRING, Dims{std::ssize(texts)}, texts.data());
     if ((attribute.kind == TENON_ATTRIBUTE_TENSOR && !attribute.tensor) ||
         (attribute.kind == kGraphAttribute) != (raw.graph != nullptr))
-      throw Malformed();
+      throw MalformedMessage();
     return raw;
   }
 
@@ -325,7 +325,7 @@ RawModel read_onnx(const std::shared_ptr<ModelFiles>& files) {
     return Reader(files).read();
   } catch (const protozero::end_of_buffer_exception&) {
     invalid("not an ONNX model, or one that is cut short, at ", files->bytes().size(), " bytes");
-  } catch (const Malformed&) {
+  } catch (const MalformedMessage&) {
     invalid("not an ONNX model, or a damaged one");
   }
 }

@@ -70,7 +70,7 @@ TensorProto parse(Message message) {
       default: break;
     }
   }
-  if (proto.dtype == TENON_DTYPE_NONE) throw Malformed();
+  if (proto.dtype == TENON_DTYPE_NONE) throw MalformedMessage();
   return proto;
 }
 
@@ -181,7 +181,7 @@ NamedTensor read_sparse_proto(std::string_view bytes, const std::shared_ptr<Mode
   const size_t count = size != 0 ? given.bytes() / size : 0;
   const Dims axes = places.dims.size() == 2 ? dims : Dims{sdk::element_count(dims)};
   if (size == 0 || places.dtype != TENON_I64 || places.bytes() != count * axes.size() * sizeof(int64_t))
-    throw Malformed();
+    throw MalformedMessage();
   files->limits.check_tensor(given.dtype, dims);
   Tensor dense = Tensor::allocate(given.dtype, dims);
   std::fill_n(dense.data, dense.bytes(), std::byte{0});

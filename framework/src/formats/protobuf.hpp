@@ -11,7 +11,7 @@
 namespace tenon::core {
 
 // Thrown when the bytes are no protobuf message of the expected kind. protozero throws its own kinds of it.
-using Malformed = protozero::exception;
+using MalformedMessage = protozero::exception;
 
 class Message {
  public:
@@ -45,7 +45,7 @@ class Message {
       return list.push_back(static_cast<T>(sizeof(T) == 4 ? real() : take(Wire::fixed64).get_double()));
     }
     const std::string_view packed = bytes();
-    if (packed.size() % sizeof(T) != 0) throw Malformed();
+    if (packed.size() % sizeof(T) != 0) throw MalformedMessage();
     for (size_t i = 0; i < packed.size() / sizeof(T); ++i) list.push_back(sdk::load<T>(packed.data(), i));
   }
 
@@ -53,7 +53,7 @@ class Message {
   using Wire = protozero::pbf_wire_type;
 
   protozero::pbf_reader& take(Wire wire) {
-    if (reader_.wire_type() != wire) throw Malformed();
+    if (reader_.wire_type() != wire) throw MalformedMessage();
     unread_ = false;
     return reader_;
   }

@@ -16,7 +16,7 @@ Tensor read_tensor(const std::shared_ptr<ModelFiles>& files) {
     const Tensor mapped = read_tensor_proto(files->bytes(), files).tensor;
     if (sdk::dtype_size(mapped.dtype) == 0) unsupported("ONNX element type ", mapped.dtype, " is not supported");
     return Tensor::copy_of(mapped.dtype, mapped.dims, mapped.data);
-  } catch (const Malformed&) {
+  } catch (const MalformedMessage&) {
     invalid("not ", kExpected, ", or a damaged one");
   }
 }

@@ -23,9 +23,10 @@ struct Pattern {
 };
 
 // It walks back from the last product. Nothing else may read the scores, or they would be computed twice.
-class Matcher {
+class AttentionMatcher {
  public:
-  explicit Matcher(const Graph& graph) : graph_(graph), producers_(producers(graph)), uses_(use_counts(graph)) {}
+  explicit AttentionMatcher(const Graph& graph)
+      : graph_(graph), producers_(producers(graph)), uses_(use_counts(graph)) {}
 
   std::optional<Pattern> match(const Node& last) const {
     if (last.op != "MatMul" || value(last.output()).dtype != TENON_F32 || !is_matrix(last.input(1)))
@@ -138,7 +139,7 @@ std::vector<Node> rewritten(Graph& graph, const Node& last, const Pattern& patte
 }  // namespace
 
 void recognize_attention(Graph& graph) {
-  const Matcher matcher(graph);
+  const AttentionMatcher matcher(graph);
   std::vector<std::optional<Pattern>> patterns;
   patterns.reserve(graph.nodes.size());
   for (const Node& node : graph.nodes) patterns.push_back(node.problem.empty() ? matcher.match(node) : std::nullopt);

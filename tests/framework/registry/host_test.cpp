@@ -66,7 +66,7 @@ TEST(Host, ABrokenFileGetsARowWithItsCause) {
     folder.write(plugin_file("missing_symbol"), changed(dependent, "function_of_a_newer", "function_of_a_later"));
   } else {
     folder.write(plugin_file("foreign"), std::string(cpu).replace(18, 1, "\x08"));  // ELF's number for MIPS
-    folder.write(plugin_file("needy"), changed(cpu, "libstdc++.so", "libxyz"));
+    folder.write(plugin_file("needy"), changed(cpu, "libc.so", "libxyz"));
     fs::create_symlink("nowhere", folder.path() / plugin_file("link"));
     causes["link"] = "No such file";
   }

@@ -31,10 +31,18 @@ class Typed : public Tensor {
   Typed(const Typed<Other>&) = delete;
 };
 
+namespace detail {
+
+// Within the concept itself, Clang 22 finds this true of every type.
+template <tenon_dtype Dtype, tenon_dtype... Allowed>
+inline constexpr bool kIsAllowed = sizeof...(Allowed) == 0 || ((Dtype == Allowed) || ...);
+
+}  // namespace detail
+
 // A plain Tensor, or a Typed of one of these types. With no types listed, of any.
 template <class T, tenon_dtype... Allowed>
-concept TensorOf = std::same_as<T, Tensor> ||
-                   (std::same_as<T, Typed<T::kDtype>> && (sizeof...(Allowed) == 0 || ((T::kDtype == Allowed) || ...)));
+concept TensorOf =
+    std::same_as<T, Tensor> || (std::same_as<T, Typed<T::kDtype>> && detail::kIsAllowed<T::kDtype, Allowed...>);
 
 template <tenon_dtype Dtype, class Usual>
 using TypedOr = std::conditional_t<Dtype == TENON_DTYPE_NONE, Usual, Typed<Dtype>>;

@@ -3,8 +3,10 @@ add_library(tenon_gpu_common STATIC
   device/buffers.cpp
   device/gpu.cpp
   device/imports.cpp
+  device/loader.cpp
   device/manifests.cpp
   device/options.cpp
+  device/system_${tenon_system}.cpp
   device/tuner.cpp
   device/weights.cpp
   gpu_device.cpp
@@ -51,5 +53,6 @@ add_library(tenon_gpu_common STATIC
   plan/tensor.cpp)
 target_include_directories(tenon_gpu_common PUBLIC .)
 target_compile_definitions(tenon_gpu_common PUBLIC TENON_GPU_VERSION="${PROJECT_VERSION}")
-target_link_libraries(tenon_gpu_common PUBLIC tenon_plugin_api)
+target_link_libraries(tenon_gpu_common PUBLIC tenon_plugin_api PRIVATE ${CMAKE_DL_LIBS} $<$<BOOL:${WIN32}>:cfgmgr32>)
+tenon_compile_in_batches(tenon_gpu_common "ops/(.*attention|coded_|recurrent)")  # which name their inputs alike
 tenon_precompile_standard_headers(tenon_gpu_common)

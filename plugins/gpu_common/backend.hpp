@@ -1,8 +1,8 @@
 // The part of a backend that is the same for each GPU API.
 #pragma once
 
-#include "device/manifests.hpp"
 #include "gpu_device.hpp"
+#include "tenon/sdk/extensions.hpp"
 
 namespace tenon::gpu {
 

@@ -1,4 +1,4 @@
-find_package(OpenCL REQUIRED)
+find_path(OpenCL_INCLUDE_DIR CL/cl.h REQUIRED)  # the loader is opened at run time
 
 # Each variant's source is a list of files, whose texts sources.cpp includes.
 set(texts "")
@@ -24,7 +24,10 @@ foreach(name IN LISTS gpu_variants)
 endforeach()
 file(CONFIGURE OUTPUT source_list.inc CONTENT "@texts@@lists@" @ONLY)
 
-tenon_ship_plugin(opencl opencl adapters.cpp commands.cpp device.cpp plugin.cpp programs.cpp queue.cpp sources.cpp)
+tenon_ship_plugin(opencl opencl
+  adapters.cpp commands.cpp device.cpp drivers_${tenon_system}.cpp plugin.cpp programs.cpp queue.cpp sources.cpp)
+tenon_compile_in_batches(tenon_opencl)
 target_include_directories(tenon_opencl PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(tenon_opencl SYSTEM PRIVATE ${OpenCL_INCLUDE_DIR})
 target_compile_definitions(tenon_opencl PRIVATE CL_TARGET_OPENCL_VERSION=120)
-target_link_libraries(tenon_opencl PRIVATE tenon_gpu_common OpenCL::OpenCL)
+target_link_libraries(tenon_opencl PRIVATE tenon_gpu_common)

@@ -1,13 +1,12 @@
 // OpenCL's results as exceptions, and its handles as values.
 #pragma once
 
-#include <CL/cl.h>
-
 #include <array>
 #include <csignal>
 #include <memory>
 #include <mutex>
 
+#include "functions.hpp"
 #include "tenon/sdk/error.hpp"
 
 namespace tenon::opencl {

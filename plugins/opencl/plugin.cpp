@@ -1,7 +1,6 @@
 // The OpenCL backend.
-#include <fstream>
-
 #include "device.hpp"
+#include "drivers.hpp"
 
 namespace tenon::opencl {
 namespace {
@@ -13,24 +12,8 @@ class OpenClBackend final : public gpu::GpuBackend {
 
   using GpuBackend::GpuBackend;
 
-  // Libraries that the user names outright are left to the loader.
-  sdk::DriverList list_drivers() override {
-    if (!gpu::kDriversHaveManifests) return {};
-    gpu::ManifestSearch search;
-    const std::string usual = search.paths_in("OPENCL_VENDOR_PATH", "/etc/OpenCL/vendors").at(0);
-    const std::string place = search.paths_in("OCL_ICD_VENDORS", usual).at(0);
-    if (search.paths_in("OCL_ICD_FILENAMES").empty() && place.find(".so") == std::string::npos)
-      search.add(place, ".icd");
-    return search.take();
-  }
-
-  // The first variable is for ocl-icd's loader, and the second for that of Khronos.
-  void select_driver(const std::string& name) override {
-    std::string library;
-    std::getline(std::ifstream(name), library);
-    gpu::set_variable("OCL_ICD_VENDORS", name);
-    gpu::set_variable("OCL_ICD_FILENAMES", library);
-  }
+  sdk::DriverList list_drivers() override { return opencl::list_drivers(); }
+  void select_driver(const std::string& name) override { opencl::select_driver(name); }
 
  private:
   std::vector<gpu::FoundDevice> find_devices() override {

@@ -1,4 +1,5 @@
-find_package(Vulkan 1.1 REQUIRED COMPONENTS glslc)
+find_path(Vulkan_INCLUDE_DIR vulkan/vulkan.h HINTS ENV VULKAN_SDK PATH_SUFFIXES include REQUIRED)  # the loader is opened at run time
+find_program(Vulkan_GLSLC_EXECUTABLE glslc HINTS ENV VULKAN_SDK PATH_SUFFIXES bin REQUIRED)
 
 # Cooperative matrices need a glslc and headers that know them. Newer headers may lie beside a newer glslc.
 set(TENON_MATRIX_GLSLC ${Vulkan_GLSLC_EXECUTABLE} CACHE FILEPATH "A glslc that knows GL_KHR_cooperative_matrix")
@@ -16,7 +17,10 @@ set(own ${CMAKE_CURRENT_SOURCE_DIR}/kernels)
 gpu_variant(rounding rounding ${own}/rounding.comp)
 gpu_variant(product_bytes product "${gpu_product_files};product_codes;product_sums;${own}/product_bytes.comp" CODED INTEGER_DOTS)
 if(glslc_lacks_matrices OR NOT headers_have_matrices)
-  message(NOTICE "The Vulkan plugin will have no cooperative matrices. Set TENON_MATRIX_GLSLC to a newer glslc, with Vulkan's headers in the include folder beside its own.")
+  message(WARNING "THE VULKAN PLUGIN WILL HAVE NO MATRIX KERNELS, so it can't use a GPU's tensor cores, and no package can be "
+    "made of it. ${TENON_MATRIX_GLSLC} or the headers in ${headers} lack VK_KHR_cooperative_matrix. Set TENON_MATRIX_GLSLC "
+    "to a newer glslc, with Vulkan's headers in the include folder beside its own.")
+  set_property(GLOBAL APPEND PROPERTY TENON_UNFIT_TO_SHIP "the Vulkan plugin has no matrix kernels")
 else()
   gpu_variant(product_matrix product "${gpu_product_files};${own}/matrices.glsl;${own}/product_matrix.comp" MATRICES)
   gpu_variant(product_coded_matrix product "${gpu_product_files};product_codes;${own}/matrices.glsl;${own}/product_matrix.comp" CODED MATRICES)
@@ -47,10 +51,11 @@ file(CONFIGURE OUTPUT shader_list.inc CONTENT "${modules}")
 
 # All but the entry point, which the report on kernels links too.
 add_library(tenon_vulkan_driver STATIC
-  adapters.cpp commands.cpp device.cpp matrices.cpp memory.cpp pipelines.cpp shaders.cpp timestamps.cpp ${spirv_files})
+  adapters.cpp commands.cpp device.cpp drivers.cpp matrices.cpp memory.cpp pipelines.cpp shaders.cpp timestamps.cpp ${spirv_files})
 target_include_directories(tenon_vulkan_driver PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(tenon_vulkan_driver SYSTEM BEFORE PUBLIC ${headers})
-target_link_libraries(tenon_vulkan_driver PUBLIC tenon_gpu_common Vulkan::Vulkan)
+target_link_libraries(tenon_vulkan_driver PUBLIC tenon_gpu_common)
+tenon_compile_in_batches(tenon_vulkan_driver)
 tenon_precompile_standard_headers(tenon_vulkan_driver)
 
 tenon_ship_plugin(vulkan vulkan plugin.cpp)

@@ -1,11 +1,10 @@
 // Vulkan's results as exceptions, and its handles as values.
 #pragma once
 
-#include <vulkan/vulkan.h>
-
 #include <utility>
 #include <vector>
 
+#include "functions.hpp"
 #include "tenon/sdk/error.hpp"
 
 namespace tenon::vulkan {

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "device.hpp"
+#include "drivers.hpp"
 
 namespace tenon::vulkan {
 namespace {
@@ -35,32 +36,8 @@ class VulkanBackend final : public gpu::GpuBackend {
 
   using GpuBackend::GpuBackend;
 
-  // Where the loader looks, in its order.
-  sdk::DriverList list_drivers() override {
-    if (!gpu::kDriversHaveManifests) return {};
-    gpu::ManifestSearch search;
-    std::vector<std::string> places = search.paths_in("VK_DRIVER_FILES");
-    if (places.empty()) places = search.paths_in("VK_ICD_FILENAMES");
-    if (places.empty()) {
-      places = search.paths_in("VK_ADD_DRIVER_FILES");
-      const std::string home = search.paths_in("HOME", "/").at(0);
-      for (const auto& [variable, usual] : {std::pair("XDG_CONFIG_HOME", home + "/.config"),
-                                            {"XDG_CONFIG_DIRS", "/etc/xdg"},
-                                            {"XDG_DATA_HOME", home + "/.local/share"},
-                                            {"XDG_DATA_DIRS", "/usr/local/share:/usr/share"}}) {
-        for (const std::string& folder : search.paths_in(variable, usual)) places.push_back(folder + "/vulkan/icd.d");
-      }
-      places.emplace_back("/etc/vulkan/icd.d");
-    }
-    for (const std::string& place : places) search.add(place, ".json");
-    return search.take();
-  }
-
-  void select_driver(const std::string& name) override {
-    gpu::set_variable("VK_DRIVER_FILES", name);
-    gpu::set_variable("VK_ICD_FILENAMES", name);
-    gpu::set_variable("VK_ADD_DRIVER_FILES", "");
-  }
+  sdk::DriverList list_drivers() override { return vulkan::list_drivers(); }
+  void select_driver(const std::string& name) override { vulkan::select_driver(name); }
 
  private:
   struct Destroy {

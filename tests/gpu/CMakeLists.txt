@@ -9,7 +9,7 @@ add_dependencies(buffer_tests tenon_plugins)
 
 add_executable(kernel_report EXCLUDE_FROM_ALL ../bench/kernel_report.cpp)
 target_include_directories(kernel_report PRIVATE ${PROJECT_SOURCE_DIR}/plugins/vulkan)
-target_link_libraries(kernel_report PRIVATE tenon_vulkan_driver)
+target_link_libraries(kernel_report PRIVATE tenon_vulkan_driver Vulkan::Vulkan)
 set_target_properties(kernel_report PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 foreach(preloaded counting_card quirks strict_opencl strict_vulkan)

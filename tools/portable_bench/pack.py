@@ -17,7 +17,7 @@ from tools.portable_bench.products import LONG_CHAIN, SIDE
 from tools.tenon_ctypes import BUILD
 
 NOT_CARRIED = ("libc.", "libm.", "libstdc++.", "libgcc_s.", "libtenon.")
-LOADERS = ("libvulkan", "libOpenCL")
+LOADERS = ("libvulkan.so.1", "libOpenCL.so.1")
 LEAST_SEEDED = 4096  # elements
 
 
@@ -25,10 +25,13 @@ def carry_libraries(folder: Path) -> None:
     """The loaders are kept apart, and serve only a machine that has none."""
     binaries = [folder / "bin/tenon", *folder.glob("lib/**/*.so")]
     listing = subprocess.run(["ldd", *binaries], check=True, capture_output=True, text=True).stdout
+    known = subprocess.run(["/sbin/ldconfig", "-p"], check=True, capture_output=True, text=True).stdout
     (folder / "loaders").mkdir()
+    for name in LOADERS:
+        shutil.copy(re.findall(rf"=> (\S+/{name})$", known, re.M)[0], folder / "loaders")
     for name, path in set(re.findall(r"(\S+) => (/\S+)", listing)):
         if not name.startswith(NOT_CARRIED):
-            shutil.copy(path, folder / ("loaders" if name.startswith(LOADERS) else "lib") / name)
+            shutil.copy(path, folder / "lib" / name)
 
 
 def save_chain(folder: Path, length: int) -> None:

@@ -5,13 +5,6 @@
 
 namespace tenon::gpu {
 
-// On Windows, the loaders find drivers through the display adapters. So one worker holds all the drivers of an API.
-#if defined(_WIN32)
-inline constexpr bool kDriversHaveManifests = false;
-#else
-inline constexpr bool kDriversHaveManifests = true;
-#endif
-
 class ManifestSearch {
  public:
   // The entries of a variable that is a list of paths, or else those of `fallback`.
@@ -20,13 +13,15 @@ class ManifestSearch {
   // Adds a file, or those in a folder that end in `extension`.
   void add(const std::string& path, std::string_view extension);
 
+  // Adds a driver, unless it is known already. The file needn't exist.
+  void add_file(const std::string& file);
+
+  void watch(const std::string& path) { list_.watched_paths.push_back(path); }
+
   sdk::DriverList take() { return std::move(list_); }
 
  private:
   sdk::DriverList list_;
 };
-
-// An empty value removes the variable.
-void set_variable(const char* name, const std::string& value);
 
 }  // namespace tenon::gpu

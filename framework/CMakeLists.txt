@@ -19,14 +19,15 @@ add_library(tenon_base STATIC
   src/resources/ledger.cpp
   src/resources/shared_blocks.cpp
   src/resources/tensor.cpp)
+tenon_compile_in_batches(tenon_base)
 target_include_directories(tenon_base PUBLIC src)
-target_link_libraries(tenon_base PUBLIC tenon_plugin_api PRIVATE yaml-cpp Threads::Threads)
+target_link_libraries(tenon_base PUBLIC tenon_plugin_api PRIVATE Boost::headers yaml-cpp::yaml-cpp Threads::Threads)
 
 file(GLOB op_definitions CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/plugin_api/ops/*.yaml)
 add_custom_command(
   OUTPUT ${generated}/op_table.cpp
-  COMMAND tenon-optable ${PROJECT_SOURCE_DIR}/plugin_api/ops ${generated}/op_table.cpp
-  DEPENDS tenon-optable ${op_definitions})
+  COMMAND ${tenon_optable} ${PROJECT_SOURCE_DIR}/plugin_api/ops ${generated}/op_table.cpp
+  DEPENDS ${tenon_optable} ${op_definitions})
 
 set(shipped ${PROJECT_SOURCE_DIR}/config)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shipped}/tenon.yaml ${shipped}/compatibility.yaml)
@@ -197,6 +198,7 @@ add_library(tenon_core STATIC
   src/runtime/step_check.cpp
   src/runtime/token_inputs.cpp
   src/runtime/trial.cpp)
+tenon_compile_in_batches(tenon_core "lowerings/(.*_attention|recurrent)")  # which name their inputs alike
 tenon_precompile_standard_headers(tenon_core)
 target_include_directories(tenon_core PRIVATE ${generated})
 target_include_directories(tenon_core SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
@@ -223,6 +225,7 @@ add_library(tenon SHARED
   src/api/task_api.cpp
   src/api/tensor_api.cpp)
 add_library(Tenon::c ALIAS tenon)
+tenon_compile_in_batches(tenon)
 tenon_precompile_standard_headers(tenon src/api/handles.hpp)
 target_compile_definitions(tenon PRIVATE TENON_BUILDING_LIBRARY)
 target_include_directories(tenon PUBLIC
@@ -239,7 +242,7 @@ set_target_properties(tenon PROPERTIES
   PREFIX lib
   ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
   TENON_DEFAULT_CONFIG ${shipped}/tenon.yaml)
-tenon_carry_library(yaml-cpp)
+tenon_carry_library(yaml-cpp::yaml-cpp)
 tenon_export_only(tenon ${CMAKE_CURRENT_SOURCE_DIR}/tenon.map)
 
 # The same, with the standard that tenon.hpp needs.

@@ -1,4 +1,5 @@
 # CPack reads this once for each kind of package.
-if(CPACK_TENON_MISSING_NOTICES)
-  message(FATAL_ERROR "No copyright file was found for ${CPACK_TENON_MISSING_NOTICES}, so the notices would be incomplete")
+if(CPACK_TENON_UNFIT_TO_SHIP)
+  list(JOIN CPACK_TENON_UNFIT_TO_SHIP "; " reasons)
+  message(FATAL_ERROR "This build can't be packaged: ${reasons}.")
 endif()

@@ -4,7 +4,7 @@ include(GoogleTest)
 # On Windows, a program has to be beside the library.
 function(tenon_keep_out_of_bin target)
   if(NOT WIN32)
-    set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} BUILD_WITH_INSTALL_RPATH OFF)
   endif()
 endfunction()
 
@@ -27,8 +27,10 @@ if(WIN32)
   set_target_properties(newer_driver PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/broken)
   target_link_libraries(tenon_missing_symbol PRIVATE newer_driver)
   set_target_properties(newer_driver tenon_no_entry tenon_missing_symbol tenon_refuses_host PROPERTIES PREFIX "")
+elseif(APPLE)
+  target_link_options(tenon_missing_symbol PRIVATE LINKER:-undefined,dynamic_lookup)
 else()
-  target_link_options(tenon_missing_symbol PRIVATE LINKER:--unresolved-symbols=ignore-all)
+  target_link_options(tenon_missing_symbol PRIVATE LINKER:-z,undefs)
 endif()
 
 tenon_add_plugin(sdk plugin_kit/sdk_plugin.cpp)  # for the linter; its test builds it
@@ -50,10 +52,19 @@ target_compile_options(tenon_test_support PUBLIC -O0)  # tests take longer to op
 target_compile_options(tenon_test_support PUBLIC -Wno-dangling-else)  # each EXPECT hides an else
 target_link_libraries(tenon_test_support PUBLIC tenon_plugin_api GTest::gmock_main)
 
+# Tells `./dev test PATTERN` which program holds which tests.
+function(tenon_list_test_sources target)
+  cmake_path(RELATIVE_PATH CMAKE_CURRENT_SOURCE_DIR BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE folder)
+  file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/tests/sources/${target}
+    CONTENT "${folder}/$<JOIN:$<FILTER:$<TARGET_PROPERTY:${target},SOURCES>,INCLUDE,^[a-z].*_test[.]cpp$>,;${folder}/>")
+endfunction()
+
 function(tenon_add_tests name library)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE tenon_test_support ${library})
   tenon_keep_out_of_bin(${name})
+  tenon_compile_in_batches(${name})
+  tenon_list_test_sources(${name})
   add_dependencies(${name} tenon_plugins)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 120)
 endfunction()
@@ -117,6 +128,8 @@ endforeach()
 tenon_add_tests(kernel_tests tenon_cpu_kernels plugins/cpu/kernels_test.cpp)
 set_source_files_properties(compatibility/v1/layout.c PROPERTIES COMPILE_OPTIONS -pedantic-errors)
 
+add_subdirectory(${PROJECT_SOURCE_DIR}/docs/examples ${PROJECT_BINARY_DIR}/docs/examples)
+
 if(TARGET tenon_dropin AND (WIN32 OR NOT CMAKE_CROSSCOMPILING))
   add_subdirectory(dropin)
 endif()
@@ -144,6 +157,30 @@ add_subdirectory(guest)
 if(TARGET tenon_studio)
   add_subdirectory(studio)
 endif()
+
+# needed_by_SUITE is what the Python tests in that folder use, for `./dev test PATTERN`. Some install the whole product.
+function(tenon_suite_needs suite)
+  add_custom_target(needed_by_${suite})
+  foreach(target IN LISTS ARGN)
+    if(TARGET ${target})
+      add_dependencies(needed_by_${suite} ${target})
+    endif()
+  endforeach()
+endfunction()
+
+set(command tenon_cli tenon_plugins)
+set(installed ${command} tenon-checker tenon-opgen tenon_ops tenon-digits tenon_onnxruntime)
+set(planted tenon_example tenon_fault tenon_miscompiled tenon_no_entry)
+tenon_suite_needs(bindings tenon-opgen tenon_ops tenon_node tenon_java)
+tenon_suite_needs(cli ${installed} ${planted} example_decoder bad_disk small_allocator)
+tenon_suite_needs(compatibility ${command} tenon-checker tenon_ops)
+tenon_suite_needs(conformance tenon_cli tenon_cpu)
+tenon_suite_needs(cpu tenon tenon_cpu)
+tenon_suite_needs(dropin ${installed} ${planted} contract_tests tenon_node)
+tenon_suite_needs(fuzz ${command} fuzz_api fuzz_core)
+tenon_suite_needs(gpu ${command} tenon-checker buffer_tests counting_card example_opencl example_vulkan fake_drivers quirks sabotage
+  strict_opencl strict_vulkan)
+tenon_suite_needs(plugin_kit ${installed} ${planted})
 
 function(tenon_add_benchmark name)
   add_executable(${name} EXCLUDE_FROM_ALL bench/${name}.cpp)

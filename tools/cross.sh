@@ -22,30 +22,51 @@ source_of() {
 
 # cross_cmake SOURCE [SETTING]... builds and installs a static library.
 cross_cmake() {
-  local work=$prefix/work
+  local work=$prefix/work flags="-O2 -DNDEBUG -ffunction-sections -fdata-sections"
   rm -rf "$work"
   cmake -S "$1" -B "$work" -G Ninja -Wno-dev --no-warn-unused-cli --log-level=ERROR --toolchain "$PWD/cmake/toolchains/$system.cmake" \
-    "-DTENON_CROSS_PREFIX=$prefix" "-DCMAKE_INSTALL_PREFIX=$prefix" -DCMAKE_INSTALL_LIBDIR:STRING=lib -DCMAKE_BUILD_TYPE=MinSizeRel \
+    "-DTENON_CROSS_PREFIX=$prefix" "-DCMAKE_INSTALL_PREFIX=$prefix" -DCMAKE_INSTALL_LIBDIR:STRING=lib -DCMAKE_BUILD_TYPE=Release \
+    "-DCMAKE_C_FLAGS_RELEASE=$flags" "-DCMAKE_CXX_FLAGS_RELEASE=$flags" \
+    -DCMAKE_C_VISIBILITY_PRESET=hidden -DCMAKE_CXX_VISIBILITY_PRESET=hidden -DCMAKE_POLICY_DEFAULT_CMP0063=NEW \
+    -DCMAKE_C_COMPILER_LAUNCHER=ccache -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
     -DCMAKE_POSITION_INDEPENDENT_CODE=ON -DBUILD_SHARED_LIBS=OFF -DBUILD_TESTING=OFF "${@:2}" >/dev/null
   cmake --build "$work" -j "$jobs" --target install >"$work/log" || { cat "$work/log" >&2 && false; }
   rm -rf "$work"
+}
+
+# The oldest system that each package runs on. Windows is built by MinGW.
+declare -A zig_targets=([linux]=x86_64-linux-gnu.2.28 [arm64]=aarch64-linux-gnu.2.28 [macos]=aarch64-macos.13.0)
+
+# Zig is one program, and CMake wants one for each job.
+write_zig_scripts() {
+  local python zig job target=${zig_targets[$system]}
+  need_python zig
+  zig=$("$python" -c 'import ziglang; print(ziglang.__path__[0])')
+  mkdir -p "$prefix/bin"
+  for job in "clang:cc -target $target" "clang++:c++ -target $target" ar:ar ranlib:ranlib; do
+    printf '#!/bin/sh\nZIG_GLOBAL_CACHE_DIR="%s" exec "%s" %s "$@"\n' "$cache/cross/zig" "$zig/zig" "${job#*:}" >"$prefix/bin/${job%%:*}"
+    chmod +x "$prefix/bin/${job%%:*}"
+  done
+  install -D "$zig/lib/libcxx/LICENSE.TXT" "$prefix/share/libcxx/copyright"
+  install -D "$zig/LICENSE" "$prefix/share/zig/copyright"
 }
 
 # need_cross_libraries SYSTEM sets $prefix.
 need_cross_libraries() {
   local system=$1 stamp
   prefix=$cache/cross/$system
-  stamp=$(cat tools/cross.sh tools/cross/CMakeLists.txt | cksum)
+  stamp=$(cat tools/cross.sh tools/cross/CMakeLists.txt tools/requirements-zig.txt | cksum)
   [[ $(cat "$prefix/stamp" 2>/dev/null) != "$stamp" ]] || return 0
   say "Building the libraries for $system into $prefix"
   rm -rf "$prefix"
+  [[ $system == windows ]] || write_zig_scripts
   cross_cmake "$(source_of yaml-cpp)" -DYAML_CPP_BUILD_TESTS=OFF -DYAML_CPP_BUILD_TOOLS=OFF
   cross_cmake "$(source_of highway)" -DHWY_ENABLE_CONTRIB=OFF -DHWY_ENABLE_EXAMPLES=OFF -DHWY_ENABLE_TESTS=OFF
   # Debian's source comes without its generated tables.
   (cd "$(source_of re2)" && re2/make_perl_groups.pl >re2/perl_groups.cc &&
     for table in casefold groups; do /usr/bin/python3 "re2/make_unicode_$table.py" >"re2/unicode_$table.cc"; done)
   cross_cmake "$(source_of re2)" -DRE2_BUILD_TESTING=OFF
-  cross_cmake "$(source_of googletest)"
+  [[ $system == macos ]] || cross_cmake "$(source_of googletest)" -DCMAKE_CXX_FLAGS_RELEASE=-O0
   cross_cmake "$(source_of libjpeg-turbo)" -DENABLE_SHARED=OFF -DWITH_SIMD=OFF -DWITH_TURBOJPEG=OFF
   cross_cmake tools/cross "-DBOOST_SOURCE=$(source_of boost1.81)" "-DZLIB_SOURCE=$(source_of zlib)" \
     "-DMINIZIP_SOURCE=$(source_of minizip)" "-DPNG_SOURCE=$(source_of libpng1.6)"

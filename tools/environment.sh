@@ -87,6 +87,12 @@ need_cargo() {
   need_conda rust 'rust>=1.92' && PATH=$cache/rust/bin:$PATH
 }
 
+# Node and Java for Windows, to run under Wine.
+need_windows_runtimes() {
+  export TENON_WINDOWS_RUNTIMES=$cache/windows-runtimes
+  need_conda windows-runtimes --platform win-64 nodejs=22.22.2 openjdk=24.0.2
+}
+
 need_npm() {
   local folder=bindings/node stamp
   stamp=$(cksum <$folder/package-lock.json)

@@ -26,7 +26,11 @@ Requires-Python: >=3.9
 def platform_tag(build: Path) -> str:
     config = (build / "CPackConfig.cmake").read_text()
     system, processor = re.findall(r'CPACK_PACKAGE_FILE_NAME "tenon-[\d.]+-(\w+)-(\w+)"', config)[0]
-    return "win_amd64" if system == "windows" else f"{system}_{processor}"
+    if system == "windows":
+        return "win_amd64"
+    # Only a cross build is made for an old C library.
+    is_portable = "\nTENON_CROSS_PREFIX:" in (build / "CMakeCache.txt").read_text()
+    return f"{'manylinux_2_28' if is_portable else system}_{processor}"
 
 
 def lay_out(build: Path, package: Path) -> None:
@@ -36,7 +40,7 @@ def lay_out(build: Path, package: Path) -> None:
         for component in COMPONENTS:
             install = ["cmake", "--install", str(build), "--strip", "--prefix", prefix, "--component", component]
             subprocess.run(install, check=True, stdout=subprocess.DEVNULL)
-        unneeded = shutil.ignore_patterns("apps", "onnxruntime", "tenon-checker*")
+        unneeded = shutil.ignore_patterns("onnxruntime", "tenon-checker*")
         shutil.copytree(Path(prefix, "lib/tenon"), package / "tenon", ignore=unneeded)
         for pattern in ("lib/libtenon.so.?", "bin/libtenon.dll", "lib/tenon/onnxruntime/*providers_tenon*"):
             for file in Path(prefix).glob(pattern):

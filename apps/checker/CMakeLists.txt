@@ -1,4 +1,5 @@
 add_executable(tenon-checker abi_rules.cpp cases.cpp device_checks.cpp main.cpp notes.cpp subject.cpp trial.cpp)
+tenon_compile_in_batches(tenon-checker)
 tenon_precompile_standard_headers(tenon-checker subject.hpp)
 target_link_libraries(tenon-checker PRIVATE tenon_core)
 tenon_optimise_lightly(tenon-checker 1)

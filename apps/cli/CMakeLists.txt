@@ -30,13 +30,13 @@ add_executable(tenon_cli
   terminal.cpp)
 set_target_properties(tenon_cli PROPERTIES OUTPUT_NAME tenon)
 target_include_directories(tenon_cli PRIVATE .)
+tenon_compile_in_batches(tenon_cli)
 tenon_precompile_standard_headers(tenon_cli <nlohmann/json.hpp> <tenon/tenon.hpp>)
 target_link_libraries(tenon_cli PRIVATE
   tenon_toolkit Boost::program_options fmt::fmt-header-only nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(tenon_cli SYSTEM PRIVATE ${CURL_INCLUDE_DIR})
 # It does no heavy work of its own, and its libraries are slow to optimise.
 tenon_optimise_lightly(tenon_cli 1)
-tenon_use_carried_libraries(tenon_cli)
 tenon_add_manifest(tenon_cli)
 tenon_install(TARGETS tenon_cli RUNTIME DESTINATION bin COMPONENT runtime)
 

@@ -1,5 +1,5 @@
 # The host's own table has a small program to itself, since the whole build waits for it.
-add_executable(tenon-optable host_table.cpp)
+add_executable(tenon-optable EXCLUDE_FROM_ALL host_table.cpp)
 set_target_properties(tenon-optable PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(tenon-optable PRIVATE tenon_base fmt::fmt-header-only)
 
@@ -13,6 +13,7 @@ add_executable(tenon-opgen
   overlay.cpp
   typescript_writer.cpp
   writers.cpp)
+tenon_compile_in_batches(tenon-opgen "(java|typescript)_writer")  # which name their parts as the writer of C++ does
 tenon_precompile_standard_headers(tenon-opgen <fmt/format.h>)
 target_link_libraries(tenon-opgen PRIVATE tenon_base Boost::program_options fmt::fmt-header-only)
 set_target_properties(tenon-opgen PROPERTIES INSTALL_RPATH ${origin}/../lib/tenon)
@@ -26,8 +27,8 @@ function(tenon_generate_ops output)
   file(GLOB sources CONFIGURE_DEPENDS ${api}/ops/*.yaml ${api}/overlays/*.yaml)
   add_custom_command(
     OUTPUT ${output}
-    COMMAND tenon-opgen --ops ${api}/ops --overlay ${api}/overlays ${ARGN}
-    DEPENDS tenon-opgen ${sources}
+    COMMAND ${tenon_opgen} --ops ${api}/ops --overlay ${api}/overlays ${ARGN}
+    DEPENDS ${tenon_opgen} ${sources}
     VERBATIM)
 endfunction()
 

@@ -1,8 +1,11 @@
 # What the command line and Studio share: users' files to tensors and back, and the comparison of devices.
 find_package(JPEG REQUIRED)
 find_package(PNG REQUIRED)
-find_path(MINIZIP_INCLUDE_DIR minizip/unzip.h REQUIRED)
-find_library(MINIZIP_LIBRARY minizip REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(minizip QUIET CONFIG)
+if(NOT TARGET MINIZIP::minizip)
+  tenon_import_library(MINIZIP::minizip minizip minizip/unzip.h)
+endif()
 
 add_library(tenon_toolkit STATIC
   comparison.cpp
@@ -24,12 +27,7 @@ add_library(tenon_toolkit STATIC
   text.cpp
   typed_values.cpp)
 target_include_directories(tenon_toolkit PUBLIC ..)
-target_include_directories(tenon_toolkit SYSTEM PRIVATE ${MINIZIP_INCLUDE_DIR})
-target_link_libraries(tenon_toolkit PUBLIC tenon PRIVATE ${MINIZIP_LIBRARY} Boost::headers JPEG::JPEG PNG::PNG ZLIB::ZLIB)
+target_link_libraries(tenon_toolkit PUBLIC tenon PRIVATE MINIZIP::minizip Boost::headers JPEG::JPEG PNG::PNG ZLIB::ZLIB)
+tenon_compile_in_batches(tenon_toolkit)
 target_precompile_headers(tenon_toolkit PRIVATE <fstream> <numeric> <set> <tenon/tenon.hpp> <tenon/sdk/dtype.hpp>)
 tenon_optimise_lightly(tenon_toolkit 1)
-
-# The archive carries these for its own programs, apart from the libraries that apps ship.
-foreach(library ${JPEG_LIBRARY_RELEASE} ${PNG_LIBRARY_RELEASE} ${MINIZIP_LIBRARY})
-  tenon_carry_library(${library} FOR_APPS)
-endforeach()

@@ -28,6 +28,7 @@ add_library(tenon_onnxruntime_shared STATIC
   shared/errors.cpp
   shared/hosts.cpp
   shared/system_${tenon_system}.cpp)
+tenon_compile_in_batches(tenon_onnxruntime_shared)
 target_include_directories(tenon_onnxruntime_shared PUBLIC .)
 target_include_directories(tenon_onnxruntime_shared SYSTEM PUBLIC ${TENON_ONNXRUNTIME_INCLUDE_DIR} ${PROTOZERO_INCLUDE_DIR})
 target_link_libraries(tenon_onnxruntime_shared PUBLIC tenon Threads::Threads PRIVATE ${CMAKE_DL_LIBS})
@@ -57,8 +58,9 @@ add_library(tenon_dropin SHARED
   library/type_info.cpp
   library/values.cpp)
 set_source_files_properties(library/exports.cpp PROPERTIES
-  SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS TENON_ONNXRUNTIME_VERSION="1.${last_minor}.0")
+  SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS TENON_ONNXRUNTIME_VERSION="1.${last_minor}.0")
 add_dependencies(tenon_dropin tenon_onnxruntime_slots)
+tenon_compile_in_batches(tenon_dropin)
 target_precompile_headers(tenon_dropin PRIVATE library/api.hpp <chrono> <mutex> <unordered_map>)
 target_include_directories(tenon_dropin PRIVATE ${generated})
 target_link_libraries(tenon_dropin PRIVATE nlohmann_json::nlohmann_json)
@@ -71,6 +73,7 @@ add_library(tenon_provider MODULE
   provider/model_writer.cpp
   provider/partition.cpp
   provider/provider.cpp)
+tenon_compile_in_batches(tenon_provider)
 target_precompile_headers(tenon_provider PRIVATE provider/runtime.hpp)
 set_target_properties(tenon_provider PROPERTIES OUTPUT_NAME onnxruntime_providers_tenon)
 tenon_export_only(tenon_provider ${CMAKE_CURRENT_SOURCE_DIR}/provider/provider.map)

@@ -1,7 +1,5 @@
-# Linux on arm64, run by QEMU. tools/cross.sh fills TENON_CROSS_PREFIX.
+# Linux on arm64, run by QEMU.
 set(CMAKE_SYSTEM_NAME Linux)
 set(CMAKE_SYSTEM_PROCESSOR aarch64)
-set(CMAKE_C_COMPILER aarch64-linux-gnu-gcc)
-set(CMAKE_CXX_COMPILER aarch64-linux-gnu-g++)
 set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -L /usr/aarch64-linux-gnu)
-include(${CMAKE_CURRENT_LIST_DIR}/prefix.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/zig.cmake)

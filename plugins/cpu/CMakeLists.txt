@@ -67,9 +67,9 @@ tenon_ship_plugin(cpu runtime
   weights.cpp
   windows.cpp
   winograd.cpp)
+tenon_compile_in_batches(tenon_cpu ^ops/)  # which name their operands alike
 tenon_precompile_standard_headers(tenon_cpu)
-target_include_directories(tenon_cpu SYSTEM PRIVATE ${RE2_INCLUDE_DIR})
-target_link_libraries(tenon_cpu PRIVATE tenon_cpu_kernels ${RE2_LIBRARY} Threads::Threads)
+target_link_libraries(tenon_cpu PRIVATE tenon_cpu_kernels re2::re2 Threads::Threads)
 target_compile_definitions(tenon_cpu PRIVATE TENON_CPU_VERSION="${PROJECT_VERSION}")
 tenon_carry_library(hwy::hwy)
-tenon_carry_library(${RE2_LIBRARY})
+tenon_carry_library(re2::re2)

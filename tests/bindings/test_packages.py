@@ -13,6 +13,9 @@ from tests.models import reference
 
 class Packages(ToolTest):
     model = DIGITS / "digits.onnx"
+    jar = JAR
+    runtime = "node_modules/tenon/runtime"
+    own_libraries = 5
 
     def sample(self):
         return np.load(DIGITS / "images.npy")
@@ -38,7 +41,7 @@ class Packages(ToolTest):
         app = min(self.folder.glob("loaded.*"), key=lambda log: int(log.suffix[1:])).read_text()
         libraries = re.findall(r"calling init: (.*lib(?:tenon|yaml-cpp|hwy|re2)[._].*)", app)
         self.assertEqual([path for path in libraries if not path.startswith(str(self.folder))], [])
-        self.assertGreaterEqual(len(libraries), 5)
+        self.assertGreaterEqual(len(libraries), self.own_libraries)
 
     def install_tarball(self):
         tarball = self.tool("npm", "pack", "--silent", NODE).strip()
@@ -55,12 +58,11 @@ class Packages(ToolTest):
         for name in ("node_modules", "installed.mjs"):
             (self.folder / "app.asar").mkdir(exist_ok=True)
             shutil.move(self.folder / name, self.folder / "app.asar")
-        runtime = "node_modules/tenon/runtime"
-        shutil.move(self.folder / "app.asar" / runtime, self.folder / "app.asar.unpacked" / runtime)
+        shutil.move(self.folder / "app.asar" / self.runtime, self.folder / "app.asar.unpacked" / self.runtime)
         self.check_app("node", "app.asar/installed.mjs")
 
     def test_the_jar_runs_a_model_and_survives_a_killed_worker(self):
-        shutil.copy(JAR, self.folder)
+        shutil.copy(self.jar, self.folder / "tenon.jar")
         self.tool("javac", "-cp", "tenon.jar", "-d", ".", ROOT / "bindings/java/src/test/app/Installed.java")
         self.check_app("java", "-cp", "tenon.jar:.", "Installed")
 

@@ -40,6 +40,19 @@ class Abi(CliTest):
         for record in RECORDS:
             self.assertEqual(self.objections(record), "")
 
+    def test_each_systems_compiler_lays_them_out_alike(self):
+        """Clang follows MSVC's rules for that target, and the headers need no C library."""
+        targets = ["x86_64-pc-windows-msvc", "aarch64-pc-windows-msvc", "arm64-apple-macos13", "aarch64-linux-gnu"]
+        for record in RECORDS:
+            for target in [*targets, "i686-pc-windows-msvc"]:
+                words = ["clang-16", f"--target={target}", "-ffreestanding", "-std=c11", "-pedantic-errors"]
+                words += ["-fsyntax-only", f"-I{self.headers}", record / "layout.c"]
+                said = subprocess.run(words, capture_output=True, text=True, check=False).stderr
+                if target in targets:
+                    self.assertEqual(said, "", target)
+                else:
+                    self.assertIn("static assertion failed", said)  # the record is for 64 bits
+
     def test_the_library_keeps_its_soname_and_exports_what_the_headers_declare(self):
         self.assertIn("[libtenon.so.1]", subprocess.check_output(["readelf", "-d", LIBRARY], text=True))
         exported = set(subprocess.check_output(["nm", "-Dj", "--defined-only", LIBRARY], text=True).split())

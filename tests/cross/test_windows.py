@@ -6,6 +6,7 @@ import shutil
 import struct
 import subprocess
 import zipfile
+from pathlib import Path
 
 import numpy as np
 
@@ -16,7 +17,8 @@ from tools.model_cache import model_path, sample_inputs
 
 ROOT = DIGITS.parents[1]
 WINDOWS = ROOT / "build-windows"
-SYSTEM_DLLS = {"advapi32.dll", "kernel32.dll", "msvcrt.dll", "ole32.dll", "shell32.dll", "psapi.dll"}
+PACKAGES = ROOT / "build/packages"
+SYSTEM_DLLS = {"advapi32.dll", "cfgmgr32.dll", "kernel32.dll", "msvcrt.dll", "ole32.dll", "shell32.dll", "psapi.dll"}
 
 
 def on_windows(path):
@@ -81,6 +83,75 @@ class Windows(CliTest):
                 self.backends = [backend]
                 self.assertEqual(set(self.run_digits(f"--backend={backend}", "--strict")), {backend})
 
+    def build_driver(self, file, macro, *more):
+        prefix = re.findall(r"TENON_CROSS_PREFIX:\w+=(.*)", (WINDOWS / "CMakeCache.txt").read_text())[0]
+        options = ["-shared", f"-I{prefix}/include", "-DCL_TARGET_OPENCL_VERSION=120", f"-D{macro}", *more]
+        subprocess.run(
+            ["x86_64-w64-mingw32-gcc-posix", ROOT / "tests/cross/drivers.c", *options, "-o", file], check=True
+        )
+        return file
+
+    def register(self, key, file, number=0):
+        where = [f"HKLM\\SOFTWARE\\Khronos\\{key}", "/v", on_windows(file), "/f"]
+        super().tenon("add", *where, "/t", "REG_DWORD", "/d", str(number), program=["wine", "reg"])
+        self.addCleanup(super().tenon, "delete", *where, program=["wine", "reg"])
+
+    def reports_of(self, backend):
+        self.backends = [backend]
+        return [row for row in self.json("devices")["devices"] if row["backend"] == backend]
+
+    def test_an_opencl_driver_that_crashes_hides_no_other(self):
+        self.register("OpenCL\\Vendors", self.build_driver(self.folder / "bad.dll", "CRASHING_OPENCL"))
+        self.register("OpenCL\\Vendors", self.build_driver(self.folder / "sound é.dll", "SOUND_OPENCL"))
+        self.register("OpenCL\\Vendors", shutil.copy(self.folder / "bad.dll", self.folder / "disabled.dll"), 1)
+        self.register("OpenCL\\Vendors", self.folder / "removed.dll")
+        bad, sound = sorted(self.reports_of("opencl"), key=lambda row: row["facts"].get("device_name", ""))
+        self.assertEqual((sound["facts"]["device_name"], sound["facts"]["driver_name"]), ("Sound Graphics", "Sound"))
+        self.assertRegex(bad["reason"], r"the driver .*bad\.dll: the worker crashed .* while listing devices")
+
+    def test_a_vulkan_driver_that_crashes_hides_no_other(self):
+        names = re.findall(r"X\((vk\w+)\)", (ROOT / "plugins/vulkan/functions.hpp").read_text())
+        forwards = self.write("loader.def", "EXPORTS\n" + "".join(f"{name} = winevulkan.{name}\n" for name in names))
+        self.build_driver(self.plugins / "vulkan-1.dll", "VULKAN_LOADER", self.folder / forwards)
+        self.env["WINEDLLOVERRIDES"] += ";vulkan-1=n"
+        for name in ("bad.json", "sound.json"):
+            self.register("Vulkan\\Drivers", self.folder / self.write(name, "{}"))
+        rows = self.reports_of("vulkan")
+        self.assertRegex(" ".join(row["reason"] for row in rows), r"bad\.json: the worker crashed")
+        self.assertEqual(set(self.run_digits("--backend=vulkan", "--strict")), {"vulkan"})
+
+    def assert_app_reads_digits(self, *words):
+        """The app runs in a worker, which a second copy of the CPU plugin gets, and saves its result."""
+        (self.folder / "plugins").mkdir()
+        shutil.copy(self.plugins / "tenon_cpu.dll", self.folder / "plugins/tenon_spare.dll")
+        files = [on_windows(DIGITS / name) for name in ("digits.onnx", "images.npy")]
+        with (self.folder / "said").open("w") as said:  # Node can't take Wine's pipes
+            options = {"stdin": subprocess.DEVNULL, "stdout": said, "stderr": said}
+            result = subprocess.run(
+                ["wine", *words, *files, "plugins"], cwd=self.folder, env=self.env, timeout=300, check=False, **options
+            )
+        self.assertEqual((result.returncode, (self.folder / "said").read_text().split()[-1:]), (0, ["spare"]))
+        right = reference(DIGITS / "digits.onnx").run(None, {"images": np.load(DIGITS / "images.npy")})
+        for name in ("before.npy", "after.npy"):
+            assert_same([np.load(self.folder / name)], right, 1e-4)
+
+    def test_the_jar_runs_a_model_and_survives_a_killed_worker(self):
+        jar = shutil.copy(next(PACKAGES.glob("*.jar")), self.folder / "tenon.jar")
+        app = ROOT / "bindings/java/src/test/app/Installed.java"
+        subprocess.run(["javac", "-cp", jar, "-d", self.folder, app], check=True)
+        java = Path(os.environ["TENON_WINDOWS_RUNTIMES"], "Library/lib/jvm/bin/java.exe")
+        self.assert_app_reads_digits(java, "--enable-native-access=ALL-UNNAMED", "-cp", "tenon.jar;.", "Installed")
+
+    def test_the_addon_loads_into_a_program_of_any_name(self):
+        """Electron's apps rename theirs."""
+        for pattern, name in [("tenon-[0-9]*.tgz", "tenon"), ("tenon-win32-x64-*.tgz", "@tenon/win32-x64")]:
+            (self.folder / "node_modules" / name).mkdir(parents=True)
+            words = ["tar", "xf", next(PACKAGES.glob(pattern)), "--strip-components=1"]
+            subprocess.run(words, cwd=self.folder / "node_modules" / name, check=True)
+        shutil.copy(ROOT / "bindings/node/test/installed.mjs", self.folder)
+        shutil.copy(Path(os.environ["TENON_WINDOWS_RUNTIMES"], "node.exe"), self.folder / "my-app.exe")
+        self.assert_app_reads_digits("my-app.exe", "installed.mjs")
+
     def test_semicolons_in_the_plugin_path_and_backslashes_in_yaml(self):
         for name in ("one", "two", "three"):
             (self.folder / name).mkdir()
@@ -124,10 +195,10 @@ class Windows(CliTest):
         self.assertRegex(self.tenon("--gtest_brief=1", program="contract_tests.exe").stdout, r"PASSED  \] \d\d tests")
 
     def test_it_needs_only_the_systems_dlls(self):
-        own = {"tenon_vulkan.dll": {"vulkan-1.dll"}, "tenon_opencl.dll": {"opencl.dll"}}
         files = [*self.root.rglob("*.dll"), *self.root.rglob("*.exe")]
+        files += [next(WINDOWS.glob(f"bindings/**/{name}")) for name in ("tenon.node", "tenon_jni.dll")]
         self.assertGreaterEqual(len(files), 7)
         for file in files:
             lines = subprocess.check_output(["x86_64-w64-mingw32-objdump", "-p", file], text=True).lower().splitlines()
             needed = {line.split()[-1] for line in lines if "dll name:" in line}
-            self.assertEqual(needed - SYSTEM_DLLS - {"libtenon.dll"}, own.get(file.name, set()), file.name)
+            self.assertEqual(needed - SYSTEM_DLLS - {"libtenon.dll"}, set(), file.name)

@@ -29,7 +29,7 @@ def names_in(folder):
 
 
 def unpack_archive(folder):
-    (archive,) = PACKAGES.glob("*.tar.gz")
+    (archive,) = PACKAGES.glob("*-linux-x86_64.tar.gz")
     folder.mkdir(parents=True)
     run("tar", "xf", archive, "-C", folder, "--strip-components=1")
     return folder
@@ -121,6 +121,25 @@ class Packages(unittest.TestCase):
         shutil.rmtree(build)
         self.assertEqual(names_in(app / "tenon/plugins"), {"libtenon_cpu.so"})
         self.assert_runs_alone(app)
+
+    def test_the_archive_runs_on_glibc_2_28_with_nothing_else(self):
+        root = self.folder / "root"
+        self.addCleanup(run, *AS_ROOT, "rm", "-rf", root)
+        unpack_archive(root / "tenon")
+        (root / "lib64").mkdir()
+        (root / "dev").mkdir()
+        (root / "dev/null").touch()
+        glibc = Path(os.environ["TENON_OLD_GLIBC"])
+        self.assertEqual((glibc / "libc.so.6").resolve().name, "libc-2.28.so")
+        for name in ("ld-linux-x86-64.so.2", "libc.so.6", "libm.so.6", "libdl.so.2", "libpthread.so.0", "librt.so.1"):
+            shutil.copy(glibc / name, root / "lib64")
+        # Without /proc, the loader has to be told where the program is.
+        tenon = [*AS_ROOT, "env", "LD_ORIGIN_PATH=/tenon/bin", "chroot", root, "/tenon/bin/tenon"]
+        digits = "/tenon/share/tenon/digits"
+        for isolation in ("none", "process"):
+            setting = f"--set=backends.cpu.isolation={isolation}"
+            said = run(*tenon, "run", f"{digits}/digits.onnx", "-i", f"{digits}/images.npy", "-o", "/out", setting)
+            self.assertIn("8 on cpu", said)
 
     def test_a_minimal_debian_runs_the_archive_and_then_the_debs(self):
         root = self.folder / "root"

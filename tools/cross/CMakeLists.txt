@@ -1,5 +1,4 @@
-# For a cross build: Boost.Program_options, zlib, Minizip, libpng, the headers that are the same on every system, and
-# stand-ins for the GPU loaders. Those only serve the linker, and are never shipped.
+# For a cross build: Boost.Program_options, zlib, Minizip, libpng, and the headers that are the same on every system.
 cmake_minimum_required(VERSION 3.25)
 project(TenonCrossLibraries C CXX)
 
@@ -34,8 +33,10 @@ describe(nlohmann_json 3.11.2 nlohmann_json::nlohmann_json)
 file(GLOB sources ${ZLIB_SOURCE}/*.c)
 list(FILTER sources EXCLUDE REGEX "/gz[a-z]*\\.c$")
 add_library(z STATIC ${sources})
+target_compile_definitions(z PRIVATE $<$<BOOL:${APPLE}>:fdopen=fdopen>)  # or it takes macOS for Mac OS 9, and spoils stdio.h
 add_library(minizip STATIC ${MINIZIP_SOURCE}/ioapi.c ${MINIZIP_SOURCE}/unzip.c)
 target_include_directories(minizip PRIVATE ${ZLIB_SOURCE})
+target_compile_definitions(minizip PRIVATE $<$<BOOL:${APPLE}>:USE_FILE32API>)  # whose offsets have 64 bits there
 install(TARGETS z minizip)
 install(FILES ${ZLIB_SOURCE}/zconf.h ${ZLIB_SOURCE}/zlib.h TYPE INCLUDE)
 install(FILES ${MINIZIP_SOURCE}/ioapi.h ${MINIZIP_SOURCE}/unzip.h DESTINATION include/minizip)
@@ -46,27 +47,6 @@ configure_file(${PNG_SOURCE}/scripts/pnglibconf.h.prebuilt pnglibconf.h COPYONLY
 add_library(png STATIC ${sources})
 target_include_directories(png PRIVATE ${CMAKE_BINARY_DIR} ${ZLIB_SOURCE})
 target_compile_definitions(png PRIVATE PNG_ARM_NEON_OPT=0)
+target_compile_options(png PRIVATE -include math.h)  # or it takes macOS for Mac OS 9, and wants fp.h
 install(TARGETS png)
 install(FILES ${PNG_SOURCE}/png.h ${PNG_SOURCE}/pngconf.h ${CMAKE_BINARY_DIR}/pnglibconf.h TYPE INCLUDE)
-
-# stand_in(NAME HEADER PATTERN) defines each function that the header declares.
-function(stand_in name header pattern)
-  file(READ ${header} text)
-  string(REGEX MATCHALL "${pattern}[A-Za-z0-9]+\\(" functions "${text}")
-  list(TRANSFORM functions REPLACE "^.*[ \n](.*)\\($" "void \\1(void) {}\n")
-  list(REMOVE_DUPLICATES functions)
-  file(WRITE ${CMAKE_BINARY_DIR}/${name}.c ${functions})
-  add_library(${name} SHARED ${CMAKE_BINARY_DIR}/${name}.c)
-  set_target_properties(${name} PROPERTIES SOVERSION 1)
-  if(WIN32)
-    set_target_properties(${name} PROPERTIES PREFIX "")
-  endif()
-  install(TARGETS ${name})
-endfunction()
-
-set(vulkan vulkan)
-if(WIN32)
-  set(vulkan vulkan-1)
-endif()
-stand_in(${vulkan} /usr/include/vulkan/vulkan_core.h "VKAPI_CALL vk")
-stand_in(OpenCL /usr/include/CL/cl.h "[ \n]cl")

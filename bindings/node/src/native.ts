@@ -1,6 +1,7 @@
 // The addon, whose source is in native/.
+import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 
 import { errorOf } from './errors';
 import type { MemoryUse, NodeReport, Timing } from './reports';
@@ -125,11 +126,24 @@ interface Addon {
   trace(profile: Handle): string;
 }
 
-// Nothing can be run from inside an asar, so Electron's packagers put native files in a folder beside it.
-const folder = join(__dirname, '..', 'runtime', `${process.platform}-${process.arch}`).replace(
-  /\.asar(?=[\\/])/,
-  '.asar.unpacked',
-);
+const load = createRequire(__filename);
+const platform = `${process.platform}-${process.arch}`;
 
-export const native = createRequire(__filename)(join(folder, 'tenon.node')) as Addon;
+// Nothing can be run from inside an asar, so Electron's packagers put native files in a folder beside it.
+const addonOf = (manifest: string): string =>
+  join(dirname(manifest), 'runtime', platform, 'tenon.node').replace(/\.asar(?=[\\/])/, '.asar.unpacked');
+
+/** A build from source has its own addon. A release gets it from the one optional dependency that suits the machine. */
+function findAddon(): string {
+  const own = addonOf(join(__dirname, '..', 'package.json'));
+  if (existsSync(own)) return own;
+  try {
+    return addonOf(load.resolve(`@tenon/${platform}/package.json`));
+  } catch (cause) {
+    const cure = 'Install tenon on this machine with its optional dependencies, or build it from source';
+    throw new Error(`Tenon's native files are in @tenon/${platform}, which isn't installed. ${cure}.`, { cause });
+  }
+}
+
+export const native = load(findAddon()) as Addon;
 native.setErrorMaker(errorOf);

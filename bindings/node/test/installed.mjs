@@ -1,4 +1,5 @@
 // An app outside the checkout. Usage: installed.mjs MODEL INPUT PLUGIN_DIR. It saves results from before and after a kill.
+import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 
@@ -17,9 +18,14 @@ const inputs = { [session.inputs[0].name]: await Tensor.load(input) };
 await Object.values(await session.run(inputs))[0].save('before.npy');
 
 const loss = new Promise((resolve) => host.onEvent((event) => event.kind === 'deviceLost' && resolve(event)));
-const children = readdirSync('/proc/self/task').flatMap(
-  (task) => readFileSync(`/proc/self/task/${task}/children`, 'utf8').match(/\d+/g) ?? [],
-);
+const children =
+  process.platform === 'win32'
+    ? (execFileSync('wmic', ['process', 'get', 'Name,ParentProcessId,ProcessId'], { encoding: 'latin1' })
+        .replaceAll('\0', '')
+        .match(new RegExp(`(?<=tenon-worker.exe +${process.pid} +)\\d+`, 'g')) ?? [])
+    : readdirSync('/proc/self/task').flatMap(
+        (task) => readFileSync(`/proc/self/task/${task}/children`, 'utf8').match(/\d+/g) ?? [],
+      );
 for (const child of children) process.kill(Number(child), 'SIGKILL');
 await Object.values(await session.run(inputs))[0].save('after.npy');
 console.log((await loss).backend);

@@ -8,7 +8,7 @@ import java.nio.ByteBuffer;
  */
 final class Native {
   static {
-    System.load(RuntimeFiles.folder().resolve(System.mapLibraryName("tenon_jni")).toString());
+    RuntimeFiles.load();
   }
 
   private Native() {}

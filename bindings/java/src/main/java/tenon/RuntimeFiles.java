@@ -16,7 +16,14 @@ import java.util.Locale;
 final class RuntimeFiles {
   private RuntimeFiles() {}
 
-  static Path folder() {
+  static void load() {
+    Path folder = folder();
+    // Windows doesn't seek what a library needs in that library's folder.
+    if (system().equals("windows")) System.load(folder.resolve("libtenon.dll").toString());
+    System.load(folder.resolve(System.mapLibraryName("tenon_jni")).toString());
+  }
+
+  private static Path folder() {
     String given = System.getProperty("tenon.runtime");
     if (given != null) return Path.of(given).toAbsolutePath();
     try {

@@ -181,6 +181,7 @@ tenon_suite_needs(fuzz ${command} fuzz_api fuzz_core)
 tenon_suite_needs(gpu ${command} tenon-checker buffer_tests counting_card example_opencl example_vulkan fake_drivers quirks sabotage
   strict_opencl strict_vulkan)
 tenon_suite_needs(plugin_kit ${installed} ${planted})
+tenon_suite_needs(workshop)
 
 function(tenon_add_benchmark name)
   add_executable(${name} EXCLUDE_FROM_ALL bench/${name}.cpp)

@@ -28,7 +28,8 @@ class TimedResult(unittest.TextTestResult):
 
 
 class TimedRunner(unittest.TextTestRunner):
-    resultclass = TimedResult
+    def _makeResult(self) -> TimedResult:
+        return TimedResult(self.stream, self.descriptions, self.verbosity)
 
 
 if __name__ == "__main__":

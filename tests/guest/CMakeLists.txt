@@ -1,5 +1,8 @@
 # Tenon as a guest in an app's process.
-find_package(Protobuf REQUIRED)
+find_package(Protobuf QUIET CONFIG)
+if(NOT Protobuf_FOUND)
+  find_package(Protobuf REQUIRED)  # Debian 12 leaves out its package
+endif()
 
 # The app exports its own protobuf and Boost, as one that loads plugins of its own would.
 tenon_add_tests(guest_tests tenon guest_test.cpp own_libraries_test.cpp)

@@ -40,7 +40,7 @@ class Released(test_packages.Packages):
     """The tests of a build from source, and then what only a release has."""
 
     runtime = "node_modules/@tenon/linux-x64/runtime"
-    own_libraries = 3  # the library, the binding and the plugin
+    own_libraries = 2  # the library and the plugin, with the rest linked into them
 
     def setUp(self):
         super().setUp()

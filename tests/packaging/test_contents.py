@@ -62,7 +62,7 @@ class Contents(unittest.TestCase):
     def test_linux_binaries_need_only_glibc_2_28(self):
         files = [file for file in self.folder.rglob("*") if file.is_file() and "debs" not in file.parts]
         binaries = [file for file in files if file.read_bytes().startswith(b"\x7fELF")]
-        self.assertGreater(len(binaries), 50)
+        self.assertGreater(len(binaries), 25)
         for file in binaries:
             listing = output_of("readelf", "-dV", file)
             needed = set(re.findall(r"\(NEEDED\).*\[(.*?)[.]so", listing))

@@ -128,7 +128,7 @@ class Packages(unittest.TestCase):
         unpack_archive(root / "tenon")
         (root / "lib64").mkdir()
         (root / "dev").mkdir()
-        (root / "dev/null").touch()
+        run(*AS_ROOT, "cp", "-a", "/dev/null", "/dev/urandom", root / "dev")
         glibc = Path(os.environ["TENON_OLD_GLIBC"])
         self.assertEqual((glibc / "libc.so.6").resolve().name, "libc-2.28.so")
         for name in ("ld-linux-x86-64.so.2", "libc.so.6", "libm.so.6", "libdl.so.2", "libpthread.so.0", "librt.so.1"):

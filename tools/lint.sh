@@ -53,9 +53,8 @@ node_tool eslint .
 node_tool tsc --noEmit
 spotless check
 tracked dev .ci/run '*/bench-gpu' '*.sh' '*.bash' | xargs shellcheck -x
-# Clang can't read GCC's precompiled headers, and without them it finds an include that a file lacks.
-mkdir -p build/lint
-sed -E '/cmake_pch/s/ -include [^ ]*cmake_pch\.hxx//' build/compile_commands.json >build/lint/compile_commands.json
-is_built() { while read -r file; do ! grep -qF "/$file\"" build/compile_commands.json || echo "$file"; done; }
+# build/lint is only configured. The generated headers are those of build/.
+sed -i -E '/"command":/s#/build/lint/#/build/#g' build/lint/compile_commands.json
+is_built() { while read -r file; do ! grep -qF "/$file\"" build/lint/compile_commands.json || echo "$file"; done; }
 tidy_sources | sort -u | is_built | xargs -r -n 1 -P "$jobs" clang-tidy-16 -p build/lint --quiet 2>&1 | { grep -v ' generated\.$' || true; }
 echo "Lint passed."

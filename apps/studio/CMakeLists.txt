@@ -21,6 +21,7 @@ add_library(tenon_studio_parts STATIC
   window.cpp)
 target_include_directories(tenon_studio_parts PUBLIC .)
 target_link_libraries(tenon_studio_parts PUBLIC tenon_toolkit Qt6::Widgets)
+tenon_compile_in_batches(tenon_studio_parts)
 tenon_optimise_lightly(tenon_studio_parts 1)
 target_precompile_headers(tenon_studio_parts PRIVATE widgets.hpp <tenon/tenon.hpp>)
 

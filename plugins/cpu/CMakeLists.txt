@@ -67,7 +67,7 @@ tenon_ship_plugin(cpu runtime
   weights.cpp
   windows.cpp
   winograd.cpp)
-tenon_compile_in_batches(tenon_cpu ^ops/)  # which name their operands alike
+tenon_compile_in_batches(tenon_cpu "ops/(group_query|coded_)")  # which name their inputs alike
 tenon_precompile_standard_headers(tenon_cpu)
 target_link_libraries(tenon_cpu PRIVATE tenon_cpu_kernels re2::re2 Threads::Threads)
 target_compile_definitions(tenon_cpu PRIVATE TENON_CPU_VERSION="${PROJECT_VERSION}")

@@ -22,7 +22,7 @@ struct Transposed {
 
 using Factors = std::array<Transposed, 3>;  // Q, K and V
 
-struct Operands {
+struct AttentionOperands {
   Factors sources;
   std::array<Slot, 3> factors;
   Slot mask;
@@ -40,7 +40,7 @@ struct Operands {
 
 class Attention {
  public:
-  Attention(const Operands& op, const Frame& frame, Scratch& scratch)
+  Attention(const AttentionOperands& op, const Frame& frame, Scratch& scratch)
       : op_(op), frame_(frame), q_(factor(kQuery)), k_(factor(kKey)), v_(factor(kValue)), y_(target()) {
     const int64_t depth = q_.dims.back();
     const int64_t keys = v_.dims[v_.dims.size() - 2];
@@ -267,7 +267,7 @@ class Attention {
     }
   }
 
-  const Operands& op_;
+  const AttentionOperands& op_;
   const Frame& frame_;
   View q_;
   View k_;
@@ -288,16 +288,16 @@ class Attention {
 };
 
 void build(Builder& builder, NodeView node, const Factors& sources) {
-  Operands op{.sources = sources,
-              .mask = builder.read(node.input(kMask)),
-              .scale = builder.read(node.input(kScale)),
-              .first_position = builder.read(node.input(kFirstPosition)),
-              .result = node.output(),
-              .left_window = node.integer("left_window_size"),
-              .right_window = node.integer("right_window_size"),
-              .softcap = node.real("softcap"),
-              .shares_heads = node.integer("shares_heads") != 0,
-              .zeros_for = node.text("zeros_for")};
+  AttentionOperands op{.sources = sources,
+                       .mask = builder.read(node.input(kMask)),
+                       .scale = builder.read(node.input(kScale)),
+                       .first_position = builder.read(node.input(kFirstPosition)),
+                       .result = node.output(),
+                       .left_window = node.integer("left_window_size"),
+                       .right_window = node.integer("right_window_size"),
+                       .softcap = node.real("softcap"),
+                       .shares_heads = node.integer("shares_heads") != 0,
+                       .zeros_for = node.text("zeros_for")};
   for (size_t i = 0; i < op.factors.size(); ++i) op.factors[i] = builder.read_as_is(sources[i].value);
   ValueId result = node.output();
   if (const auto next = builder.fusion().sole_reader(result); next && next->op() == "Transpose") {

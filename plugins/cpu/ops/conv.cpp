@@ -11,7 +11,7 @@
 namespace tenon::cpu {
 namespace {
 
-struct Operands : ConvLayer {
+struct ConvOperands : ConvLayer {
   Slot x;
   Epilogue epilogue;
   bool allows_winograd;
@@ -19,7 +19,7 @@ struct Operands : ConvLayer {
 
 class Depthwise {
  public:
-  Depthwise(const Operands& op, const Frame& frame, Scratch& scratch)
+  Depthwise(const ConvOperands& op, const Frame& frame, Scratch& scratch)
       : op_(op),
         frame_(frame),
         filter_(frame, op.node, frame.dims(op.x), op.kernel(frame), scratch),
@@ -31,7 +31,7 @@ class Depthwise {
   }
 
  private:
-  const Operands& op_;
+  const ConvOperands& op_;
   const Frame& frame_;
   DepthwiseFilter filter_;
   float* reserved_;
@@ -40,7 +40,7 @@ class Depthwise {
 
 class Dense {
  public:
-  Dense(const Operands& op, const Frame& frame, Scratch& scratch)
+  Dense(const ConvOperands& op, const Frame& frame, Scratch& scratch)
       : op_(op),
         frame_(frame),
         window_(sdk::sliding_window(op.node, frame.dims(op.x).subspan(2), op.kernel(frame))),
@@ -68,7 +68,7 @@ class Dense {
   }
 
  private:
-  const Operands& op_;
+  const ConvOperands& op_;
   const Frame& frame_;
   sdk::Window window_;
   WeightShape shape_;
@@ -95,8 +95,8 @@ void build_conv(Builder& builder, NodeView node) {
   if (build_separable(builder, layer)) return;
 
   const Slot x = stays ? builder.read_as_is(node.input(0)) : builder.read(node.input(0), Layout::kChannelsLast);
-  const Operands operands{layer, x, Epilogue(builder, layer.tail, Layout::kChannelsLast),
-                          allows_winograd(builder, node)};
+  const ConvOperands operands{layer, x, Epilogue(builder, layer.tail, Layout::kChannelsLast),
+                              allows_winograd(builder, node)};
   if (depthwise) {
     builder.add_job<Depthwise>(operands);
   } else {

@@ -17,8 +17,8 @@ using sdk::gqa::Input;
 // A few queries have too little work for the threads, so they share a long cache out in spans.
 constexpr int64_t kKeysInASpan = 512;
 
-struct Operands {
-  Operands(Builder& builder, NodeView node)
+struct GroupQueryOperands {
+  GroupQueryOperands(Builder& builder, NodeView node)
       : heads(node.integer("num_heads")),
         cache_heads(node.integer("kv_num_heads")),
         window(node.integer("local_window_size")),
@@ -52,7 +52,7 @@ struct Operands {
 
 class GroupQueryAttention {
  public:
-  GroupQueryAttention(const Operands& op, const Frame& frame, Scratch& scratch)
+  GroupQueryAttention(const GroupQueryOperands& op, const Frame& frame, Scratch& scratch)
       : op_(op),
         frame_(frame),
         batch_(frame.dims(op.in[kQuery])[0]),
@@ -258,7 +258,7 @@ class GroupQueryAttention {
     }
   }
 
-  const Operands& op_;
+  const GroupQueryOperands& op_;
   const Frame& frame_;
   int64_t batch_;
   int64_t queries_;
@@ -284,7 +284,7 @@ std::string check(GraphView graph, NodeView node) {
   return only_f32(graph, node);
 }
 
-void build(Builder& builder, NodeView node) { builder.add_job<GroupQueryAttention>(Operands(builder, node)); }
+void build(Builder& builder, NodeView node) { builder.add_job<GroupQueryAttention>(GroupQueryOperands(builder, node)); }
 
 }  // namespace
 

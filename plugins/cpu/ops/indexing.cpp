@@ -9,12 +9,12 @@
 namespace tenon::cpu {
 namespace {
 
-struct Operands {
+struct IndexingOperands {
   Slot data;
   Slot indices;
   Slot y;
 
-  Operands(Builder& builder, NodeView node)
+  IndexingOperands(Builder& builder, NodeView node)
       : data(builder.read_unaligned(node.input(0))),
         indices(builder.read(node.input(1))),
         y(builder.write(node.output())) {}
@@ -43,7 +43,7 @@ struct Operands {
 };
 
 // Along the last axis.
-void gather_reals(const Frame& frame, const Operands& op, int64_t size) {
+void gather_reals(const Frame& frame, const IndexingOperands& op, int64_t size) {
   const int64_t picks = frame.count(op.indices);
   frame.parallel_for(frame.count(op.y), 3, [&](int64_t begin, int64_t end, int64_t) {
     const std::byte* x = frame.data(op.data);
@@ -56,7 +56,7 @@ void gather_reals(const Frame& frame, const Operands& op, int64_t size) {
 }
 
 void build_gather(Builder& builder, NodeView node) {
-  builder.add_step([op = Operands(builder, node), given = node.integer("axis")](const Frame& frame) {
+  builder.add_step([op = IndexingOperands(builder, node), given = node.integer("axis")](const Frame& frame) {
     const DimsView dims = frame.dims(op.data);
     const size_t axis = sdk::normalize_axis(given, dims.size());
     const int64_t picks = frame.count(op.indices);
@@ -78,7 +78,7 @@ std::string check_coded_gather(GraphView graph, NodeView node) {
 }
 
 void build_coded_gather(Builder& builder, NodeView node) {
-  const Operands op(builder, node);
+  const IndexingOperands op(builder, node);
   const Slot scales = builder.read_unaligned(node.input(2));
   const Slot zeros = builder.read(node.input(3));
   builder.add_step([=, bits = node.integer("bits"), block = node.integer("block_size")](const Frame& frame) {
@@ -105,7 +105,7 @@ void build_coded_gather(Builder& builder, NodeView node) {
 }
 
 void build_gather_nd(Builder& builder, NodeView node) {
-  builder.add_step([op = Operands(builder, node), batch_dims = node.integer("batch_dims")](const Frame& frame) {
+  builder.add_step([op = IndexingOperands(builder, node), batch_dims = node.integer("batch_dims")](const Frame& frame) {
     const sdk::IndexTuples axes = sdk::index_tuples(frame.dims(op.data), frame.dims(op.indices), batch_dims);
     const int64_t picks = element_count(axes.tuples);
     const int64_t slices = element_count(axes.picked);
@@ -117,7 +117,7 @@ void build_gather_nd(Builder& builder, NodeView node) {
 }
 
 void build_gather_elements(Builder& builder, NodeView node) {
-  builder.add_step([op = Operands(builder, node), given = node.integer("axis")](const Frame& frame) {
+  builder.add_step([op = IndexingOperands(builder, node), given = node.integer("axis")](const Frame& frame) {
     View data = frame.view(op.data);
     const size_t axis = sdk::normalize_axis(given, data.dims.size());
     const int64_t stride = std::exchange(data.strides[axis], 0);

@@ -59,7 +59,7 @@ bool has_kernel(GraphView graph, const Form& form) {
          (form.y_scale == kNoValue || is_byte(graph.dtype(form.result)));
 }
 
-struct Operands {
+struct IntegerProductOperands {
   Form form;
   int64_t outputs;
   std::optional<ByteWeights> weights;
@@ -84,7 +84,7 @@ struct Operands {
 
 class IntegerProduct {
  public:
-  IntegerProduct(const Operands& op, const Frame& frame, Scratch& scratch)
+  IntegerProduct(const IntegerProductOperands& op, const Frame& frame, Scratch& scratch)
       : op_(op),
         frame_(frame),
         list_size_(op.outputs + kMostPanelWidth),
@@ -155,7 +155,7 @@ class IntegerProduct {
     for (float* list : {scales_, shifts_}) combine(list, kDivide, {&op_.quantization.scale});
   }
 
-  const Operands& op_;
+  const IntegerProductOperands& op_;
   const Frame& frame_;
   int64_t list_size_;
   int32_t* biases_;
@@ -167,7 +167,7 @@ class IntegerProduct {
 };
 
 // Absorbs what follows a result in f32.
-void write_reals(Builder& builder, Operands& op, Layout layout) {
+void write_reals(Builder& builder, IntegerProductOperands& op, Layout layout) {
   ChannelAffine affine;
   const Tail tail =
       absorb_tail(builder, op.form.result, layout, {op.outputs, op.form.is_conv() ? 1 : -1}, true, affine);
@@ -188,14 +188,14 @@ void build(Builder& builder, const Form& form) {
   const GraphView graph = builder.graph();
   const Layout layout = form.is_conv() ? Layout::kChannelsLast : Layout::kPlain;
   const WeightShape shape = form.shape(graph, builder.context().kernels().panel_width);
-  Operands op{.form = form,
-              .outputs = shape.matrices * shape.columns,
-              .x = builder.coded().read(form.x, layout),
-              .x_zero = builder.read(form.x_zero),
-              .whole_bias = builder.read(form.whole_bias),
-              .bias = builder.read(form.bias),
-              .y_scale = builder.read(form.y_scale),
-              .y_zero = builder.read(form.y_zero)};
+  IntegerProductOperands op{.form = form,
+                            .outputs = shape.matrices * shape.columns,
+                            .x = builder.coded().read(form.x, layout),
+                            .x_zero = builder.read(form.x_zero),
+                            .whole_bias = builder.read(form.whole_bias),
+                            .bias = builder.read(form.bias),
+                            .y_scale = builder.read(form.y_scale),
+                            .y_zero = builder.read(form.y_zero)};
   op.x_offset = graph.dtype(form.x) == TENON_I8 ? 128 : 0;
   for (const ValueId scale : form.scales) op.scales.push_back(builder.read(scale));
   if (is_depthwise(shape)) {

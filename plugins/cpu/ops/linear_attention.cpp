@@ -4,7 +4,7 @@
 namespace tenon::cpu {
 namespace {
 
-struct Operands {
+struct LinearAttentionOperands {
   NodeView node;
   Slot q;
   Slot k;
@@ -19,7 +19,7 @@ struct Operands {
 
 class LinearAttention {
  public:
-  LinearAttention(const Operands& op, const Frame& frame, Scratch& scratch)
+  LinearAttention(const LinearAttentionOperands& op, const Frame& frame, Scratch& scratch)
       : op_(op),
         frame_(frame),
         steps_(frame.dims(op.q)[1]),
@@ -97,7 +97,7 @@ class LinearAttention {
     }
   }
 
-  const Operands& op_;
+  const LinearAttentionOperands& op_;
   const Frame& frame_;
   int64_t steps_;
   int64_t heads_;       // of the state
@@ -111,8 +111,8 @@ class LinearAttention {
 void build(Builder& builder, NodeView node) {
   const auto input = [&](size_t index) { return builder.read(node.input(index)); };
   const auto output = [&](size_t index) { return builder.write(node.output(index)); };
-  builder.add_job<LinearAttention>(
-      Operands{node, input(0), input(1), input(2), input(3), input(4), input(5), output(0), output(1), output(2)});
+  builder.add_job<LinearAttention>(LinearAttentionOperands{node, input(0), input(1), input(2), input(3), input(4),
+                                                           input(5), output(0), output(1), output(2)});
 }
 
 }  // namespace

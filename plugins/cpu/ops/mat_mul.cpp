@@ -28,7 +28,7 @@ Loop batch_loop(DimsView a, DimsView b, int64_t result_size, int64_t a_size) {
   return {batch, {steps(batch, result_size), steps(batch_of(a), a_size), steps(batch_of(b), 1)}};
 }
 
-struct Operands {
+struct MatMulOperands {
   Slot a;
   bool transpose_a;
   ValueId b;
@@ -38,7 +38,7 @@ struct Operands {
 
 class FloatProduct {
  public:
-  FloatProduct(const Operands& op, const Frame& frame, Scratch& scratch)
+  FloatProduct(const MatMulOperands& op, const Frame& frame, Scratch& scratch)
       : op_(op),
         frame_(frame),
         a_(op.transpose_a ? scratch.take<float>(frame.dims(op.a)) : frame.data<float>(op.a)),
@@ -112,7 +112,7 @@ class FloatProduct {
     if (target_.activation.kind != Activation::Kind::kNone) frame_.kernels().activate(target_.activation, y, y, count);
   }
 
-  const Operands& op_;
+  const MatMulOperands& op_;
   const Frame& frame_;
   float* a_;
   float* reserved_;
@@ -139,7 +139,7 @@ void build_product_with(Builder& builder, NodeView node, ValueId right, bool tra
     return matrix_shape(dims, transpose_b, panel_width).in_bf16(rounds).keeping(dtype);
   });
   if (rounds) return builder.add_job<DenseLayer>(DenseLayer::Operands{a, weights, epilogue});
-  builder.add_job<FloatProduct>(Operands{a, transpose_a, right, weights, epilogue});
+  builder.add_job<FloatProduct>(MatMulOperands{a, transpose_a, right, weights, epilogue});
 }
 
 void build_float_product(Builder& builder, NodeView node) {

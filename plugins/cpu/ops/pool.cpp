@@ -6,7 +6,7 @@
 namespace tenon::cpu {
 namespace {
 
-struct Operands {
+struct PoolOperands {
   NodeView node;
   Slot x;
   Slot y;
@@ -22,7 +22,7 @@ int64_t column_major(int64_t position, DimsView dims) {
 
 class Pool {
  public:
-  Pool(const Operands& op, const Frame& frame, Scratch& scratch)
+  Pool(const PoolOperands& op, const Frame& frame, Scratch& scratch)
       : op_(op), frame_(frame), walk_(frame, op.node, frame.dims(op.x), op.node.integers("kernel_shape"), scratch) {}
 
   void run() const {
@@ -74,15 +74,15 @@ class Pool {
     return (pixel / plane * dims[1] + offset % dims[1]) * plane + position;
   }
 
-  const Operands& op_;
+  const PoolOperands& op_;
   const Frame& frame_;
   WindowWalk walk_;
 };
 
 void build_pool(Builder& builder, NodeView node) {
   constexpr Layout kLayout = Layout::kChannelsLast;
-  builder.add_job<Pool>(Operands{node, builder.read(node.input(0), kLayout), builder.write(node.output(0), kLayout),
-                                 builder.write(node.output(1), kLayout)});
+  builder.add_job<Pool>(PoolOperands{node, builder.read(node.input(0), kLayout), builder.write(node.output(0), kLayout),
+                                     builder.write(node.output(1), kLayout)});
 }
 
 }  // namespace

@@ -8,7 +8,7 @@ namespace {
 
 using Panels = GateWeights::Panels;
 
-struct Operands {
+struct RecurrentOperands {
   NodeView node;
   Cell::Kind kind;
   Slot x;
@@ -35,7 +35,7 @@ struct Sequence {
 // turn.
 class Layer {
  public:
-  Layer(const Operands& op, const Frame& frame, Scratch& scratch)
+  Layer(const RecurrentOperands& op, const Frame& frame, Scratch& scratch)
       : op_(op),
         frame_(frame),
         steps_(frame.dims(op.x)[0]),
@@ -153,7 +153,7 @@ class Layer {
     }
   }
 
-  const Operands& op_;
+  const RecurrentOperands& op_;
   const Frame& frame_;
   int64_t steps_;
   int64_t batch_;
@@ -200,16 +200,16 @@ void build_layer(Builder& builder, NodeView node) {
     if (node.domain().empty()) return GateWeights(builder, node.input(input), parts);
     return GateWeights(builder, node.input(input), node.input(6 + 2 * input), node.input(7 + 2 * input));
   };
-  builder.add_job<Layer>(Operands{node,
-                                  kind,
-                                  builder.read(node.input(0)),
-                                  weights(1, 1),
-                                  weights(2, kind == Cell::Kind::kGru ? 3 : 1),
-                                  builder.read(node.input(3)),
-                                  builder.read(node.input(4)),
-                                  {builder.read(node.input(5)), builder.read(node.input(6))},
-                                  builder.write(node.output(0)),
-                                  {builder.write(node.output(1)), builder.write(node.output(2))}});
+  builder.add_job<Layer>(RecurrentOperands{node,
+                                           kind,
+                                           builder.read(node.input(0)),
+                                           weights(1, 1),
+                                           weights(2, kind == Cell::Kind::kGru ? 3 : 1),
+                                           builder.read(node.input(3)),
+                                           builder.read(node.input(4)),
+                                           {builder.read(node.input(5)), builder.read(node.input(6))},
+                                           builder.write(node.output(0)),
+                                           {builder.write(node.output(1)), builder.write(node.output(2))}});
 }
 
 }  // namespace

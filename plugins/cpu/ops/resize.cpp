@@ -9,7 +9,7 @@
 namespace tenon::cpu {
 namespace {
 
-struct Operands {
+struct ResizeOperands {
   NodeView node;
   Slot x;
   Slot roi;
@@ -28,7 +28,7 @@ struct Pass {
 
 class Resize {
  public:
-  Resize(const Operands& op, const Frame& frame, Scratch& scratch) : op_(op), frame_(frame) {
+  Resize(const ResizeOperands& op, const Frame& frame, Scratch& scratch) : op_(op), frame_(frame) {
     const auto reals = [&](Slot slot) {
       return slot ? sdk::reals_of(slot.dtype, frame.data(slot), frame.dims(slot)) : sdk::Reals();
     };
@@ -112,15 +112,15 @@ class Resize {
     });
   }
 
-  const Operands& op_;
+  const ResizeOperands& op_;
   const Frame& frame_;
   sdk::SmallVector<Pass, 3> passes_;
 };
 
 void build_resize(Builder& builder, NodeView node) {
   const Slot x = builder.read_as_is(node.input(0));
-  builder.add_job<Resize>(Operands{node, x, builder.read(node.input(1)), builder.read(node.input(2)),
-                                   builder.read(node.input(3)), builder.write(node.output(), x.layout)});
+  builder.add_job<Resize>(ResizeOperands{node, x, builder.read(node.input(1)), builder.read(node.input(2)),
+                                         builder.read(node.input(3)), builder.write(node.output(), x.layout)});
 }
 
 }  // namespace

@@ -32,14 +32,14 @@ Update update_for(std::string_view reduction, tenon_dtype dtype) {
   });
 }
 
-struct Operands {
+struct ScatterOperands {
   Slot data;
   Slot indices;
   Slot updates;
   Slot y;
   Update update;
 
-  Operands(Builder& builder, NodeView node)
+  ScatterOperands(Builder& builder, NodeView node)
       : data(builder.read_as_is(node.input(0))),
         indices(builder.read(node.input(1))),
         updates(builder.read(node.input(2))),
@@ -53,7 +53,7 @@ struct Operands {
 };
 
 void build_scatter_elements(Builder& builder, NodeView node) {
-  builder.add_step([op = Operands(builder, node), given = node.integer("axis")](const Frame& frame) {
+  builder.add_step([op = ScatterOperands(builder, node), given = node.integer("axis")](const Frame& frame) {
     View y = frame.view(op.y);
     copy(frame, frame.view(op.data), y);
     const size_t axis = sdk::normalize_axis(given, y.dims.size());
@@ -71,7 +71,7 @@ void build_scatter_elements(Builder& builder, NodeView node) {
 }
 
 void build_scatter_nd(Builder& builder, NodeView node) {
-  builder.add_step([op = Operands(builder, node)](const Frame& frame) {
+  builder.add_step([op = ScatterOperands(builder, node)](const Frame& frame) {
     copy(frame, frame.view(op.data), frame.view(op.y));
     const sdk::IndexTuples axes = sdk::index_tuples(frame.dims(op.y), frame.dims(op.indices));
     const int64_t length = element_count(axes.slice);

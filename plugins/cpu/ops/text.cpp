@@ -17,7 +17,7 @@ std::span<const tenon_string> strings_in(const Frame& frame, Slot slot) {
   return {frame.data<tenon_string>(slot), static_cast<size_t>(frame.count(slot))};
 }
 
-void build_concat(Builder& builder, NodeView node) {
+void build_string_concat(Builder& builder, NodeView node) {
   const Slot a = builder.read(node.input(0));
   const Slot b = builder.read(node.input(1));
   const Slot y = builder.write(node.output());
@@ -134,7 +134,7 @@ void build_normalizer(Builder& builder, NodeView node) {
   });
 }
 
-void build_split(Builder& builder, NodeView node) {
+void build_string_split(Builder& builder, NodeView node) {
   const Slot x = builder.read(node.input(0));
   for (const ValueId output : node.outputs()) builder.write(output);
   builder.add_step([=](const Frame& frame) { split(frame, node, x); });
@@ -211,9 +211,9 @@ void build_tf_idf(Builder& builder, NodeView node) {
 }  // namespace
 
 void add_text_ops(OpTable& table) {
-  table["StringConcat"] = {20, any_type, build_concat};
+  table["StringConcat"] = {20, any_type, build_string_concat};
   table["RegexFullMatch"] = {20, any_type, build_match};
-  table["StringSplit"] = {20, any_type, build_split};
+  table["StringSplit"] = {20, any_type, build_string_split};
   table["StringNormalizer"] = {10, any_type, build_normalizer};
   table["TfIdfVectorizer"] = {9, any_type, build_tf_idf};
 }

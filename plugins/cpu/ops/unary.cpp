@@ -9,7 +9,7 @@ namespace {
 
 namespace scalar = sdk::scalar;
 
-using Row = void (*)(const void* x, void* y, int64_t begin, int64_t end);
+using UnaryRow = void (*)(const void* x, void* y, int64_t begin, int64_t end);
 
 template <class T, auto Function>
 void map_row(const void* x, void* y, int64_t begin, int64_t end) {
@@ -18,7 +18,7 @@ void map_row(const void* x, void* y, int64_t begin, int64_t end) {
   }
 }
 
-void add_map(Builder& builder, NodeView node, Row row) {
+void add_map(Builder& builder, NodeView node, UnaryRow row) {
   if (build_chain(builder, node)) return;
   const Slot x = builder.read_as_is(node.input(0));
   const Slot y = builder.write(node.output(), x.layout);
@@ -37,9 +37,10 @@ void on_floats(Builder& builder, NodeView node) {
 }
 
 template <auto Function>
-void on_numbers(Builder& builder, NodeView node) {
-  add_map(builder, node,
-          visit_number(builder.graph().dtype(node.input(0)), []<class T>(T) -> Row { return map_row<T, Function>; }));
+void map_numbers(Builder& builder, NodeView node) {
+  add_map(builder, node, visit_number(builder.graph().dtype(node.input(0)), []<class T>(T) -> UnaryRow {
+            return map_row<T, Function>;
+          }));
 }
 
 template <class T>
@@ -93,11 +94,11 @@ void add_unary_ops(OpTable& table) {
   table["tenon.Expm1"] = {1, no_half, on_floats<[](auto x) { return std::expm1(x); }>};
   table["tenon.Log1p"] = {1, no_half, on_floats<[](auto x) { return std::log1p(x); }>};
   table["IsNaN"] = {20, no_half, on_floats<[](auto x) { return std::isnan(x); }>};
-  table["Abs"] = {13, no_half, on_numbers<[](auto x) { return scalar::absolute(x); }>};
-  table["Neg"] = {13, no_half, on_numbers<[](auto x) { return scalar::negate(x); }>};
-  table["Sign"] = {13, no_half, on_numbers<kSign>};
-  table["Relu"] = {14, no_half, on_numbers<[]<class T>(T x) { return scalar::maximum(x, T{0}); }>};
-  table["Not"] = {1, any_type, on_numbers<[](auto x) { return x == 0; }>};
+  table["Abs"] = {13, no_half, map_numbers<[](auto x) { return scalar::absolute(x); }>};
+  table["Neg"] = {13, no_half, map_numbers<[](auto x) { return scalar::negate(x); }>};
+  table["Sign"] = {13, no_half, map_numbers<kSign>};
+  table["Relu"] = {14, no_half, map_numbers<[]<class T>(T x) { return scalar::maximum(x, T{0}); }>};
+  table["Not"] = {1, any_type, map_numbers<[](auto x) { return x == 0; }>};
   table["LeakyRelu"] = {16, only_f32, build_activation};
   table["HardSigmoid"] = {22, only_f32, build_activation};
   table["HardSwish"] = {22, only_f32, build_activation};

@@ -198,7 +198,8 @@ add_library(tenon_core STATIC
   src/runtime/step_check.cpp
   src/runtime/token_inputs.cpp
   src/runtime/trial.cpp)
-tenon_compile_in_batches(tenon_core "lowerings/(.*_attention|recurrent)")  # which name their inputs alike
+# These lowerings name their inputs alike, and the fuzzer links a process of its own.
+tenon_compile_in_batches(tenon_core "lowerings/(.*_attention|recurrent)|platform/process_")
 tenon_precompile_standard_headers(tenon_core)
 target_include_directories(tenon_core PRIVATE ${generated})
 target_include_directories(tenon_core SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})

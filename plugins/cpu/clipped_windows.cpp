@@ -90,7 +90,8 @@ void ClippedWindows::for_blocks(const std::function<void(const Block&)>& body) c
     for (const Span& across : columns) blocks += blocks_in(down, across);
   }
   // All blocks meet one panel before the next, since the weights are the larger part.
-  const auto cost = static_cast<double>(x_.dims[0] * down_.output * across_.output * shape_.depth() / blocks);
+  const auto cost =
+      static_cast<double>(x_.dims[0] * down_.output * across_.output * shape_.depth()) / static_cast<double>(blocks);
   context_.parallel_for(shape_.panels() * blocks, cost, [&](int64_t begin, int64_t end, int64_t worker) {
     Block block;  // NOLINT(*-member-init): written before it is read
     block.results = results_ + worker * 2 * kBlockRows * shape_.panel_width;

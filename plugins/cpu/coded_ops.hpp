@@ -6,7 +6,7 @@
 namespace tenon::cpu {
 
 // The quantisation that is all that becomes of a value.
-struct Quantizer {
+struct Quantizer {  // NOLINT(*-member-init): a node has no default
   NodeView node;
   Quantization how;
 };

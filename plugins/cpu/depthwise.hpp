@@ -17,10 +17,10 @@ struct RowRange {
 class DepthwiseFilter {
  public:
   struct Work {
-    const float* weights;  // as Kernels::depthwise has them
+    const float* weights = nullptr;  // as Kernels::depthwise has them
     Activation activation;
-    const float* x;
-    float* y;
+    const float* x = nullptr;
+    float* y = nullptr;
   };
 
   DepthwiseFilter(const Context& context, NodeView node, DimsView input, DimsView kernel, Scratch& scratch);

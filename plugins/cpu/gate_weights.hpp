@@ -22,7 +22,7 @@ class GateWeights {
     return reals_ ? reals_->reserve(frame, scratch) : nullptr;
   }
   struct Panels {
-    const float* data;
+    const float* data = nullptr;
     WeightShape shape;
   };
   Panels panels(const Frame& frame, float* reserved) const {

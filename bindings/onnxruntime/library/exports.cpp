@@ -18,10 +18,12 @@ ORT_API_STATUS(OrtSessionOptionsAppendExecutionProvider_DML, OrtSessionOptions* 
 
 #include "library/api.hpp"
 
+// NOLINTBEGIN(*-macro-parentheses): it makes a function
 #define TENON_ACCEPT_PROVIDER(name, Setting)                                                                      \
   OrtStatus* ORT_API_CALL OrtSessionOptionsAppendExecutionProvider_##name(OrtSessionOptions*, Setting) noexcept { \
     return nullptr;                                                                                               \
   }
+// NOLINTEND(*-macro-parentheses)
 
 TENON_ACCEPT_PROVIDER(CPU, int)
 TENON_ACCEPT_PROVIDER(CUDA, int)

@@ -217,7 +217,7 @@ class Router {
       if (error.status() != TENON_OVER_BUDGET) throw;
       return why;
     }
-    const std::string again = reasons_to_decline(device, {&node})[0];
+    std::string again = reasons_to_decline(device, {&node})[0];
     if (again == why && !is_huge) firm_refusals_.emplace(device, node.op + why);
     return again;
   }

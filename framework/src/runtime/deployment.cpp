@@ -51,7 +51,7 @@ Workload Deployment::classify(InputList inputs) {
 }
 
 Workload Deployment::likeliest_workload() const {
-  const Workload workload = classifier_.anticipate();
+  Workload workload = classifier_.anticipate();
   if (workload.size_class != Workload::kUnknownClass) return workload;
   return {WorkloadRanking(verdicts_, routing_request(), {}).latest_class()};
 }

@@ -166,10 +166,12 @@ AssignmentPtr Deployment::propose(const AssignmentRequest& request, const Exclus
       return std::make_shared<Assignment>(workload, interim_plan(request, ranking, exclusions), !request.ends_trials);
     if (is_unearned && request.inputs) {
       // A realtime session is warmed up on silence, and has no time for a trial later.
-      if (routing_request().is_in_process_only) sampled().add_noise();
-      if (blank == 0 && !routing_request().is_in_process_only &&
-          (blank = blank_digest(pointers_to(sampled().inputs))) != 0)
-        continue;
+      if (routing_request().is_in_process_only) {
+        sampled().add_noise();
+      } else if (blank == 0) {
+        blank = blank_digest(pointers_to(sampled().inputs));
+        if (blank != 0) continue;
+      }
       tried = hold_trial_of(std::move(best), ranking, exclusions, {workload, sampled(), blank, kTimeToCompile});
       return nullptr;
     }

@@ -84,7 +84,7 @@ Session::VariantPtr Session::variant(const Signature& signature) {
     others_.splice(others_.begin(), others_, found);
     return others_.front();
   }
-  const auto made = std::make_shared<Variant>();
+  auto made = std::make_shared<Variant>();
   made->signature = signature;
   if (signature.optional_inputs.empty()) {
     made->model = usual_->model;

@@ -114,7 +114,7 @@ HWY_NOINLINE void multiply_few_by_halves(const PanelProduct& product) {
       for (int i = 0; i < 2; ++i, line += 2 * kPanelWidth) {
         if (k + i == end) break;
         HWY_UNROLL(4)
-        for (int v = 0; v < kTileVectors; ++v) sums.add(i, v, load_halves<IsBf16>(line + 2 * v * kLanes), rows, k + i);
+        for (int v = 0; v < kTileVectors; ++v) sums.add(i, v, load_halves<IsBf16>(line + 2 * kLanes * v), rows, k + i);
       }
     }
   }
@@ -149,7 +149,7 @@ struct Decoder {
 
   Vec scale;
   Vec offset;
-  const float* codebook;
+  const float* codebook = nullptr;
 };
 
 // Writes the lines from `first` on, a multiple of 16, in whole words of codes.

@@ -202,29 +202,29 @@ struct Tap {
 // Neighbouring outputs, with their channels last, whose windows have the same taps.
 template <class T>
 struct WindowRunOf {
-  const T* input;
+  const T* input = nullptr;
   std::span<const Tap> taps;  // of the first output
-  int64_t input_step;         // in elements, from one output's window to the next
-  T* output;
-  int64_t count;
-  int64_t channels;
+  int64_t input_step = 0;     // in elements, from one output's window to the next
+  T* output = nullptr;
+  int64_t count = 0;
+  int64_t channels = 0;
 };
 using WindowRun = WindowRunOf<float>;
 
 // Outputs of a depthwise convolution that lie in a row, with their channels last. Steps are in elements.
 struct DepthwiseRow {
-  const float* input;  // the first of the rows that the kernel meets
-  int64_t height;      // how many there are
-  int64_t row_step;
-  int64_t input_count;  // of each row
-  int64_t input_step;
-  int64_t padding;  // how many inputs before a row's first the first window begins
-  const float* bias;
-  const float* weights;  // a line of `channels` for each tap of those rows
-  int64_t channels;
-  float* output;
-  int64_t count;
-  int64_t output_step;
+  const float* input = nullptr;  // the first of the rows that the kernel meets
+  int64_t height = 0;            // how many there are
+  int64_t row_step = 0;
+  int64_t input_count = 0;  // of each row
+  int64_t input_step = 0;
+  int64_t padding = 0;  // how many inputs before a row's first the first window begins
+  const float* bias = nullptr;
+  const float* weights = nullptr;  // a line of `channels` for each tap of those rows
+  int64_t channels = 0;
+  float* output = nullptr;
+  int64_t count = 0;
+  int64_t output_step = 0;
   Activation activation;
 };
 using DepthwiseKernel = void (*)(const DepthwiseRow& row);
@@ -290,16 +290,16 @@ struct Quantization {
 
 // The sum or the product of two codes, each times a scale plus a shift. It is clamped and rounded, and `zero` is added.
 struct CodeArithmetic {
-  bool multiplies;
-  std::array<float, 2> scales;
-  std::array<float, 2> shifts;
+  bool multiplies = false;
+  std::array<float, 2> scales{};
+  std::array<float, 2> shifts{};
   Activation clamp;
-  int32_t zero;
+  int32_t zero = 0;
 };
 
 using ByteTable = std::array<uint8_t, 256>;
 
-struct Kernels {
+struct Kernels {  // NOLINT(*-member-init): each instruction set has one constant table
   const char* isa;
   int64_t lanes;  // of 32 bits, in a vector
   int64_t panel_width;

@@ -27,7 +27,7 @@ HWY_NOINLINE void sum_real_streams(std::span<const PanelProduct> products, float
       fetch_ahead<kLineBytes, 512>(line);
       HWY_UNROLL(4)
       for (int v = 0; v < kTileVectors; ++v) {
-        const Vec weights = Bytes == 4 ? load_vector(line, v) : load_halves<IsBf16>(line + 2 * v * kLanes);
+        const Vec weights = Bytes == 4 ? load_vector(line, v) : load_halves<IsBf16>(line + 2 * kLanes * v);
         sums[s][v] = hn::MulAdd(element, weights, sums[s][v]);
       }
     }

@@ -10,8 +10,8 @@ struct Candidate {
 };
 
 struct Limits {
-  int64_t boxes;
-  float overlap;
+  int64_t boxes = 0;
+  float overlap = 0;
   std::optional<float> score;
 };
 

@@ -47,6 +47,10 @@ write_zig_scripts() {
     printf '#!/bin/sh\nZIG_GLOBAL_CACHE_DIR="%s" exec "%s" %s "$@"\n' "$cache/cross/zig" "$zig/zig" "${job#*:}" >"$prefix/bin/${job%%:*}"
     chmod +x "$prefix/bin/${job%%:*}"
   done
+  # Zig's linker for macOS heeds no list of exports, and its own operator new would be offered to the whole process.
+  [[ $system != macos ]] || "$prefix/bin/clang++" -c -O2 -g0 -std=c++23 -fvisibility-global-new-delete=force-hidden \
+    -D_LIBCPP_BUILDING_LIBRARY -D_LIBCXXABI_BUILDING_LIBRARY -D_LIBCPP_DISABLE_VISIBILITY_ANNOTATIONS -fvisibility=hidden \
+    "-I$zig/lib/libcxx/src" "$zig/lib/libcxxabi/src/stdlib_new_delete.cpp" -o "$prefix/hidden_new.o"
   install -D "$zig/lib/libcxx/LICENSE.TXT" "$prefix/share/libcxx/copyright"
   install -D "$zig/LICENSE" "$prefix/share/zig/copyright"
 }

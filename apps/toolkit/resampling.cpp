@@ -58,8 +58,8 @@ std::vector<float> resampled(std::span<const float> samples, int64_t old_rate, i
     if (taps.weights.empty()) taps = sinc_taps(static_cast<double>(phase) / static_cast<double>(phases), band);
     const int64_t first = i * old_rate / new_rate + taps.first;
     float sum = 0;
-    for (int64_t k = std::max<int64_t>(-first, 0); k < std::min(std::ssize(taps.weights), std::ssize(samples) - first);
-         ++k)
+    for (int64_t k = std::max<int64_t>(-first, 0);
+         k < std::min<int64_t>(std::ssize(taps.weights), std::ssize(samples) - first); ++k)
       sum += taps.weights[static_cast<size_t>(k)] * samples[static_cast<size_t>(first + k)];
     result[static_cast<size_t>(i)] = sum;
   }

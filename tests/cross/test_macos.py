@@ -101,7 +101,8 @@ class MacOs(unittest.TestCase):
 
     def test_only_node_api_is_left_for_the_process_to_supply(self):
         for file in self.binaries:
-            names = re.findall(r"external _(\S+) \(dynamically looked up\)", run("llvm-nm-16", "-mu", file))
+            binds = run("llvm-objdump-16", "--macho", "--bind", "--lazy-bind", file)
+            names = re.findall(r"flat-namespace +_(\S+)", binds)
             self.assertEqual([name for name in names if not name.startswith(("napi_", "node_api_"))], [], file)
             self.assertEqual(bool(names), file.name == "tenon.node", file)
 

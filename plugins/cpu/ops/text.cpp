@@ -74,7 +74,7 @@ void split(const Frame& frame, NodeView node, Slot x) {
     check();
     rows.push_back(pieces_of(text_of(element), node.has("delimiter") ? node.text("delimiter") : "",
                              node.has("maxsplit") ? node.integer("maxsplit") : -1));
-    width = std::max(width, std::ssize(rows.back()));
+    width = std::max<int64_t>(width, std::ssize(rows.back()));
   }
   Dims dims = frame.dims(x);
   auto* counts = static_cast<int64_t*>(frame.allocate_output(1, dims));
@@ -160,7 +160,8 @@ class GramCounter {
   template <class Check>
   void count(const std::vector<std::string>& tokens, std::span<float> row, Check& check) const {
     std::ranges::fill(row, 0.0F);
-    const int64_t longest = std::min(node_.integer("max_gram_length"), std::ssize(node_.integers("ngram_counts")));
+    const int64_t longest =
+        std::min<int64_t>(node_.integer("max_gram_length"), std::ssize(node_.integers("ngram_counts")));
     for (size_t step = 1; step <= std::min(static_cast<size_t>(node_.integer("max_skip_count")) + 1, tokens.size());
          ++step) {
       for (size_t start = 0; start < tokens.size(); ++start) {

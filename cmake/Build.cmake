@@ -126,6 +126,13 @@ function(tenon_optimise_lightly target level)
   endif()
 endfunction()
 
+# For code that holds no kernel. MinGW's linker drops no unused function, and an app's runtime has to stay under 15 MB.
+function(tenon_keep_small target)
+  if(MINGW)
+    target_compile_options(${target} PRIVATE "$<$<CONFIG:Release>:-Os;-Wno-maybe-uninitialized>")  # which GCC 12 says of sound optionals
+  endif()
+endfunction()
+
 # Makes a shared library export only what `script` lists. Elsewhere, its marked functions are all that it exports.
 function(tenon_export_only target script)
   if(NOT WIN32 AND NOT APPLE)

@@ -20,6 +20,7 @@ add_library(tenon_base STATIC
   src/resources/shared_blocks.cpp
   src/resources/tensor.cpp)
 tenon_compile_in_batches(tenon_base)
+tenon_keep_small(tenon_base)
 target_include_directories(tenon_base PUBLIC src)
 target_link_libraries(tenon_base PUBLIC tenon_plugin_api PRIVATE Boost::headers yaml-cpp::yaml-cpp Threads::Threads)
 
@@ -198,8 +199,11 @@ add_library(tenon_core STATIC
   src/runtime/step_check.cpp
   src/runtime/token_inputs.cpp
   src/runtime/trial.cpp)
-# These lowerings name their inputs alike, and the fuzzer links a process of its own.
-tenon_compile_in_batches(tenon_core "lowerings/(.*_attention|recurrent)|platform/process_")
+if(NOT MINGW)  # whose linker would put whole batches into the worker
+  # These lowerings name their inputs alike, and the fuzzer links a process of its own.
+  tenon_compile_in_batches(tenon_core "lowerings/(.*_attention|recurrent)|platform/process_")
+endif()
+tenon_keep_small(tenon_core)
 tenon_precompile_standard_headers(tenon_core)
 target_include_directories(tenon_core PRIVATE ${generated})
 target_include_directories(tenon_core SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
@@ -227,6 +231,7 @@ add_library(tenon SHARED
   src/api/tensor_api.cpp)
 add_library(Tenon::c ALIAS tenon)
 tenon_compile_in_batches(tenon)
+tenon_keep_small(tenon)
 tenon_precompile_standard_headers(tenon src/api/handles.hpp)
 target_compile_definitions(tenon PRIVATE TENON_BUILDING_LIBRARY)
 target_include_directories(tenon PUBLIC

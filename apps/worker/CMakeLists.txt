@@ -1,5 +1,6 @@
 add_executable(tenon-worker extensions.cpp main.cpp objects.cpp server.cpp)
 tenon_compile_in_batches(tenon-worker)
+tenon_keep_small(tenon-worker)
 target_link_libraries(tenon-worker PRIVATE tenon_core)
 add_dependencies(tenon tenon-worker)
 tenon_install_helper(tenon-worker)

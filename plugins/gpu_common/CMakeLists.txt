@@ -55,4 +55,5 @@ target_include_directories(tenon_gpu_common PUBLIC .)
 target_compile_definitions(tenon_gpu_common PUBLIC TENON_GPU_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tenon_gpu_common PUBLIC tenon_plugin_api PRIVATE ${CMAKE_DL_LIBS} $<$<BOOL:${WIN32}>:cfgmgr32>)
 tenon_compile_in_batches(tenon_gpu_common "ops/(.*attention|coded_|recurrent)")  # which name their inputs alike
+tenon_keep_small(tenon_gpu_common)
 tenon_precompile_standard_headers(tenon_gpu_common)

@@ -27,6 +27,7 @@ file(CONFIGURE OUTPUT source_list.inc CONTENT "@texts@@lists@" @ONLY)
 tenon_ship_plugin(opencl opencl
   adapters.cpp commands.cpp device.cpp drivers_${tenon_system}.cpp plugin.cpp programs.cpp queue.cpp sources.cpp)
 tenon_compile_in_batches(tenon_opencl)
+tenon_keep_small(tenon_opencl)
 target_include_directories(tenon_opencl PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(tenon_opencl SYSTEM PRIVATE ${OpenCL_INCLUDE_DIR})
 target_compile_definitions(tenon_opencl PRIVATE CL_TARGET_OPENCL_VERSION=120)

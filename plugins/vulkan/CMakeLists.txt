@@ -56,6 +56,7 @@ target_include_directories(tenon_vulkan_driver PRIVATE ${CMAKE_CURRENT_BINARY_DI
 target_include_directories(tenon_vulkan_driver SYSTEM BEFORE PUBLIC ${headers})
 target_link_libraries(tenon_vulkan_driver PUBLIC tenon_gpu_common)
 tenon_compile_in_batches(tenon_vulkan_driver)
+tenon_keep_small(tenon_vulkan_driver)
 tenon_precompile_standard_headers(tenon_vulkan_driver)
 
 tenon_ship_plugin(vulkan vulkan plugin.cpp)

@@ -141,6 +141,7 @@ endif()
 
 if(TENON_BUILD_OPENCL AND TENON_BUILD_VULKAN)
   add_library(fake_drivers MODULE faults/fake_drivers.c)
+  target_include_directories(fake_drivers SYSTEM PRIVATE ${Vulkan_INCLUDE_DIR} ${OpenCL_INCLUDE_DIR})
   target_link_libraries(fake_drivers PRIVATE tenon_plugin_api ${CMAKE_DL_LIBS})
   set_target_properties(fake_drivers PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   add_subdirectory(gpu)

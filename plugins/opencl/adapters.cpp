@@ -1,5 +1,7 @@
 #include "adapters.hpp"
 
+#include <functional>
+
 namespace tenon::opencl {
 namespace {
 
@@ -128,9 +130,7 @@ std::vector<PhysicalDevice> find_all_devices() {
   if (platforms.empty()) sdk::fail(TENON_NOT_FOUND, "no OpenCL driver is installed");
   std::vector<PhysicalDevice> found;
   for (cl_platform_id platform : platforms) {
-    const auto list = [&](cl_uint room, cl_device_id* devices, cl_uint* count) {
-      return clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, room, devices, count);
-    };
+    const auto list = std::bind_front(clGetDeviceIDs, platform, cl_device_type{CL_DEVICE_TYPE_ALL});
     // The loader lists a platform once for each manifest that names its driver.
     for (cl_device_id device : list_of<cl_device_id>(list)) {
       if (std::ranges::count(found, device, &PhysicalDevice::handle) == 0) found.push_back(describe(platform, device));

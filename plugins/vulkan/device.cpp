@@ -1,5 +1,7 @@
 #include "device.hpp"
 
+#include <functional>
+
 namespace tenon::vulkan {
 
 OwnedDevice create_device(const PhysicalDevice& physical, std::span<const char* const> more, void* features) {
@@ -45,9 +47,8 @@ Device::Device(const PhysicalDevice& physical, sdk::Services services, bool unif
 }
 
 uint32_t Device::timestamp_bits() const {
-  const auto families = list_of<VkQueueFamilyProperties>([&](uint32_t* count, VkQueueFamilyProperties* list) {
-    vkGetPhysicalDeviceQueueFamilyProperties(physical_.handle, count, list);
-  });
+  const auto families =
+      list_of<VkQueueFamilyProperties>(std::bind_front(vkGetPhysicalDeviceQueueFamilyProperties, physical_.handle));
   return families.at(physical_.queue_family).timestampValidBits;
 }
 

@@ -14,6 +14,7 @@ set_target_properties(kernel_report PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_
 
 foreach(preloaded counting_card quirks strict_opencl strict_vulkan)
   add_library(${preloaded} MODULE ${preloaded}.c)
+  target_include_directories(${preloaded} SYSTEM PRIVATE ${Vulkan_INCLUDE_DIR} ${OpenCL_INCLUDE_DIR})
   target_link_libraries(${preloaded} PRIVATE tenon_plugin_api ${CMAKE_DL_LIBS})
   set_target_properties(${preloaded} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 endforeach()

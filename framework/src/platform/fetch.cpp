@@ -72,6 +72,9 @@ std::string ResponseHead::header(const std::string& name) const {
   return found != headers.end() ? found->second : "";
 }
 
+#if defined(__GNUC__) && __GNUC__ >= 13
+#pragma GCC diagnostic ignored "-Wdangling-pointer"  // it misses that a Progress takes its address back when it ends
+#endif
 void fetch(const Fetcher& fetcher, const WebRequest& request, const Receiver& receiver) {
   check_request(request);
   Progress progress(Activity::kFetching, 0);

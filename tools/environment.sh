@@ -90,7 +90,7 @@ need_cargo() {
 # Node and Java for Windows, to run under Wine.
 need_windows_runtimes() {
   export TENON_WINDOWS_RUNTIMES=$cache/windows-runtimes
-  need_conda windows-runtimes --platform win-64 nodejs=22.22.2 openjdk=24.0.2
+  need_conda windows-runtimes --platform win-64 nodejs=22.22.2 openjdk=17.0.18  # Java 24 crashes in Wine 8
 }
 
 need_npm() {

@@ -7,4 +7,5 @@ wineserver -p
 trap 'wineserver -k' EXIT
 # Wine's services would otherwise start with the first test, and keep its pipes open.
 wineboot </dev/null &>/dev/null
+wine reg add 'HKCU\Software\Wine' /v Version /d win10 /f >/dev/null  # Node refuses the default, which is Windows 7
 "$@"

@@ -130,7 +130,8 @@ class Windows(CliTest):
             result = subprocess.run(
                 ["wine", *words, *files, "plugins"], cwd=self.folder, env=self.env, timeout=300, check=False, **options
             )
-        self.assertEqual((result.returncode, (self.folder / "said").read_text().split()[-1:]), (0, ["spare"]))
+        text = (self.folder / "said").read_text()
+        self.assertEqual((result.returncode, text.split()[-1:]), (0, ["spare"]), text)
         right = reference(DIGITS / "digits.onnx").run(None, {"images": np.load(DIGITS / "images.npy")})
         for name in ("before.npy", "after.npy"):
             assert_same([np.load(self.folder / name)], right, 1e-4)

@@ -1,11 +1,18 @@
 // An app outside the checkout. Usage: installed.mjs MODEL INPUT PLUGIN_DIR. It saves results from before and after a kill.
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { openSync, readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 
 import { Host, Session, Tensor } from 'tenon';
 
 if (createRequire(import.meta.url)('tenon').Tensor !== Tensor) throw new Error('import and require differ');
+
+// The list goes through a file, since under Wine a program that wmic starts would keep a pipe open.
+function workersOnWindows() {
+  const stdio = ['ignore', openSync('processes', 'w'), 'ignore'];
+  execFileSync('wmic', ['process', 'get', 'Name,ParentProcessId,ProcessId'], { stdio });
+  return readFileSync('processes', 'utf16le').match(new RegExp(`(?<=tenon-worker.exe +${process.pid} +)\\d+`, 'g'));
+}
 
 const [model, input, pluginDir] = process.argv.slice(2);
 const host = await Host.create({
@@ -20,9 +27,7 @@ await Object.values(await session.run(inputs))[0].save('before.npy');
 const loss = new Promise((resolve) => host.onEvent((event) => event.kind === 'deviceLost' && resolve(event)));
 const children =
   process.platform === 'win32'
-    ? (execFileSync('wmic', ['process', 'get', 'Name,ParentProcessId,ProcessId'], { encoding: 'latin1' })
-        .replaceAll('\0', '')
-        .match(new RegExp(`(?<=tenon-worker.exe +${process.pid} +)\\d+`, 'g')) ?? [])
+    ? workersOnWindows()
     : readdirSync('/proc/self/task').flatMap(
         (task) => readFileSync(`/proc/self/task/${task}/children`, 'utf8').match(/\d+/g) ?? [],
       );

@@ -105,6 +105,10 @@ tenon_add_tests(api_tests tenon
   framework/api/typed_ops_test.cpp
   compatibility/v1/layout.c)
 add_dependencies(api_tests tenon_example tenon_ops)
+if(LINUX)
+  find_package(Iconv REQUIRED)
+  target_link_libraries(api_tests PRIVATE Iconv::Iconv)
+endif()
 tenon_add_tests(fault_tests tenon
   faults/choice_test.cpp
   faults/every_call_test.cpp

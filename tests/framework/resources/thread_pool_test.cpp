@@ -1,7 +1,6 @@
 #include "resources/thread_pool.hpp"
 
 #include <functional>
-#include <latch>
 
 #include "support/checks.hpp"
 
@@ -41,11 +40,11 @@ TEST(ThreadPool, EachItemIsDoneOnceEvenWithSeveralCallers) {
 TEST(ThreadPool, SleepingWorkersWakeForAJob) {
   core::ThreadPool pool(3);
   for (int job = 0; job < 20; ++job) {
-    std::latch all_inside(3);
+    std::atomic<int> inside{0};  // MinGW's std::latch can miss its wake-up
     std::array<std::thread::id, 3> threads;
     parallel_for(pool, 3, 1e9, [&](size_t /*begin*/, size_t /*end*/, size_t worker) {
       threads.at(worker) = std::this_thread::get_id();
-      all_inside.arrive_and_wait();
+      for (++inside; inside < 3;) std::this_thread::yield();
     });
     EXPECT_EQ(threads[0], std::this_thread::get_id());
     EXPECT_NE(threads[1], threads[2]);

@@ -76,42 +76,37 @@ ClippedWindows::ClippedWindows(const Context& context, View x, const sdk::Window
       down_(window[0]),
       across_(window[1]),
       shape_(shape),
-      results_(scratch.take<float>(Dims{context.worker_count(), 2 * kBlockRows * shape.panel_width})) {}
-
-int64_t ClippedWindows::blocks_in(const Span& down, const Span& across) const {
-  return ceil_div(x_.dims[0] * down.count * across.count, kBlockRows);
+      results_(scratch.take<float>(Dims{context.worker_count(), 2 * kBlockRows * shape.panel_width})) {
+  const Spans columns = spans_of(across_);
+  for (const Span& down : spans_of(down_)) {
+    for (const Span& across : columns) {
+      rectangles_.push_back({down, across, blocks_, ceil_div(x_.dims[0] * down.count * across.count, kBlockRows)});
+      blocks_ += rectangles_.back().blocks;
+    }
+  }
 }
 
 void ClippedWindows::for_blocks(const std::function<void(const Block&)>& body) const {
-  const Spans rows = spans_of(down_);
-  const Spans columns = spans_of(across_);
-  int64_t blocks = 0;
-  for (const Span& down : rows) {
-    for (const Span& across : columns) blocks += blocks_in(down, across);
-  }
   // All blocks meet one panel before the next, since the weights are the larger part.
   const auto cost =
-      static_cast<double>(x_.dims[0] * down_.output * across_.output * shape_.depth()) / static_cast<double>(blocks);
-  context_.parallel_for(shape_.panels() * blocks, cost, [&](int64_t begin, int64_t end, int64_t worker) {
+      static_cast<double>(x_.dims[0] * down_.output * across_.output * shape_.depth()) / static_cast<double>(blocks_);
+  context_.parallel_for(shape_.panels() * blocks_, cost, [&](int64_t begin, int64_t end, int64_t worker) {
     Block block;  // NOLINT(*-member-init): written before it is read
     block.results = results_ + worker * 2 * kBlockRows * shape_.panel_width;
     for (int64_t item = begin; item < end; ++item) {
-      block.panel = item / blocks;
+      block.panel = item / blocks_;
       block.column = block.panel * shape_.panel_width;
       block.width = std::min(shape_.panel_width, shape_.columns - block.column);
-      int64_t index = item % blocks;
-      for (size_t i = 0; index >= 0; ++i) {
-        const Span& down = rows[i / columns.size()];
-        const Span& across = columns[i % columns.size()];
-        if (index < blocks_in(down, across)) locate(down, across, index, block);
-        index -= blocks_in(down, across);
-      }
+      locate(item % blocks_, block);
       body(block);
     }
   });
 }
 
-void ClippedWindows::locate(const Span& down, const Span& across, int64_t index, Block& block) const {
+void ClippedWindows::locate(int64_t number, Block& block) const {
+  const auto& [down, across, first_block, blocks] =
+      *std::prev(std::ranges::upper_bound(rectangles_, number, {}, &Rectangle::first_block));
+  const int64_t index = number - first_block;
   std::fill_n(block.taps.begin(), shape_.taps, kSkippedRun);
   for (int64_t y = 0; y < down.taps; ++y) {
     for (int64_t x = 0; x < across.taps; ++x) {
@@ -129,7 +124,6 @@ void ClippedWindows::locate(const Span& down, const Span& across, int64_t index,
       Dims{x_.dims[0], down.count, across.count},
       {Dims{down_.output * across_.output * shape_.columns, across_.output * shape_.columns, shape_.columns},
        Dims{x_.strides[0], down_.stride * x_.strides[2], across_.stride * x_.strides[3]}});
-  const int64_t blocks = blocks_in(down, across);
   block.count = 0;
   pixels.for_range(index * pixels.count() / blocks, (index + 1) * pixels.count() / blocks,
                    [&](const Offsets& at, int64_t length) {

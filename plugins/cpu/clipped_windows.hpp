@@ -2,6 +2,8 @@
 // map. The outputs fall into rectangles, within each of which the same taps meet the input.
 #pragma once
 
+#include <vector>
+
 #include "byte_weights.hpp"
 #include "product.hpp"
 #include "tenon/sdk/window.hpp"
@@ -30,18 +32,27 @@ class ClippedWindows {
   };
   using Spans = sdk::SmallVector<Span>;
 
+  // Its outputs are cut into blocks, which are numbered on from those of the rectangle before.
+  struct Rectangle {
+    Span down;
+    Span across;
+    int64_t first_block;
+    int64_t blocks;
+  };
+
   struct Block;
 
   static Spans spans_of(const sdk::WindowAxis& axis);
-  int64_t blocks_in(const Span& down, const Span& across) const;
   void for_blocks(const std::function<void(const Block&)>& body) const;
-  void locate(const Span& down, const Span& across, int64_t index, Block& block) const;
+  void locate(int64_t number, Block& block) const;
 
   const Context& context_;
   View x_;
   sdk::WindowAxis down_;
   sdk::WindowAxis across_;
   WeightShape shape_;
+  std::vector<Rectangle> rectangles_;
+  int64_t blocks_ = 0;
   float* results_;  // it has a part for each worker
 };
 

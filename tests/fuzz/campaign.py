@@ -1,7 +1,8 @@
-"""Fuzzes with libFuzzer. Usage: campaign.py SECONDS [TARGET]... Corpora and findings stay in build/fuzz."""
+"""Fuzzes with libFuzzer. Usage: campaign.py JOBS SECONDS [TARGET]... Corpora and findings stay in build/fuzz."""
 
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 from tests.fuzz.seeds import PROGRAMS, ROOT, write_seeds
 
@@ -21,4 +22,9 @@ def fuzz(target, seconds):
 
 
 if __name__ == "__main__":
-    sys.exit(max(fuzz(target, int(sys.argv[1])) != 0 for target in sys.argv[2:] or PROGRAMS))
+    jobs, seconds, *targets = sys.argv[1:]
+    if unknown := [target for target in targets if target not in PROGRAMS]:
+        sys.exit(f"There is no target {unknown[0]}. The targets are: {' '.join(PROGRAMS)}")
+    with ThreadPoolExecutor(int(jobs)) as pool:
+        statuses = list(pool.map(lambda target: fuzz(target, int(seconds)), targets or PROGRAMS))
+    sys.exit(any(statuses))

@@ -6,6 +6,10 @@ if(TENON_SANITIZE)
   # The sanitizers' checks hide from GCC that a count is at most a vector's lanes.
   target_compile_options(tenon_cpu_kernels PRIVATE -Wno-error)
 endif()
+if(TENON_SANITIZE MATCHES fuzzer)
+  # Clang 16 crashes on the unrolled tiles with these checks. The asan preset has the first, and a parser's coverage needs no kernel.
+  target_compile_options(tenon_cpu_kernels PRIVATE -fno-sanitize=undefined,fuzzer-no-link)
+endif()
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   # Every arm64 has NEON. Were it to choose at run time, Highway would also want the AES instructions, which some lack.
   target_compile_definitions(tenon_cpu_kernels PRIVATE TOOLCHAIN_MISS_SYS_AUXV_H)

@@ -59,6 +59,11 @@ function(tenon_list_test_sources target)
     CONTENT "${folder}/$<JOIN:$<FILTER:$<TARGET_PROPERTY:${target},SOURCES>,INCLUDE,^[a-z].*_test[.]cpp$>,;${folder}/>")
 endfunction()
 
+set(test_seconds 120)
+if(TENON_SANITIZE)
+  set(test_seconds 900)  # a checked matrix product is some fifty times slower
+endif()
+
 function(tenon_add_tests name library)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE tenon_test_support ${library})
@@ -66,7 +71,7 @@ function(tenon_add_tests name library)
   tenon_compile_in_batches(${name})
   tenon_list_test_sources(${name})
   add_dependencies(${name} tenon_plugins)
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 120)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT ${test_seconds})
 endfunction()
 
 tenon_add_tests(host_tests tenon_core

@@ -32,6 +32,8 @@ def read_list(name):
 
 FAILING = read_list("failing_cases.txt")
 NOT_ON_GPUS = read_list("cases_not_on_gpus.txt")
+# With activations in f16, a few of their elements miss ONNX's tolerance, which is one unit in the last place.
+IN_F32_ON_GPUS = {"node/test_attention_4d_causal_fp16_expanded", "node/test_linear_attention_fp16"}
 
 
 class OnnxCase:

@@ -2,8 +2,8 @@
 
 import unittest
 
-from tests.conformance.harness import BACKEND, hosts
-from tests.conformance.onnx_cases import FAILING, NOT_ON_GPUS, all_cases, check_cases, sample_of_cases
+from tests.conformance.harness import BACKEND, gpu_host, hosts
+from tests.conformance.onnx_cases import FAILING, IN_F32_ON_GPUS, NOT_ON_GPUS, all_cases, check_cases, sample_of_cases
 from tools.tenon_ctypes import Session
 
 
@@ -22,7 +22,9 @@ class OnnxSuite(unittest.TestCase):
         whole = [case for case in cases if case.suits_gpus]
         check_cases(self, whole, runner(first, True), FAILING | NOT_ON_GPUS)
         rest = [case for case in cases if not case.suits_gpus or case.name in NOT_ON_GPUS]
-        check_cases(self, rest, runner(first, False))
+        check_cases(self, [case for case in rest if case.name not in IN_F32_ON_GPUS], runner(first, False))
+        wide = [case for case in rest if case.name in IN_F32_ON_GPUS]
+        check_cases(self, wide, runner(gpu_host(precision="f32"), False))
 
     def test_the_lists_name_real_cases_and_stay_short(self):
         def share_passing(cases, excused):

@@ -1,11 +1,8 @@
 """ONNX's own cases through the command line, with each GPU plugin first."""
 
 from tests.cli.harness import CliTest
-from tests.conformance.onnx_cases import FAILING, NOT_ON_GPUS, check_cases, sample_of_cases
+from tests.conformance.onnx_cases import FAILING, IN_F32_ON_GPUS, NOT_ON_GPUS, check_cases, sample_of_cases
 from tools.tenon_ctypes import BUILD
-
-# With activations in f16, a few of their elements miss ONNX's tolerance, which is one unit in the last place.
-IN_F32 = {"node/test_attention_4d_causal_fp16_expanded", "node/test_linear_attention_fp16"}
 
 
 class OnnxCases(CliTest):
@@ -21,7 +18,7 @@ class OnnxCases(CliTest):
 
             def run(case, words=words, backend=backend):
                 is_whole = case.suits_gpus and case.name not in NOT_ON_GPUS
-                wide = [f"--set=backends.{backend}.options.precision=f32"] * (case.name in IN_F32)
+                wide = [f"--set=backends.{backend}.options.precision=f32"] * (case.name in IN_F32_ON_GPUS)
                 return self.run_onnx_case(case, *words, *wide, *["--strict"] * is_whole)
 
             check_cases(self, sample_of_cases(f"{backend} first", 40), run, FAILING)

@@ -7,7 +7,7 @@ if(TENON_SANITIZE)
   target_compile_options(tenon_cpu_kernels PRIVATE -Wno-error)
 endif()
 if(TENON_SANITIZE MATCHES fuzzer)
-  # Clang 16 crashes on the unrolled tiles with these checks. The asan preset has the first, and a parser's coverage needs no kernel.
+  # Clang takes minutes to put these into the unrolled tiles. The asan preset has the first, and a parser's coverage needs no kernel.
   target_compile_options(tenon_cpu_kernels PRIVATE -fno-sanitize=undefined,fuzzer-no-link)
 endif()
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")

@@ -29,11 +29,16 @@ namespace tenon::cpu::HWY_NAMESPACE::bf16 {
 
 struct Words : FloatWords {
   static HWY_INLINE Vec multiply_add(Vec a, Vec b, Vec sum) {
+#if defined(__clang__) && __clang_major__ < 18  // Clang 16 crashes on a broadcast that is cast to bf16
+    asm("vdpbf16ps %2, %1, %0" : "+v"(sum.raw) : "v"(a.raw), "v"(b.raw));
+    return sum;
+#else
     __m512bh left;
     __m512bh right;
     std::memcpy(&left, &a.raw, sizeof(left));
     std::memcpy(&right, &b.raw, sizeof(right));
     return {_mm512_dpbf16_ps(sum.raw, left, right)};
+#endif
   }
 };
 #include "kernels/real_tile-inl.hpp"

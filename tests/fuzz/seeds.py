@@ -5,16 +5,16 @@ import json
 import os
 import re
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import onnx
 from onnx import numpy_helper
 
 from tests.cli import media
-from tests.cli.harness import DIGITS
 from tests.conformance.onnx_data import data_folder
 
-ROOT = DIGITS.parents[1]
+ROOT = Path(__file__).parents[2]
 PROGRAMS = dict.fromkeys(["onnx", "npy", "config", "report", "jpeg", "png", "wav", "npz", "values"], "fuzz_api")
 PROGRAMS |= dict.fromkeys(["cache", "worker", "definitions"], "fuzz_core")
 

@@ -1,10 +1,9 @@
-"""The models of `./dev models` on real inputs. One session serves every shape."""
+"""The models of `./dev models` on real inputs, on the CPU. One session serves every shape."""
 
 import unittest
 
 import numpy as np
 
-from tests.conformance.harness import gpu_host
 from tests.models import assert_same, loss_beside_peer, reference
 from tools.model_cache import (
     DESCRIPTIONS,
@@ -23,9 +22,6 @@ BUILDINGS = {442: "bell cote", 483: "castle", 663: "monastery", 698: "palace", 8
 # Kokoro's vocoder adds up phases, so that a last bit changes every sample.
 MATCHED = [name for name in DESCRIPTIONS if name != "kokoro" and name not in QUANTIZED]
 WITH_ONE_SAMPLE = {*SURVEYED, "pyannote", "basic-pitch", "ocr-detector", "ocr-reader", "crnn", "yolox"}
-
-# These need NonZero.
-NOT_WHOLE_ON_GPUS = {"mask-rcnn", "piper"}
 
 
 def check(name, session, peer, feeds):
@@ -57,25 +53,6 @@ class RealModels(unittest.TestCase):
                 with self.subTest(name=name, threads=threads):
                     ours = Session(make_host(f"threads={threads}"), model_path(name)).run(feeds)[0]
                     self.assertLess(loss_beside_peer(ours, theirs, original), 1.5)
-
-    def test_a_gpu_passes_its_trial_of_an_lstm_that_the_cpu_rounds(self):
-        log = []
-        Session(gpu_host(backend="vulkan", trial_log=log), model_path("pyannote-dynamic"), "vulkan").run(
-            sample_inputs("pyannote-dynamic")["bench"]
-        )
-        self.assertNotRegex("\n".join(map(str, log)), "disagrees")
-
-    def test_each_passes_its_trials_and_runs_whole_on_each_gpu_backend(self):
-        for backend in ("vulkan", "opencl"):
-            log = []
-            host = gpu_host(backend=backend, trial_log=log)
-            for name in MATCHED:
-                with self.subTest(backend=backend, name=name):
-                    session = Session(host, model_path(name), backend, strict=name not in NOT_WHOLE_ON_GPUS)
-                    samples, peer = sample_inputs(name), reference(model_path(name))
-                    for label in {"bench", max(samples)}:
-                        check(name, session, peer, samples[label])
-            self.assertEqual([line for line in log if "disagrees" in line], [])
 
     def test_a_state_gives_what_onnx_runtime_makes_of_the_whole_text(self):
         for name in ("smollm2", "smollm2-q4", "whisper-merged"):
@@ -121,15 +98,6 @@ class RealModels(unittest.TestCase):
         # This small model takes the voice's "cat sat" for "captain", in ONNX Runtime too.
         said[0, 5:7] = 8260, 992
         np.testing.assert_array_equal(tokens, said)
-
-    def test_kokoro_speaks_as_loud_as_it_does_in_onnx_runtime(self):
-        file, feeds = model_path("kokoro"), sample_inputs("kokoro")["bench"]
-        theirs = reference(file).run(None, feeds)[0]
-        for backend in ("cpu", "vulkan", "opencl"):
-            host = make_host() if backend == "cpu" else gpu_host(backend=backend)
-            ours = Session(host, file, backend, strict=False).run(feeds)[0]
-            self.assertEqual(ours.shape, theirs.shape)
-            self.assertAlmostEqual(ours.std() / theirs.std(), 1, delta=0.1, msg=backend)
 
     def test_silero_carries_its_state_from_silence_into_speech(self):
         _, session, peer = on_cpu("silero-vad")

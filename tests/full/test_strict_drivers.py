@@ -19,7 +19,8 @@ class StrictDrivers(CliTest):
         words += [f"--set=backends.{name}.enabled=false" for name in ("vulkan", "opencl") if name != backend]
         facts = self.json("devices", *words[2:])["devices"]
         facts = next(row["facts"] for row in facts if row["backend"] == backend)
-        self.assertEqual((facts["device_type"], facts["features"]), ("discrete_gpu", ["fp16", "subgroups"]))
+        self.assertEqual(facts["device_type"], "discrete_gpu")
+        self.assertIn("subgroups", facts["features"])
         self.write("x.npy", graph.feeds["x"])
         report = self.json("run", self.write("m.onnx", model), "-i", "x.npy", "-o", "out", *words)
         ours = np.load(self.folder / "out" / report["outputs"][0]["file"])

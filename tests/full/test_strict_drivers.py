@@ -17,6 +17,7 @@ class StrictDrivers(CliTest):
         model = graph.model(output).SerializeToString()
         words = [f"--backend={backend}", "--strict", f"--cache-dir={self.folder / backend / str(subgroup)}"]
         words += [f"--set=backends.{name}.enabled=false" for name in ("vulkan", "opencl") if name != backend]
+        words += [f"--set=backends.{backend}.self_test=false"]  # PoCL compiles it for a minute, for each size
         facts = self.json("devices", *words[2:])["devices"]
         facts = next(row["facts"] for row in facts if row["backend"] == backend)
         self.assertEqual(facts["device_type"], "discrete_gpu")

@@ -10,6 +10,12 @@ namespace {
 constexpr int64_t kCount = 100'000;
 constexpr uint64_t kBytes = kCount * sizeof(float);
 
+#if defined(TENON_PLAIN_POSIX)
+constexpr bool kAreShared = false;  // as on macOS, a worker gets copies
+#else
+constexpr bool kAreShared = true;
+#endif
+
 Model negating() {
   const Scope graph = Scope::graph();
   return graph.build({{"y", graph("Neg", {graph.input("x", TENON_F32, {kCount})})}});
@@ -39,7 +45,7 @@ TEST_F(SharedTensors, NothingIsStagedUnlessTheMemoryIsTheApps) {
     std::ranges::fill(x.elements<float>(), value);
     EXPECT_TRUE(is_all(session.run({{"x", x}})[0], -value));
   }
-  EXPECT_LT(own.memory_use("bad").peak_bytes, kBytes);
+  EXPECT_EQ(own.memory_use("bad").peak_bytes < kBytes, kAreShared);
   std::vector<float> apps(kCount, 4);
   EXPECT_TRUE(is_all(session.run({{"x", Tensor::borrow({kCount}, std::span(apps))}})[0], -4));
   EXPECT_GE(own.memory_use("bad").peak_bytes, kBytes);
@@ -76,7 +82,7 @@ TEST_F(SharedTensors, AStrayWriteEndsTheWorkerAndChangesNothing) {
     plant(fault);
     EXPECT_TRUE(is_all(session.run({{"x", x}})[0], -1)) << fault;
     EXPECT_TRUE(is_all(x, 1) && is_all(earlier, -1)) << fault;
-    EXPECT_EQ(events_of(own, TENON_EVENT_DEVICE_LOST).size(), 1U) << fault;
+    EXPECT_EQ(events_of(own, TENON_EVENT_DEVICE_LOST).size(), kAreShared ? 1U : 0U) << fault;
   }
 }
 

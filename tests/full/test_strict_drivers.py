@@ -8,6 +8,8 @@ from tests.cli.harness import CliTest
 from tests.gpu.test_loose_arithmetic import conformance_when_strict, strict
 from tests.models import Graph, assert_same, reference
 
+FEATURES = {"vulkan": ["fp16", "subgroups", "integer_dot", "host_memory"], "opencl": ["fp16", "subgroups"]}
+
 
 class StrictDrivers(CliTest):
     needs_drivers = True
@@ -20,8 +22,7 @@ class StrictDrivers(CliTest):
         words += [f"--set=backends.{backend}.self_test=false"]  # PoCL compiles it for a minute, for each size
         facts = self.json("devices", *words[2:])["devices"]
         facts = next(row["facts"] for row in facts if row["backend"] == backend)
-        self.assertEqual(facts["device_type"], "discrete_gpu")
-        self.assertIn("subgroups", facts["features"])
+        self.assertEqual((facts["device_type"], facts["features"]), ("discrete_gpu", FEATURES[backend]))
         self.write("x.npy", graph.feeds["x"])
         report = self.json("run", self.write("m.onnx", model), "-i", "x.npy", "-o", "out", *words)
         ours = np.load(self.folder / "out" / report["outputs"][0]["file"])

@@ -13,6 +13,7 @@ using std::chrono::milliseconds;
 TEST_F(Recovery, ALostDeviceIsReportedAndTriedAgainLater) {
   const Host own = host("retry_after_ms: 300");
   const Session session(own, negation());
+  session.settle();  // so that the run is the only call in flight
   events_of(own, 0);
   EXPECT_FALSE(is_ready(own.pollable_handle()));
   plant("crash run");
@@ -21,6 +22,20 @@ TEST_F(Recovery, ALostDeviceIsReportedAndTriedAgainLater) {
   EXPECT_TRUE(is_ready(own.pollable_handle()));
   EXPECT_THAT(events_of(own, TENON_EVENT_DEVICE_LOST), ElementsAre("bad:0 was lost: " + crashed_while("running")));
   EXPECT_TRUE(soon([&] { return answers_rightly(session) && backends_of(session) == "bad"; }));
+}
+
+TEST_F(Recovery, ACrashNamesEveryCallInFlight) {
+  const Host own = host();
+  const Session session(own, negation());
+  session.settle();
+  plant("hang prepare");
+  const Task<void> other = start_task([&] { Session(own, unary_model("Abs")); });
+  EXPECT_TRUE(soon([&] { return calls("prepare faulted") != 0; }));
+  plant("crash run");
+  EXPECT_TRUE(answers_rightly(session));
+  other.result();
+  EXPECT_THAT(events_of(own, TENON_EVENT_DEVICE_LOST),
+              ElementsAre("bad:0 was lost: " + crashed_while("preparing a model and running")));
 }
 
 TEST_F(Recovery, TheNextIsolatedDeviceComesBeforeTheCpu) {
@@ -48,6 +63,7 @@ TEST_F(Recovery, RepeatedLossQuarantinesEvenAcrossStarts) {
 TEST_F(Recovery, WithNothingLeftTheRunFailsAndTheNextOneTriesAgain) {
   for (const bool strict : {true, false}) {
     const Session session(host(strict ? "" : "backends: {cpu: {enabled: no}}"), negation(), {"", strict});
+    session.settle();
     plant("crash bind");
     EXPECT_EQ(error_of([&] { answers_rightly(session); }), "bad:0: " + crashed_while("running"));
     plant("");

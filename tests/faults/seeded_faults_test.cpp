@@ -80,6 +80,7 @@ class Campaign {
     if (is_loss && may_hang && random() % 8 == 0) mode = "hang";
     const std::string orders =
         mode + ' ' + any_of(random, chain.ops) + (random() % 2 == 0 ? "" : " " + std::to_string(2 * kFewRows * kWidth));
+    const std::string label = "seed " + std::to_string(seed) + ", " + orders + ": ";
     std::vector<Tensor> inputs{Tensor({kFewRows, kWidth}, std::vector<float>(kFewRows * kWidth))};
     for (const auto* pool : {&few_, &few_, &few_, &many_, &many_, &many_, &few_})
       inputs.push_back(any_of(random, *pool));
@@ -96,7 +97,7 @@ class Campaign {
       const std::string error =
           error_of([&] { problem = agree(session.run(feeds), oracle.run(feeds)) ? "" : "a wrong answer"; });
       if (error != "no error") problem = error;
-      if (!problem.empty()) tally.wrong.push_back("seed " + std::to_string(seed) + ", " + orders + ": " + problem);
+      if (!problem.empty()) tally.wrong.push_back(label + problem);
       tally.runs_on_the_gpu += backends_of(session) == "gpu" ? 1 : 0;
       // Only a trial in the background waits out run_timeout_ms for a hang, and this test needn't.
       if (random() % 4 != 0 || i + 1 == inputs.size()) settle(session, mode == "hang");
@@ -125,15 +126,16 @@ class Campaign {
 };
 
 TEST(SeededFaults, NoneGivesAWrongAnswerUnderDefaultSettings) {
-  constexpr uint32_t kThreads = 4;                        // a hang is mostly waiting
   const char* wanted = std::getenv("TENON_TEST_FAULTS");  // NOLINT(concurrency-mt-unsafe)
   const int count = wanted != nullptr ? std::stoi(wanted) : 80;
+  const int threads = count > 1000 ? 10 : 4;  // a hang is mostly waiting
   std::vector<std::future<Tally>> parts;
-  for (uint32_t first = 0; first < kThreads; ++first) {
+  parts.reserve(static_cast<size_t>(threads));
+  for (int first = 0; first < threads; ++first) {
     parts.push_back(std::async(std::launch::async, [=] {
       Campaign campaign("");
-      for (uint32_t seed = first; campaign.tally.faults * int{kThreads} < count && seed < 4U * count; seed += kThreads)
-        campaign.plant_one(seed, true);
+      for (int seed = first; campaign.tally.faults * threads < count && seed < 4 * count; seed += threads)
+        campaign.plant_one(static_cast<uint32_t>(seed), true);
       return campaign.tally;
     }));
   }

@@ -1,5 +1,7 @@
 #include "remote/worker.hpp"
 
+#include <set>
+
 #include "base/text.hpp"
 
 namespace tenon::core {
@@ -30,6 +32,24 @@ Outcome read_outcome(Decoder& reply) {
 }
 
 }  // namespace
+
+class Worker::Caller {
+ public:
+  Caller(Worker& worker, const char* activity) : worker_(worker), activity_(activity) {
+    const std::lock_guard lock(worker_.mutex_);
+    worker_.callers_.push_back(activity_);
+  }
+  Caller(const Caller&) = delete;
+  Caller& operator=(const Caller&) = delete;
+  ~Caller() {
+    const std::lock_guard lock(worker_.mutex_);
+    worker_.callers_.erase(std::ranges::find(worker_.callers_, activity_));
+  }
+
+ private:
+  Worker& worker_;
+  const char* activity_;
+};
 
 Worker::Worker(const Path& program, std::string backend, Log log) : backend_(std::move(backend)), log_(std::move(log)) {
   auto [ours, theirs] = Channel::make_pair();
@@ -76,6 +96,7 @@ void Worker::guard_against_loss(const PendingCall& pending, const Body& body) {
 void Worker::exchange(const Request& request, const std::function<void(std::string&)>& write,
                       const std::function<void(Decoder&)>& read) {
   wait_for_abandoned(request.call);
+  const Caller caller(*this, request.activity);
   PendingCall pending{request.call, request.activity, request.most_reply_bytes, {request.timeout, request.signals}};
   Outcome outcome;
   try {
@@ -201,15 +222,24 @@ std::string Worker::log_output() {
   return last;
 }
 
-// With no `cause`, the way in which the process ended is the cause.
+std::string Worker::activities_in_flight(const char* own) const {
+  std::set<std::string> all(callers_.begin(), callers_.end());
+  all.insert(own);
+  for (const PendingCall& each : abandoned_) all.insert(each.activity);
+  return join({all.begin(), all.end()}, " and ");
+}
+
+// With no `cause`, the way in which the process ended is the cause. Any call in flight may have ended it, whichever of
+// them notices first.
 void Worker::lose(const char* activity, Ending cause) {
   const std::string last_words = log_output();
   const std::lock_guard lock(mutex_);
   if (loss_.empty()) {
     const Ending ending = process_->stop(cause.text.empty() ? kTimeToEnd : Milliseconds(0));
+    const std::string activities = cause.text.empty() ? activities_in_flight(activity) : activity;
     if (cause.text.empty()) cause = ending;
     is_blameless_ = cause.is_blameless;
-    loss_ = concat("the worker ", cause.text.empty() ? "closed its channel" : cause.text, " while ", activity);
+    loss_ = concat("the worker ", cause.text.empty() ? "closed its channel" : cause.text, " while ", activities);
     if (!last_words.empty()) loss_ += "; it last printed " + quote(to_valid_utf8(last_words.substr(0, kLongestQuote)));
     idle_.clear();
   }

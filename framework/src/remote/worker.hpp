@@ -74,6 +74,9 @@ class Worker {
     std::vector<ObjectId> objects{};  // once it is abandoned
   };
 
+  // Lists a caller's activity for as long as the caller waits.
+  class Caller;
+
   void exchange(const Request& request, const std::function<void(std::string&)>& write,
                 const std::function<void(Decoder&)>& read);
   Outcome send_and_receive(PendingCall& pending, const Request& request, const std::function<void(Decoder&)>& read);
@@ -95,6 +98,7 @@ class Worker {
   // These need the lock.
   std::unique_ptr<MessageSocket> new_socket();
   void send_releases() noexcept;
+  std::string activities_in_flight(const char* own) const;
 
   std::string backend_;
   Log log_;
@@ -105,6 +109,7 @@ class Worker {
   std::optional<MessageSocket> control_;
   std::optional<ChildProcess> process_;
   std::vector<std::unique_ptr<MessageSocket>> idle_;
+  std::vector<const char*> callers_;  // their activities
   std::list<PendingCall> abandoned_;
   std::condition_variable drained_;
   std::unique_ptr<MessageSocket> releases_;

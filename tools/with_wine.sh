@@ -1,7 +1,13 @@
 #!/usr/bin/env bash
 # Runs a command that starts Windows programs, in WINEPREFIX. Wine's Vulkan loader needs a display.
 set -euo pipefail
-[[ -n ${TENON_HAS_DISPLAY:-} ]] || TENON_HAS_DISPLAY=1 exec xvfb-run -a "$0" "$@"
+if [[ -z ${TENON_HAS_DISPLAY:-} ]]; then
+  # Debian's Wine has no preloader, so about one process in 8,000 fails to start: its randomised heap covers a page
+  # whose address Windows fixes. The tests start thousands of workers. A container may forbid fixed addresses.
+  fixed_addresses=(setarch --addr-no-randomize)
+  "${fixed_addresses[@]}" true || fixed_addresses=()
+  TENON_HAS_DISPLAY=1 exec "${fixed_addresses[@]}" xvfb-run -a "$0" "$@"
+fi
 wineserver -w
 wineserver -p
 trap 'wineserver -k' EXIT

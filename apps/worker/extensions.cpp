@@ -2,9 +2,9 @@
 
 #include <map>
 #include <mutex>
-#include <thread>
 
 #include "base/error.hpp"
+#include "platform/detachable_thread.hpp"
 #include "tenon/abi/ext/background.h"
 
 namespace tenon::worker {
@@ -30,7 +30,10 @@ const void* find_extension(std::string_view name, uint32_t revision) {
   static constexpr tenon_background kBackground{
       .struct_size = sizeof(tenon_background),
       .start = [](void* /*context*/, tenon_background_work work, void* work_context) -> tenon_status {
-        const tenon_status status = sdk::catch_all([&] { std::thread(work, work_context).detach(); }, ignore);
+        const auto start = [&] {
+          const core::DetachableThread thread([=] { work(work_context); }, core::DetachableThread::Signals::kInherited);
+        };
+        const tenon_status status = sdk::catch_all(start, ignore);
         return status == TENON_OK ? TENON_OK : TENON_OUT_OF_MEMORY;
       }};
   static constexpr tenon_blocks kBlocks{

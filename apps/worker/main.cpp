@@ -3,6 +3,7 @@
 // This thread never enters the plugin, so it sees the host go even while a driver hangs.
 #include <cstdio>
 
+#include "platform/detachable_thread.hpp"
 #include "platform/process.hpp"
 #include "server.hpp"
 
@@ -26,7 +27,9 @@ int main() {
         };
         for (MessageSocket control(std::move(*channel));;) {
           control.receive(wait, {}, 0);
-          std::thread(&worker::Server::serve, &server, Channel(control.take_handle())).detach();
+          const auto socket = std::make_shared<Channel>(control.take_handle());
+          const DetachableThread thread([&server, socket] { server.serve(std::move(*socket)); },
+                                        DetachableThread::Signals::kInherited);
         }
       },
       ignore);

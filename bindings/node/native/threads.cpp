@@ -18,6 +18,7 @@ class Threads {
   bool add(std::function<void()> work) {
     std::unique_lock lock(mutex_);
     if (queue_.size() >= spinning_ + sleeping_ && count_ < std::max(16U, 2 * processors_)) {
+      // The lock keeps it from ending before it is detached, which is unsafe with MinGW's winpthreads.
       std::thread([this] { serve(); }).detach();
       ++count_;
     }

@@ -1,5 +1,6 @@
 #include "api/handles.hpp"
 #include "base/progress.hpp"
+#include "platform/detachable_thread.hpp"
 
 using namespace tenon;
 using namespace tenon::core;
@@ -66,7 +67,7 @@ tenon_status TENON_CALL tenon_task_start(const tenon_task_functions* functions, 
     if (given.work == nullptr) invalid("the task's work is NULL");
     auto task = std::make_unique<tenon_task>();
     ++task->references;
-    start_thread([given, handle = task.get(), state = task->state] {
+    const DetachableThread thread([given, handle = task.get(), state = task->state] {
       state->work(given);
       // Whoever waits for the end then has the last reference, and so knows when the context is released.
       if (given.on_end == nullptr) tenon_task_release(handle);
@@ -74,7 +75,7 @@ tenon_status TENON_CALL tenon_task_start(const tenon_task_functions* functions, 
       if (given.on_end == nullptr) return;
       given.on_end(given.context, handle);
       tenon_task_release(handle);
-    }).detach();
+    });
     task->loan.arm(given.release, given.context);
     return task;
   });

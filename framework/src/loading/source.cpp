@@ -4,6 +4,7 @@
 
 #include "base/silence.hpp"
 #include "base/text.hpp"
+#include "platform/detachable_thread.hpp"
 #include "platform/fork.hpp"
 #include "platform/system.hpp"
 
@@ -14,11 +15,10 @@ namespace {
 void initialize(const LinkedPlugin& linked, Milliseconds timeout) {
   const auto work = std::make_shared<std::packaged_task<void()>>([linked] { linked.initialize(); });
   std::future<void> end = work->get_future();
-  std::thread thread = start_thread([work] { (*work)(); });
+  DetachableThread thread([work] { (*work)(); });
   WatchedTime waited;
   while (end.wait_for(kCancelCheck) != std::future_status::ready) {
     if (!is_cancelled() && waited.look() < timeout) continue;
-    thread.detach();
     fail(TENON_FAILED, "its initialiser has not ended within ", timeout.count(), " ms (probe_timeout_ms)");
   }
   thread.join();

@@ -28,6 +28,20 @@ TEST(Task, GivesTheErrorOfItsWork) {
   EXPECT_TRUE(is_ready(task.pollable_handle(), 0));
 }
 
+// Under load, some of their threads end before the starter has let go of them. See platform/detachable_thread.hpp.
+TEST(Task, ThousandsThatEndAtOnceAllGiveTheirResults) {
+  std::array<std::jthread, 8> starters;
+  for (std::jthread& starter : starters) {
+    starter = std::jthread([] {
+      for (int i = 0; i < 300; ++i) {
+        const Task<int> task = start_task([i] { return i; });
+        ASSERT_TRUE(task.wait(20000));
+        EXPECT_EQ(task.result(), i);
+      }
+    });
+  }
+}
+
 TEST(Task, GoesOnWhenItsHandleIsDropped) {
   const auto told = std::make_shared<std::promise<std::vector<float>>>();
   Session(Host(cpu_config()), unary_model("Neg"))

@@ -20,7 +20,6 @@ class EveryCall : public Rig, public testing::WithParamInterface<const char*> {
     std::filesystem::remove_all(folder_.path() / "cache");
     if (is_warm) ASSERT_EQ(row_of(host()).status, TENON_DEVICE_READY);
     plant(mode + ' ' + call);
-    std::string reason;
     {
       const Host own = host(limits);
       const Session session(own, negation());
@@ -28,10 +27,9 @@ class EveryCall : public Rig, public testing::WithParamInterface<const char*> {
       const bool is_harmless = mode == "leak" || mode == "print";
       if (is_harmless || !call.starts_with("release"))
         EXPECT_EQ(backends_of(session).starts_with("cpu") || backends_of(session) == "bad cpu", !is_harmless);
-      reason = row_of(own).reason;
     }
     // A worker that is slow to release things is not waited for.
-    if (!call.starts_with("release")) EXPECT_GT(calls(call + " faulted"), 0) << "the device's row says: " << reason;
+    if (!call.starts_with("release")) EXPECT_GT(calls(call + " faulted"), 0);
   }
 };
 

@@ -2,7 +2,7 @@
 # Runs a command that starts Windows programs, in WINEPREFIX. Wine's Vulkan loader needs a display.
 set -euo pipefail
 if [[ -z ${TENON_HAS_DISPLAY:-} ]]; then
-  # Debian's Wine has no preloader, so about one process in 8,000 fails to start: its randomised heap covers a page
+  # Debian's Wine has no preloader, so now and then a process fails to start: its randomised heap covers a page
   # whose address Windows fixes. The tests start thousands of workers. A container may forbid fixed addresses.
   fixed_addresses=(setarch --addr-no-randomize)
   "${fixed_addresses[@]}" true || fixed_addresses=()

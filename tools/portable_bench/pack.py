@@ -16,6 +16,7 @@ from tools.model_cache import RACED, model_path, sample_inputs
 from tools.portable_bench.products import LONG_CHAIN, SIDE
 from tools.tenon_ctypes import BUILD
 
+COMPONENTS = ("runtime", "opencl", "vulkan")  # ./dev portable builds no other
 NOT_CARRIED = ("libc.", "libm.", "libstdc++.", "libgcc_s.", "libtenon.")
 LOADERS = ("libvulkan.so.1", "libOpenCL.so.1")
 LEAST_SEEDED = 4096  # elements
@@ -83,7 +84,9 @@ def save_raced(name: str, folder: Path) -> None:
 def main() -> None:
     folder = BUILD / "portable"
     shutil.rmtree(folder, ignore_errors=True)
-    subprocess.run(["cmake", "--install", BUILD, "--prefix", folder, "--strip"], check=True, capture_output=True)
+    for component in COMPONENTS:
+        install = ["cmake", "--install", str(BUILD), "--strip", "--prefix", str(folder), "--component", component]
+        subprocess.run(install, check=True, stdout=subprocess.DEVNULL)
     carry_libraries(folder)
     (folder / "models").mkdir()
     for length in (1, LONG_CHAIN):

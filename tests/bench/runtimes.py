@@ -71,6 +71,6 @@ OPENERS: dict[str, Callable[[str, int], Run]] = {
 
 def runtimes_for(name: str) -> list[str]:
     """OpenVINO's sums of bytes saturate without VNNI, and it refuses pyannote's If."""
-    if name in BENCHMARKED["Quantised"] or name == "pyannote":
+    if (name in BENCHMARKED["Quantised"] and sums_saturate()) or name.startswith("pyannote"):
         return ["Tenon", "ONNX Runtime"]
     return ["Tenon", "ONNX Runtime", "OpenVINO"]

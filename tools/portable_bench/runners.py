@@ -28,7 +28,7 @@ class SessionOptions(c.Structure):
 class Tenon:
     """One session, in a host of its own. It needs nothing but Python."""
 
-    library = c.CDLL(str(HERE / "lib/libtenon.so"))
+    library = c.CDLL(str(HERE / "lib/libtenon.so.1"))
     library.tenon_error_message.restype = c.c_char_p
     library.tenon_tensor_data.restype = c.c_void_p
     library.tenon_tensor_bytes.restype = c.c_size_t
